@@ -1,0 +1,1 @@
+"""The Dagster code location. Its assets are thin: the work is in `laptime`."""

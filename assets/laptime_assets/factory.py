@@ -1,0 +1,32 @@
+"""Assembles the definitions for one home folder."""
+
+import dagster as dg
+
+from laptime.home import Home
+from laptime.settings import read_settings
+from laptime.store import dbt
+from laptime_assets import jobs
+from laptime_assets.intake import intake_assets
+from laptime_assets.models import model_assets
+from laptime_assets.publish import warehouse_asset
+from laptime_assets.raw import raw_assets
+from laptime_assets.resources import writer_resource
+
+
+def make_definitions(home: Home) -> dg.Definitions:
+    settings = read_settings(home)
+    models = model_assets(dbt.manifest(home))
+    marts = sorted(key for key in models.keys if key.path[0] == "marts")
+    return dg.Definitions(
+        assets=[
+            intake_assets(),
+            raw_assets(jobs.arrival_days(home.created_on())),
+            models,
+            warehouse_asset(marts),
+        ],
+        jobs=[jobs.daily, jobs.republish],
+        schedules=[jobs.daily_schedule(home, settings)],
+        resources={"writer": writer_resource(home)},
+        # One process holds the lock from first step to last, and starts up only once.
+        executor=dg.in_process_executor,
+    )

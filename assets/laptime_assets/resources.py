@@ -1,0 +1,19 @@
+from collections.abc import Iterator
+
+import dagster as dg
+
+from laptime.home import Home
+from laptime.store.writer import Writer, open_writer
+
+WriterResource = dg.ResourceParam[Writer]
+
+
+def writer_resource(home: Home) -> dg.ResourceDefinition:
+    """Holds the warehouse's lock for a whole run, whether the daemon or the CLI started it."""
+
+    @dg.resource(config_schema={"from_scratch": dg.Field(bool, default_value=False)})
+    def writer(context: dg.InitResourceContext) -> Iterator[Writer]:
+        with open_writer(home, context.resource_config["from_scratch"]) as opened:
+            yield opened
+
+    return writer

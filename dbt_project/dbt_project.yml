@@ -1,0 +1,42 @@
+name: laptime
+profile: laptime
+
+flags:
+  send_anonymous_usage_stats: false
+  use_colors: false
+  require_generic_test_arguments_property: true
+
+# The workings of the models. What users may change is in laptime.toml.
+vars:
+  # A weight leans this far from the last time toward the highest recent one. A shard waits for
+  # its slowest file, so guessing low costs more than guessing high.
+  weight_lean: 0.5
+  weight_recent_measurements: 5
+  # Runs that a new level must hold. Blips of one or two runs are common.
+  confirm_runs: 3
+  # Runs on each side of a candidate change: the short window parts changes that lie close
+  # together, and the long one finds small steps and creep.
+  candidate_windows: [5, 16]
+  # Real noise wanders, so runs beyond this many add no certainty about a level.
+  max_effective_runs: 16
+  # No series is taken to be steadier than this, so that a constant one can be judged.
+  min_noise: 0.002
+  # The noise assumed of a new series that has too few neighbours to go by.
+  default_noise: 0.02
+  # Fewer series than this can move together by chance, or through one real regression.
+  min_shift_series: 10
+
+models:
+  laptime:
+    staging:
+      +schema: staging
+      +materialized: view
+    intermediate:
+      +schema: intermediate
+      +materialized: table
+    marts:
+      +schema: marts
+      +materialized: table
+      +on_schema_change: fail
+      +contract: {enforced: true}
+      +persist_docs: {relation: true, columns: true}

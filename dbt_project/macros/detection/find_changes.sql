@@ -1,0 +1,156 @@
+{#
+The lasting changes of each series. Cuts the series wherever a change might be, then removes the
+weakest cuts until each one left is clear when tested between its neighbours.
+
+A cut at `position` lies after that run. Every series has one at its end, which stays.
+#}
+{% macro find_changes(levels, series) %}
+with recursive contrasts as (
+    select
+        *,
+        abs(lead(level) over in_order - level) / noise as jump,
+        {%- for width in var('candidate_windows') %}
+        {{ contrast(width) }} as contrast_{{ width }},
+        {%- endfor %}
+        lead(total_shift) over in_order as shift_after
+    from {{ levels }}
+    window in_order as (partition by series_id order by position)
+),
+
+candidates as (
+    select series_id, position, level_sum, square_sum, raw_sum, spike_sum, shift_after, noise
+    from contrasts
+    window in_order as (partition by series_id order by position)
+    qualify
+        position = run_count
+        or jump > 5
+        {%- for width in var('candidate_windows') %}
+        or (
+            contrast_{{ width }} > 3
+            and contrast_{{ width }} >= lag(contrast_{{ width }}, 1, 0) over in_order
+            and contrast_{{ width }} > coalesce(lead(contrast_{{ width }}) over in_order, 0)
+        )
+        {%- endfor %}
+),
+
+cuts as (
+    select
+        candidates.*,
+        series.min_change,
+        series.large_change,
+        series.min_score,
+        false as is_settled
+    from candidates
+    inner join {{ series }} as series on candidates.series_id = series.series_id
+    union all
+    select
+        series_id,
+        position,
+        level_sum,
+        square_sum,
+        raw_sum,
+        spike_sum,
+        shift_after,
+        noise,
+        min_change,
+        large_change,
+        min_score,
+        count(weakness) over (partition by series_id) = 0 as is_settled
+    from ({{ test_cuts('(select * from cuts where not is_settled)') }})
+    window in_order as (partition by series_id order by position)
+    {# Two neighbours never go in one round: without one, the other may stand. #}
+    qualify
+        weakness is null
+        or weakness < lag(weakness) over in_order
+        or weakness <= lead(weakness) over in_order
+),
+
+settled as (
+    select * from ({{ test_cuts('(select * from cuts where is_settled)') }})
+    where runs_after is not null
+),
+
+near_shifts as (
+    select settled.series_id, settled.position, max(levels.extra_scatter) as extra_scatter
+    from settled
+    inner join {{ levels }} as levels
+        on settled.series_id = levels.series_id
+        and levels.position between settled.position - 1 and settled.position + 3
+    where levels.extra_scatter is not null
+    group by all
+),
+
+changes as (
+    select
+        settled.series_id,
+        settled.position + 1 as position,
+        settled.runs_before,
+        settled.runs_after,
+        settled.level_before,
+        settled.level_after,
+        settled.step,
+        settled.score,
+        settled.min_change,
+        exp(settled.level_before + settled.shift_after) as before_value,
+        exp(settled.level_after + settled.shift_after) as after_value
+    from settled
+    left join near_shifts
+        on settled.series_id = near_shifts.series_id and settled.position = near_shifts.position
+    {# A shift treats series unevenly, and a series that sat it out has not changed. #}
+    where
+        near_shifts.extra_scatter is null
+        or (
+            abs(settled.step) > settled.min_score * near_shifts.extra_scatter
+            and abs(settled.raw_step) > settled.min_change / 2
+        )
+),
+
+outcomes as (
+    select
+        *,
+        runs_after >= {{ var('confirm_runs') }} as is_confirmed,
+        min(level_after) filter (where is_confirmed) over (
+            partition by series_id order by position
+            rows between 1 following and unbounded following
+        ) as best_later_level
+    from changes
+)
+
+select
+    outcomes.series_id,
+    outcomes.position,
+    outcomes.runs_before,
+    outcomes.runs_after,
+    if(outcomes.step > 0, 'slower', 'faster') as direction,
+    if(outcomes.is_confirmed, 'confirmed', 'suspected') as confidence,
+    {# Rounded, since sums taken in another order differ in their last digits. #}
+    {{ significant('outcomes.before_value') }} as before_value,
+    {{ significant('outcomes.after_value') }} as after_value,
+    {{ significant('exp(outcomes.step)') }} as ratio,
+    round(outcomes.score, 1) as score,
+    coalesce(
+        outcomes.step > 0
+        and outcomes.best_later_level - outcomes.level_before
+        < greatest(outcomes.step / 4, outcomes.min_change / 2),
+        false
+    ) as is_recovered
+from outcomes
+inner join {{ series }} as series on outcomes.series_id = series.series_id
+where abs(outcomes.after_value - outcomes.before_value) >= series.min_delta
+{% endmacro %}
+
+
+{# How far apart the means of up to `width` runs on each side of a cut are, in standard errors. #}
+{% macro contrast(width) -%}
+    {%- set before = 'least(position, %d)' % width -%}
+    {%- set after = 'nullif(least(run_count - position, %d), 0)' % width -%}
+    abs(
+        (lead(level_sum, {{ after }}) over in_order - level_sum) / {{ after }}
+        - (level_sum - lag(level_sum, {{ width }}, 0) over in_order) / {{ before }}
+    ) / (noise * sqrt(1 / {{ before }} + 1 / {{ after }}))
+{%- endmacro %}
+
+
+{% macro significant(value) -%}
+    printf('%.6g', {{ value }})::double
+{%- endmacro %}

@@ -1,0 +1,131 @@
+{#
+Runs in which nearly every series moved together, as new = shift_offset + scale * old.
+
+points: series_id, position, run_key, value, previous_value
+series: series_id, cohort_id, size_third, min_change. A cohort is the series that share a machine.
+#}
+{% macro find_run_shifts(points, series) %}
+with moves as (
+    select
+        series.cohort_id,
+        series.min_change,
+        points.run_key,
+        points.previous_value as old,
+        points.value as new,
+        ln(points.value / points.previous_value) as move,
+        series.size_third
+    from {{ points }} as points
+    inner join {{ series }} as series on points.series_id = series.series_id
+    where points.previous_value is not null
+),
+
+{# An added overhead can double short series and leave the median alone, so they get a vote. #}
+votes as (
+    select
+        cohort_id,
+        run_key,
+        size_third,
+        count(*) as series_count,
+        median(min_change) as min_change,
+        quantile_cont(move, [0.25, 0.5, 0.75]) as quartiles
+    from moves
+    group by grouping sets ((cohort_id, run_key), (cohort_id, run_key, size_third))
+    having coalesce(size_third, 1) = 1
+),
+
+shifted as (
+    select distinct cohort_id, run_key
+    from votes
+    where
+        series_count >= {{ var('min_shift_series') }}
+        and abs(quartiles[2]) >= 0.75 * ln(1 + min_change)
+        and least(quartiles[1] / quartiles[2], quartiles[3] / quartiles[2]) > 0.1
+        and abs(quartiles[2]) * sqrt(series_count) > 3 * (quartiles[3] - quartiles[1])
+),
+
+pairs as materialized (
+    select
+        cohort_id,
+        run_key,
+        old,
+        new,
+        row_number() over (partition by cohort_id, run_key order by old, new) as size_rank,
+        count(*) over (partition by cohort_id, run_key) as series_count
+    from moves
+    semi join shifted using (cohort_id, run_key)
+),
+
+{# Tukey's resistant line: each of the shorter half is paired with one of the longer half. #}
+slopes as (
+    select
+        short.cohort_id,
+        short.run_key,
+        median((long.new - short.new) / (long.old - short.old)) as scale
+    from pairs as short
+    inner join pairs as long
+        on short.cohort_id = long.cohort_id
+        and short.run_key = long.run_key
+        and short.size_rank + (short.series_count + 1) // 2 = long.size_rank
+    where long.old > 1.5 * short.old
+    group by all
+    having count(*) >= {{ var('min_shift_series') }} / 2 and scale > 0
+),
+
+{# Each run gets two explanations: a scale alone, and a scale with an offset. #}
+fits as (
+    select cohort_id, run_key, 0.0::double as shift_offset, median(new / old) as scale
+    from pairs
+    group by all
+    union all
+    select cohort_id, run_key, median(new - scale * old) as shift_offset, scale
+    from pairs
+    inner join slopes using (cohort_id, run_key)
+    where 2 * size_rank <= series_count
+    group by all
+),
+
+scored as (
+    select
+        cohort_id,
+        run_key,
+        shift_offset,
+        scale,
+        count(*) as series_count,
+        median(new / old) as median_ratio,
+        quantile_cont(abs(ln(new / {{ after_shift('old') }})), 0.9) / 1.645 as scatter,
+        avg(least(abs(ln(new / {{ after_shift('old') }})), 0.5)) as misfit
+    from pairs
+    inner join fits using (cohort_id, run_key)
+    group by all
+),
+
+usual as (
+    select cohort_id, quantile_cont(abs(move), 0.9) / 1.645 as scatter
+    from moves
+    anti join shifted using (cohort_id, run_key)
+    where cohort_id in (select shifted.cohort_id from shifted)
+    group by all
+)
+
+select
+    scored.cohort_id,
+    scored.run_key,
+    scored.shift_offset,
+    scored.scale,
+    scored.series_count,
+    scored.median_ratio,
+    sqrt(greatest(scored.scatter ** 2 - coalesce(usual.scatter, 0) ** 2, 0)) as extra_scatter
+from scored
+left join usual on scored.cohort_id = usual.cohort_id
+{# An offset must earn its place. #}
+qualify row_number() over (
+    partition by scored.cohort_id, scored.run_key
+    order by scored.misfit * if(scored.shift_offset = 0, 0.9, 1), abs(scored.shift_offset)
+) = 1
+{% endmacro %}
+
+
+{# What a shift makes of a value. A negative offset cannot take it to zero. #}
+{% macro after_shift(value) -%}
+    greatest(shift_offset + scale * {{ value }}, 0.02 * {{ value }})
+{%- endmacro %}

@@ -1,0 +1,43 @@
+{#
+Incremental models delete what has gone stale and compute it again. `raw.stale_days` is emptied
+only after a whole build has passed, so a build that fails half way can simply be repeated.
+#}
+
+{# A snapshot is compared with the one before it, so a late file also touches the next one. #}
+{% macro stale_test_days() %}
+    select project, measured_on
+    from {{ ref('stg_raw__stale_days') }}
+    where table_name in ('test_times')
+    union
+    select loads.project, loads.measured_on
+    from {{ ref('stg_raw__loads') }} as loads
+    inner join {{ ref('stg_raw__stale_days') }} as stale
+        on loads.project = stale.project
+        and loads.table_name = stale.table_name
+        and loads.measured_on > stale.measured_on
+        and coalesce(loads.previous_measured_on <= stale.measured_on, true)
+    where loads.table_name in ('test_times') and loads.is_current
+{% endmacro %}
+
+{% macro delete_stale_test_days() %}
+    {% if is_incremental() %}
+        delete from {{ this }} as old
+        using ({{ stale_test_days() }}) as stale
+        where old.project = stale.project and old.snapshot_date = stale.measured_on
+    {% endif %}
+{% endmacro %}
+
+{% macro stale_kernel_days() %}
+    select project, min(measured_on) as first_day
+    from {{ ref('stg_raw__stale_days') }}
+    where table_name = 'kernel_timings'
+    group by all
+{% endmacro %}
+
+{% macro delete_stale_kernel_runs() %}
+    {% if is_incremental() %}
+        delete from {{ this }} as old
+        using ({{ stale_kernel_days() }}) as stale
+        where old.project = stale.project and old.run_at >= stale.first_day
+    {% endif %}
+{% endmacro %}

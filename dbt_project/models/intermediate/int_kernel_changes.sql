@@ -1,0 +1,1 @@
+{{ find_changes(ref('int_kernel_levels'), ref('int_kernel_series')) }}

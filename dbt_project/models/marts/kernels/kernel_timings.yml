@@ -1,0 +1,70 @@
+models:
+  - name: kernel_timings
+    description: >-
+      The time of a kernel in one run, for all of history. Where files overlap, the last to arrive
+      wins.
+    data_tests:
+      - has_grain:
+          name: kernel_timings_grain
+          arguments:
+            columns: [series_id, run_id]
+      - satisfies:
+          name: kernel_timings_values
+          arguments:
+            condition: mean_us >= 0
+    columns:
+      - name: project
+        data_type: varchar
+        description: '{{ doc("project") }}'
+      - name: suite
+        data_type: varchar
+        description: '{{ doc("suite") }}'
+      - name: kernel
+        data_type: varchar
+        description: '{{ doc("kernel") }}'
+      - name: device
+        data_type: varchar
+        description: '{{ doc("device") }}'
+      - name: dtype
+        data_type: varchar
+        description: '{{ doc("dtype") }}'
+      - name: shape
+        data_type: varchar
+        description: '{{ doc("shape") }}'
+      - name: method
+        data_type: varchar
+        description: '{{ doc("method") }}'
+      - name: run_id
+        data_type: varchar
+        description: The run.
+      - name: run_at
+        data_type: timestamp
+        description: When the run took place, in UTC.
+      - name: commit
+        data_type: varchar
+        description: The commit that was measured, if known.
+      - name: calls
+        data_type: bigint
+        description: How many calls were timed.
+      - name: mean_us
+        data_type: double
+        description: Mean microseconds for a call.
+      - name: min_us
+        data_type: double
+        description: The fastest call.
+      - name: max_us
+        data_type: double
+        description: The slowest call.
+      - name: is_carried_over
+        data_type: boolean
+        description: >-
+          Whether the numbers are the previous run's, copied forward and not measured again.
+      - name: series_id
+        data_type: bigint
+        description: '{{ doc("series_id") }}'
+      - name: run_order
+        data_type: varchar
+        description: Sorts runs that share a `run_at`.
+      - name: load_id
+        data_type: varchar
+        description: '{{ doc("load_id") }}'

@@ -1,0 +1,34 @@
+models:
+  - name: operators
+    description: >-
+      An operator in the project's newest inventory.
+    data_tests:
+      - has_grain:
+          name: operators_grain
+          arguments:
+            columns: [project, repo, op, op_file]
+    columns:
+      - name: project
+        data_type: varchar
+        description: '{{ doc("project") }}'
+      - name: repo
+        data_type: varchar
+        description: The repository that holds the benchmark.
+      - name: op
+        data_type: varchar
+        description: '{{ doc("op") }}'
+      - name: op_file
+        data_type: varchar
+        description: '{{ doc("op_file") }}'
+      - name: file
+        data_type: varchar
+        description: The path of the benchmark's file. Its pytest node is `{file}::test_{op}`.
+      - name: op_names
+        data_type: varchar
+        description: The names that the benchmark reports under.
+      - name: is_marked_skip
+        data_type: boolean
+        description: Whether the benchmark is marked to be skipped.
+      - name: is_collected
+        data_type: boolean
+        description: Whether pytest collects the benchmark.

@@ -1,0 +1,27 @@
+select
+    project,
+    load_id,
+    file_name,
+    origin,
+    format,
+    if(bool_and(is_current), 'loaded', 'replaced') as status,
+    measured_on,
+    arrived_at,
+    sum(row_count)::bigint as row_count,
+    nullif(array_to_string(any_value(warnings), '; '), '') as message
+from {{ ref('stg_raw__loads') }}
+group by all
+union all
+select
+    project,
+    refusal_id as load_id,
+    file_name,
+    origin,
+    format,
+    'refused' as status,
+    null as measured_on,
+    refused_at as arrived_at,
+    null as row_count,
+    reason as message
+from {{ ref('stg_raw__refusals') }}
+order by arrived_at

@@ -1,0 +1,44 @@
+models:
+  - name: test_file_timings
+    description: >-
+      The time of a test file in one CI job and config on one day, for all of history.
+    data_tests:
+      - has_grain:
+          name: test_file_timings_grain
+          arguments:
+            columns: [project, snapshot_date, job, config, test_file]
+          config:
+            # All of history is too much to test every day.
+            where: (project, snapshot_date) in (select project, measured_on from raw.stale_days)
+      - satisfies:
+          name: test_file_timings_values
+          arguments:
+            condition: duration_s >= 0
+    columns:
+      - name: project
+        data_type: varchar
+        description: '{{ doc("project") }}'
+      - name: snapshot_date
+        data_type: date
+        description: The day on which it was measured.
+      - name: job
+        data_type: varchar
+        description: '{{ doc("job") }}'
+      - name: config
+        data_type: varchar
+        description: '{{ doc("config") }}'
+      - name: test_file
+        data_type: varchar
+        description: '{{ doc("test_file") }}'
+      - name: duration_s
+        data_type: double
+        description: Seconds that the file took.
+      - name: is_carried_over
+        data_type: boolean
+        description: >-
+          Whether the value is the previous snapshot's, copied forward and not measured again.
+      - name: is_aggregate
+        data_type: boolean
+        description: >-
+          Whether this is PyTorch's average over jobs (`default`) or its frozen config (empty).
+          Neither counts as evidence.

@@ -1,0 +1,14 @@
+# These tables, and their columns' meanings, are defined in `laptime.schemas`.
+sources:
+  - name: raw
+    tables:
+      - name: test_times
+      - name: slow_tests
+      - name: disabled_tests
+      - name: operators
+      - name: kernel_timings
+      - name: loads
+      - name: refusals
+      - name: stale_days
+      - name: thresholds
+      - name: settings

@@ -1,0 +1,19 @@
+with ranked as (
+    select
+        *,
+        snapshot_scope is null or row_number() over (
+            partition by table_name, snapshot_scope, measured_on
+            order by arrived_at desc, load_id desc
+        ) = 1 as is_current
+    from {{ source('raw', 'loads') }}
+)
+
+select
+    *,
+    case when is_current and snapshot_scope is not null then lag(load_id) over snapshots end
+        as previous_load_id,
+    case when is_current and snapshot_scope is not null then lag(measured_on) over snapshots end
+        as previous_measured_on,
+    is_current and lead(load_id) over snapshots is null as is_latest
+from ranked
+window snapshots as (partition by table_name, snapshot_scope, is_current order by measured_on)

@@ -1,0 +1,4 @@
+{% test satisfies(model, condition) %}
+    select * from {{ model }}
+    where ({{ condition }}) is not true
+{% endtest %}

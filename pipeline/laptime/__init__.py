@@ -1,0 +1,9 @@
+"""A warehouse for the time that tests and GPU kernels take.
+
+The public Python surface is `connect` and `LaptimeError`. Every submodule is internal.
+"""
+
+from laptime.errors import LaptimeError
+from laptime.warehouse import connect
+
+__all__ = ["LaptimeError", "connect"]

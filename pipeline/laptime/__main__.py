@@ -1,0 +1,3 @@
+from laptime.cli import main
+
+main()

@@ -1,0 +1,45 @@
+"""The `laptime` command.
+
+Commands import what they need when they run: Dagster takes seconds to import, and a query
+should not wait for it.
+"""
+
+import errno
+import sys
+
+import typer
+
+from laptime.cli import ingest, options, pipeline, query, status
+from laptime.cli.terminal import say
+from laptime.errors import LaptimeError
+
+app = typer.Typer(
+    help="A warehouse for the time that tests and GPU kernels take. Start with `laptime demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+app.callback()(options.before_any_command)
+
+_PANELS = {
+    "Load": (pipeline.demo, ingest.ingest, pipeline.run),
+    "Ask": (query.query, status.status),
+    "Operate": (pipeline.ui, pipeline.rebuild, pipeline.forget),
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="laptime")
+    except LaptimeError as error:
+        say(str(error))
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        hint = " Free some space and try again." if error.errno == errno.ENOSPC else ""
+        say(f"{place}{error.strerror or error}.{hint}")
+        sys.exit(1)

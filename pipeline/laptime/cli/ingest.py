@@ -1,0 +1,126 @@
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from laptime.cli.options import HomeOption
+from laptime.cli.terminal import printable, say, showing_progress
+from laptime.errors import LaptimeError, counted
+from laptime.home import Home
+from laptime.labels import DEFAULT, DateOrder, DecimalMark, Labels, Unit
+
+if TYPE_CHECKING:
+    from laptime.store.intake import Receipt
+
+_FILES_SHOWN = 20
+_AMBIGUITY = "Where a file is ambiguous"
+
+Project = Annotated[str, Option(help="The project. Projects never mix.")]
+FormatName = Annotated[str | None, Option(help="Default: detected from the content.")]
+Job = Annotated[str | None, Option(help="The CI job that the test results come from.")]
+Config = Annotated[str | None, Option(help="The test config within the job.")]
+Suite = Annotated[str | None, Option(help="The suite that the kernels belong to.")]
+Device = Annotated[str | None, Option(help="The device that ran the kernels.")]
+UnitOption = Annotated[
+    Unit | None, Option(help="The unit of times that state none.", rich_help_panel=_AMBIGUITY)
+]
+Decimal = Annotated[
+    DecimalMark | None, Option(help="The decimal mark.", rich_help_panel=_AMBIGUITY)
+]
+Order = Annotated[
+    DateOrder | None, Option(help="Whether day or month comes first.", rich_help_panel=_AMBIGUITY)
+]
+Encoding = Annotated[
+    str | None, Option(help="The text encoding, such as `cp1251`.", rich_help_panel=_AMBIGUITY)
+]
+
+
+def ingest(
+    paths: Annotated[list[str], typer.Argument(help="Files or folders.")],
+    project: Project = DEFAULT,
+    date: Annotated[
+        datetime | None,
+        Option(
+            formats=["%Y-%m-%d"],
+            metavar="YYYY-MM-DD",
+            help="The day of measurement. Default: from the content, else the name, else today.",
+        ),
+    ] = None,
+    format: FormatName = None,
+    job: Job = None,
+    config: Config = None,
+    suite: Suite = None,
+    device: Device = None,
+    run_id: Annotated[str | None, Option(help="The run. Default: its time and commit.")] = None,
+    commit: Annotated[str | None, Option(help="The commit that was measured.")] = None,
+    unit: UnitOption = None,
+    decimal: Decimal = None,
+    date_order: Order = None,
+    encoding: Encoding = None,
+    home: HomeOption = None,
+) -> None:
+    """Validate files and archive them. The next run loads them."""
+    from laptime.sources.local import take_path
+    from laptime.store.intake import Intake
+
+    labels = checked_labels(
+        project=project,
+        date=date.date() if date else None,
+        format=format,
+        job=job,
+        config=config,
+        suite=suite,
+        device=device,
+        run_id=run_id,
+        commit=commit,
+        unit=unit,
+        decimal=decimal,
+        date_order=date_order,
+        encoding=encoding,
+    )
+    folder = Home.create(home)
+    intake = Intake(folder)
+    unreachable = []
+    with showing_progress():
+        for path in paths:
+            try:
+                take_path(intake, Path(path), labels, "ingest")
+            except LaptimeError as error:
+                unreachable.append(str(error))
+    print_receipt(folder, intake.receipt)
+    for message in unreachable:
+        say(message)
+    if intake.receipt.accepted:
+        say("Next: laptime run")
+    if unreachable or intake.receipt.refused:
+        raise typer.Exit(1)
+
+
+def checked_labels(**given: Any) -> Labels:
+    from laptime.readers import format_named
+
+    try:
+        labels = Labels(**{name: value for name, value in given.items() if value})
+        if labels.format:
+            format_named(labels.format)
+    except LaptimeError as error:
+        raise typer.BadParameter(str(error)) from error
+    return labels
+
+
+def print_receipt(home: Home, receipt: "Receipt") -> None:
+    for load in receipt.accepted[:_FILES_SHOWN]:
+        rows = counted(sum(load.row_counts.values()), "row")
+        details = f"{load.format}, {rows}, {load.measured_on}, load {load.load_id}"
+        print(printable(f"Accepted {load.name}: {details}"))
+    if len(receipt.accepted) > _FILES_SHOWN:
+        print(f"Accepted {counted(len(receipt.accepted) - _FILES_SHOWN, 'more file')}")
+    if receipt.known:
+        print(f"Already archived: {counted(len(receipt.known), 'file')}")
+    for load in receipt.accepted:
+        for warning in load.warnings:
+            say(f"Warning: {load.name}: {warning}")
+    for refusal in receipt.refused:
+        say(f"Refused {refusal}\n  Kept in {home.rejected / refusal.refusal_id}")

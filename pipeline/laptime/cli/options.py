@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--home",
+        help="The home folder. Default: `LAPTIME_HOME`, else `./laptime-data`.",
+        file_okay=False,
+    ),
+]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Show Dagster's and dbt's logs.")]
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"laptime {version('laptime')}")
+        raise typer.Exit
+
+
+def before_any_command(
+    home: HomeOption = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    if home:
+        os.environ["LAPTIME_HOME"] = str(home)

@@ -1,0 +1,103 @@
+"""The commands that start Dagster."""
+
+import gc
+import sys
+from typing import Annotated
+
+import typer
+
+from laptime import clock
+from laptime.cli import summary
+from laptime.cli.ingest import print_receipt
+from laptime.cli.options import HomeOption, Verbose
+from laptime.cli.terminal import say, showing_progress
+from laptime.errors import LaptimeError, counted
+from laptime.home import Home
+
+
+def demo(home: HomeOption = None, verbose: Verbose = False) -> None:
+    """Load the bundled samples, build the warehouse, and show what it found."""
+    from laptime.demo import ingest_samples
+
+    folder = Home.create(home)
+    with showing_progress(verbose):
+        receipt = ingest_samples(folder)
+    print_receipt(folder, receipt)
+    run_pipeline(folder, verbose, pull=True)
+    summary.print_tour(folder, home)
+
+
+def run(home: HomeOption = None, verbose: Verbose = False) -> None:
+    """Pull the sources, load what is pending, build and publish."""
+    run_pipeline(Home.create(home), verbose, pull=True)
+
+
+def rebuild(home: HomeOption = None, verbose: Verbose = False) -> None:
+    """Build the warehouse again from the archive alone."""
+    run_pipeline(Home.create(home), verbose, from_scratch=True)
+
+
+def forget(
+    targets: Annotated[
+        list[str] | None, typer.Argument(help="Ids of loads or refusals, or names of projects.")
+    ] = None,
+    project: Annotated[str | None, typer.Option(help="A project to remove whole.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    home: HomeOption = None,
+    verbose: Verbose = False,
+) -> None:
+    """Delete loads or whole projects from the archive, and publish without them."""
+    from laptime.store import forget as store
+    from laptime.store.writer import writer_lock
+
+    names = [*(targets or []), *([project] if project else [])]
+    if not names:
+        raise typer.BadParameter("name a load or a project")
+    folder = Home.create(home)
+    doomed = store.select(folder, names)
+    files = counted(len(doomed.load_ids | doomed.refusal_ids), "file")
+    if sys.stdin.isatty() and not yes:
+        typer.confirm(f"Delete {files} from {folder.root} for good?", abort=True, err=True)
+    with showing_progress(verbose), writer_lock(folder):
+        store.forget(folder, doomed)
+    print(f"Forgot {files}")
+    run_pipeline(folder, verbose)
+
+
+def ui(
+    host: Annotated[str, typer.Option(help="The address to listen on. There is no login.")] = (
+        "127.0.0.1"
+    ),
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 3000,
+    home: HomeOption = None,
+    verbose: Verbose = False,
+) -> None:
+    """Serve the Dagster UI, with the daemon that runs the schedules."""
+    from laptime import orchestration
+    from laptime.settings import read_settings
+
+    folder = Home.create(home)
+    read_settings(folder)
+    with showing_progress(with_bar=False):
+        orchestration.serve(folder, host, port, verbose)
+
+
+def run_pipeline(home: Home, verbose: bool, pull: bool = False, from_scratch: bool = False) -> None:
+    """Exits with 1 if the run fails, or refuses a file. Earlier refusals do not count."""
+    started_at = clock.now()
+    with showing_progress(verbose):
+        # Importing Dagster and dbt makes millions of objects, and no garbage to look for.
+        gc.set_threshold(100_000)
+        from laptime import orchestration
+        from laptime.store.refusals import Refusals
+
+        job = orchestration.DAILY_JOB if pull else orchestration.REPUBLISH_JOB
+        outcome = orchestration.run(home, job, from_scratch, verbose)
+    refusals = [r for r in Refusals(home).all() if r.refused_at >= started_at]
+    for refusal in refusals:
+        say(f"Refused {refusal}\n  See {home.rejected / refusal.refusal_id}")
+    if outcome.errors:
+        raise LaptimeError("\n".join(outcome.errors))
+    summary.print_run(home, outcome, (clock.now() - started_at).total_seconds())
+    if refusals:
+        raise typer.Exit(1)

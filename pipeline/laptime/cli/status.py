@@ -1,0 +1,27 @@
+from laptime.cli.options import HomeOption
+from laptime.cli.output import print_section
+from laptime.errors import counted
+from laptime.home import Home
+
+_REFUSALS_SHOWN = 10
+
+
+def status(home: HomeOption = None) -> None:
+    """Show what is published, what is pending and what was refused."""
+    from laptime.status import read_status
+
+    folder = Home.find(home)
+    state = read_status(folder)
+    published = f"{state.published_at:%Y-%m-%d %H:%M} UTC" if state.published_at else "never"
+    print(f"Home:      {folder.root}")
+    print(f"Published: {published}")
+    remedy = "; `laptime run` loads them" if state.pending_files else ""
+    print(f"Pending:   {counted(state.pending_files, 'file')}{remedy}")
+    print_section("Data", state.data)
+    print_section(
+        f"Refused: {counted(len(state.refusals), 'file')} in {folder.rejected}, newest first",
+        [
+            {"id": r.refusal_id, "when": r.refused_at, "file": r.name, "reason": r.reason}
+            for r in state.refusals[::-1][:_REFUSALS_SHOWN]
+        ],
+    )

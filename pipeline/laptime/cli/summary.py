@@ -1,0 +1,56 @@
+"""What a run prints in place of Dagster's and dbt's logs."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from laptime.cli.output import print_section
+from laptime.errors import counted
+from laptime.home import Home
+from laptime.warehouse import connect, records
+
+if TYPE_CHECKING:
+    from laptime.orchestration import RunOutcome
+
+_TOUR = {
+    "Kernels that got slower (akg), by time lost": """
+        select
+            suite, kernel, run_id as since,
+            round(before_us, 1) as before_us, round(after_us, 1) as after_us
+        from kernel_regressions where project = 'akg' order by time_lost_us desc limit 5
+    """,
+    "Runs that moved as a whole, and so are no one kernel's regression": """
+        select run_id, round(offset_us, 2) as offset_us, round(scale, 3) as scale, series_count
+        from kernel_run_shifts where project = 'akg' order by run_at
+    """,
+    "Slowest test files (pytorch), over all jobs": """
+        select test_file, round(sum(last_s) / 3600, 1) as hours, count(*) as jobs
+        from shard_weights where project = 'pytorch' and basis = 'job_config'
+        group by all order by hours desc limit 5
+    """,
+}
+_NEXT = {
+    "query": "list the marts",
+    'query "from disabled_tests limit 5"': "ask in SQL",
+    "ui": "see the pipeline in Dagster",
+    "ingest FILE --project mine": "bring your own data",
+}
+
+
+def print_run(home: Home, outcome: "RunOutcome", seconds: float) -> None:
+    if files := outcome.total("loaded_files"):
+        print(f"Loaded {counted(files, 'file')}, {counted(outcome.total('loaded_rows'), 'row')}")
+    elif not outcome.total("removed_files"):
+        print("No new files")
+    print(f"Published {home.warehouse} in {seconds:.0f} s")
+
+
+def print_tour(home: Home, home_option: Path | None) -> None:
+    with connect(home.root) as database:
+        for title, sql in _TOUR.items():
+            print_section(title, records(database, sql))
+    laptime = f"laptime --home {shlex.quote(str(home_option))}" if home_option else "laptime"
+    print("\nTry next")
+    width = max(map(len, _NEXT))
+    for command, purpose in _NEXT.items():
+        print(f"  {laptime} {command:{width}}  # {purpose}")

@@ -1,0 +1,85 @@
+"""Messages and progress, on standard error."""
+
+import logging
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from laptime import progress
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SECONDS_BETWEEN_LINES = 10
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def _describe(record: logging.LogRecord) -> str:
+    total = getattr(record, "total", None) or 0
+    count = f": {getattr(record, 'done', 0):,} of {total:,}" if total > 1 else ""
+    return printable(record.getMessage()) + count
+
+
+class _Lines(logging.Handler):
+    """For a log file: a line for each new activity, and now and then for a long one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last = ("", 0.0)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        activity, at = self._last
+        is_due = record.msg != activity or time.monotonic() - at > _SECONDS_BETWEEN_LINES
+        if record.levelno != logging.INFO:
+            say(record.getMessage())
+        elif is_due and getattr(record, "total", None) != 1:
+            say(_describe(record))
+            self._last = (record.msg, time.monotonic())
+
+
+class _Bar(logging.Handler):
+    """For a terminal: one line that changes, and is gone at the end."""
+
+    def __init__(self) -> None:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
+
+        super().__init__()
+        columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn())
+        self._bar = Progress(*columns, console=Console(stderr=True), transient=True)
+        self._task = self._bar.add_task("Starting", total=None)
+        self._bar.start()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno != logging.INFO:
+            say(record.getMessage())
+            return
+        done, total = getattr(record, "done", None), getattr(record, "total", None)
+        self._bar.update(
+            self._task, description=_describe(record), completed=done or 0, total=total
+        )
+
+    def close(self) -> None:
+        self._bar.stop()
+        super().close()
+
+
+@contextmanager
+def showing_progress(verbose: bool = False, with_bar: bool = True) -> Iterator[None]:
+    handler = _Bar() if with_bar and sys.stderr.isatty() and not verbose else _Lines()
+    progress.log.setLevel(logging.DEBUG if verbose else logging.INFO)
+    progress.log.propagate = False
+    progress.log.addHandler(handler)
+    try:
+        yield
+    finally:
+        progress.log.removeHandler(handler)
+        handler.close()

@@ -1,0 +1,38 @@
+"""The bundled samples, and loading them as three projects."""
+
+from datetime import date
+from pathlib import Path
+
+from laptime.errors import LaptimeError
+from laptime.home import Home
+from laptime.labels import Labels
+from laptime.sources.local import take_file
+from laptime.store.intake import Intake, Receipt
+
+SAMPLES = Path(__file__).parent / "samples"
+
+_ORIGIN = "demo"
+# The two lists are undated. Giving them the day of the times keeps the demo the same every day.
+_PYTORCH = Labels("pytorch", date(2026, 7, 23))
+_LABELS = {
+    "test-times.json.gz": _PYTORCH,
+    "slow-tests.json.gz": _PYTORCH,
+    "disabled-tests.json.gz": _PYTORCH,
+    "profiling_base.csv.gz": Labels("akg"),
+    "inventory_main.csv": Labels("flaggems", date(2026, 8, 12)),
+}
+
+
+def ingest_samples(home: Home) -> Receipt:
+    intake = Intake(home)
+    projects = {labels.project for labels in _LABELS.values()}
+    for load in intake.archive.loads():
+        if load.labels.project in projects and load.origin != _ORIGIN:
+            raise LaptimeError(
+                f"The project {load.labels.project} holds your own data ({load.name}), and the "
+                "demo would mix its samples in. Give it a home of its own: "
+                "laptime demo --home demo-data"
+            )
+    for name, labels in _LABELS.items():
+        take_file(intake, SAMPLES / name, name, labels, _ORIGIN)
+    return intake.receipt

@@ -1,0 +1,94 @@
+"""The home folder: where each thing that laptime stores is kept."""
+
+import json
+import os
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from laptime import clock
+from laptime.errors import LaptimeError
+from laptime.files import write_json
+
+FORMAT_VERSION = 1
+DATABASE_NAME = "warehouse.duckdb"
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def find(cls, path: str | os.PathLike[str] | None = None) -> "Home":
+        """The home at `path`, else `LAPTIME_HOME`, else `./laptime-data`. Creates nothing."""
+        chosen = path or os.environ.get("LAPTIME_HOME") or "laptime-data"
+        home = cls(Path(chosen).expanduser().resolve())
+        if home.format_file.exists():
+            home.created_on()
+        return home
+
+    @classmethod
+    def create(cls, path: str | os.PathLike[str] | None = None) -> "Home":
+        """As `find`, and set the folder up if this is its first use."""
+        home = cls.find(path)
+        home.inbox.mkdir(parents=True, exist_ok=True)
+        if not home.format_file.exists():
+            write_json(home.format_file, {"version": FORMAT_VERSION, "created_on": clock.today()})
+        return home
+
+    def created_on(self) -> date:
+        """The first day on which files could arrive. Refuses a home that it cannot understand."""
+        try:
+            stamp = json.loads(self.format_file.read_bytes())
+            if stamp["version"] > FORMAT_VERSION:
+                raise LaptimeError(
+                    f"{self.root} was written by a newer laptime (format {stamp['version']}; "
+                    f"this one reads up to {FORMAT_VERSION}). Upgrade laptime."
+                )
+            return date.fromisoformat(stamp["created_on"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise LaptimeError(
+                f"{self.format_file} is damaged ({error}). Restore it from a backup, "
+                "or delete it if this version of laptime wrote the archive."
+            ) from error
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "laptime.toml"
+
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
+    @property
+    def archive(self) -> Path:
+        return self.root / "archive"
+
+    @property
+    def format_file(self) -> Path:
+        return self.archive / "format.json"
+
+    @property
+    def rejected(self) -> Path:
+        return self.root / "rejected"
+
+    @property
+    def build(self) -> Path:
+        """The writer's private folder. All of it can be made again from the archive."""
+        return self.root / "build"
+
+    @property
+    def build_database(self) -> Path:
+        return self.build / DATABASE_NAME
+
+    @property
+    def generations(self) -> Path:
+        return self.root / "generations"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / DATABASE_NAME
+
+    @property
+    def dagster(self) -> Path:
+        return self.root / "dagster"

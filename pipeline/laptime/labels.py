@@ -1,0 +1,49 @@
+"""What a user says about a file, beyond what the file says itself."""
+
+import datetime
+import re
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from laptime.errors import LaptimeError, shown
+
+DEFAULT = "default"
+PROJECT_PATTERN = r"\w[\w.+ -]{0,99}"
+
+Unit = Literal["ns", "us", "ms", "s"]
+DecimalMark = Literal["point", "comma"]
+DateOrder = Literal["dmy", "mdy"]
+
+
+@dataclass(frozen=True)
+class Labels:
+    project: str = DEFAULT
+    date: datetime.date | None = None
+    format: str | None = None
+    job: str | None = None
+    config: str | None = None
+    suite: str | None = None
+    device: str | None = None
+    run_id: str | None = None
+    commit: str | None = None
+    # These settle what a file leaves ambiguous.
+    unit: Unit | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        # A project names folders in the inbox and in exports.
+        if not re.fullmatch(PROJECT_PATTERN, self.project):
+            raise LaptimeError(
+                f"{shown(self.project)} cannot name a project: start with a letter or digit, and "
+                "use up to 100 letters, digits, spaces, dots, hyphens and underscores."
+            )
+
+    def to_json(self) -> dict[str, str]:
+        return {name: str(value) for name, value in asdict(self).items() if value is not None}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Labels":
+        day = datetime.date.fromisoformat(stored["date"]) if "date" in stored else None
+        return cls(**{**stored, "date": day})

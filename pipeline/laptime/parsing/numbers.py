@@ -1,0 +1,41 @@
+"""Columns of numbers, with either decimal mark and with grouped thousands."""
+
+import polars as pl
+
+from laptime.labels import DecimalMark
+
+MICROSECONDS = {
+    **dict.fromkeys(("ns", "nsec", "nsecond", "nanoseconds"), 1e-3),
+    **dict.fromkeys(("us", "µs", "μs", "usec", "usecond", "microseconds"), 1.0),
+    **dict.fromkeys(("ms", "msec", "msecond", "milliseconds"), 1e3),
+    **dict.fromkeys(("s", "sec", "second", "seconds"), 1e6),
+}
+"""Microseconds in each unit, by the spellings that profilers use."""
+
+_SPACERS = " \u00a0\u202f'\u2019"
+_MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
+
+
+def to_floats(texts: pl.Series, mark: DecimalMark) -> pl.Series:
+    """Null wherever a text is not a number under this decimal mark."""
+    decimal, grouping = _MARKS[mark]
+    separator = f"[{grouping}{_SPACERS}]"
+    is_grouped = rf"^[+-]?[1-9]\d{{0,2}}({separator}\d{{2,3}})*{separator}\d{{3}}([{decimal}]\d*)?$"
+    text = pl.first().str.replace("\u2212", "-", literal=True)
+    bare = pl.when(text.str.contains(is_grouped)).then(text.str.replace_all(separator, ""))
+    plain = bare.when(~text.str.contains(grouping, literal=True)).then(text)
+    value = plain.str.replace(decimal, ".", literal=True).cast(pl.Float64, strict=False)
+    return texts.to_frame().select(value).to_series()
+
+
+def infer_mark(texts: pl.Series) -> DecimalMark | None:
+    """The mark under which more of the texts are numbers; None if they do not decide."""
+    point, comma = (to_floats(texts, mark).null_count() for mark in _MARKS)
+    if point == comma:
+        return None
+    return "point" if point < comma else "comma"
+
+
+def is_ambiguous(texts: pl.Series) -> pl.Series:
+    """Whether each text, like `1,234`, is a number under both marks, and a different one."""
+    return texts.str.contains(r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$")

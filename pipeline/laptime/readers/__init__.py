@@ -1,0 +1,89 @@
+"""Turns a file into validated rows. A new format is one module and one line in `FORMATS`."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from laptime.clock import midnight
+from laptime.errors import BadInput, LaptimeError, UnknownFormat, shown
+from laptime.parsing import Document
+from laptime.readers import (
+    disabled_tests,
+    inventory,
+    kernel_csv,
+    kernel_table,
+    slow_tests,
+    test_times,
+)
+from laptime.readers.format import Format
+from laptime.readers.labelling import Labelling
+from laptime.schemas import DISABLED_TESTS, SLOW_TESTS, Table
+
+# The first format to recognise a file reads it, so the more particular ones come first.
+FORMATS = {
+    format.name: format
+    for format in (
+        disabled_tests.FORMAT,
+        slow_tests.FORMAT,
+        test_times.FORMAT,
+        inventory.FORMAT,
+        kernel_table.FORMAT,
+        kernel_csv.FORMAT,
+    )
+}
+
+SKIP_LISTS = (DISABLED_TESTS, SLOW_TESTS)
+
+
+@dataclass(frozen=True)
+class Reading:
+    format: str
+    frames: dict[Table, pl.DataFrame]
+    measured_on: date
+    snapshot_scope: str | None
+    warnings: tuple[str, ...]
+
+
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise LaptimeError(f"There is no format {shown(name)}. Choose from {', '.join(FORMATS)}.")
+    return FORMATS[name]
+
+
+def detect(document: Document) -> Format:
+    if document.labels.format:
+        return format_named(document.labels.format)
+    for format in FORMATS.values():
+        if format.recognises(document):
+            return format
+    if not document.head.strip():
+        raise BadInput("the file is empty")
+    raise UnknownFormat(
+        "this is no format that laptime knows. To see what one of them misses here, name it "
+        f"with --format ({', '.join(FORMATS)})."
+    )
+
+
+def read(document: Document, format: Format, fallback_date: date) -> Reading:
+    """Validated rows, dated by the labels, else by the content, else by `fallback_date`."""
+    try:
+        contents = format.read(document)
+    except UnicodeEncodeError as error:
+        raise BadInput("this text is not valid Unicode", shown(error.object)) from error
+    day = document.labels.date
+    measured_at = midnight(day) if day else contents.measured_at or midnight(fallback_date)
+    labelling = Labelling(document.labels, measured_at)
+
+    frames = {}
+    warnings: list[str] = []
+    for table, frame in contents.frames.items():
+        frames[table] = table.validate(labelling.apply(table, frame))
+        warnings += labelling.unused(table, frame)
+    if not any(frame.height or table in SKIP_LISTS for table, frame in frames.items()):
+        raise BadInput(f"it has the {format.name} format, but no rows")
+
+    last_runs = [f["run_at"].max() for f in frames.values() if f.height and "run_at" in f.columns]
+    measured_on = pl.Series(last_runs or [measured_at]).dt.date().sort()[-1]
+    scope = labelling.snapshot_scope(format.table)
+    return Reading(format.name, frames, measured_on, scope, tuple(warnings))

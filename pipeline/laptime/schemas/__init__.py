@@ -1,0 +1,38 @@
+"""The raw tables. Each field is defined once, for validation, DDL and documentation."""
+
+from laptime.schemas.bookkeeping import (
+    BOOKKEEPING,
+    LOADS,
+    PROVENANCE,
+    REFUSALS,
+    SETTINGS,
+    STALE_DAYS,
+    THRESHOLDS,
+)
+from laptime.schemas.model import LINE, Table
+from laptime.schemas.tables import (
+    DISABLED_TESTS,
+    KERNEL_TIMINGS,
+    OPERATORS,
+    SLOW_TESTS,
+    TABLES,
+    TEST_TIMES,
+)
+
+__all__ = [
+    "BOOKKEEPING",
+    "DISABLED_TESTS",
+    "KERNEL_TIMINGS",
+    "LINE",
+    "LOADS",
+    "OPERATORS",
+    "PROVENANCE",
+    "REFUSALS",
+    "SETTINGS",
+    "SLOW_TESTS",
+    "STALE_DAYS",
+    "TABLES",
+    "TEST_TIMES",
+    "THRESHOLDS",
+    "Table",
+]

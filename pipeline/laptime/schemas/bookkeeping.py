@@ -1,0 +1,76 @@
+"""The raw tables that describe loads and settings, not measurements."""
+
+from laptime.schemas.model import AMOUNT, COUNT, DAY, MOMENT, TEXT, TEXTS, Field, Table
+from laptime.settings import Tests
+from laptime.settings.base import Section
+from laptime.settings.thresholds import Threshold
+
+_LOAD_ID = Field("load_id", TEXT, "The archived file that the row came from.")
+_PROJECT = Field("project", TEXT, "The project.")
+_MEASURED_ON = Field("measured_on", DAY, "The day on which the file was measured.")
+_TABLE_NAME = Field("table_name", TEXT, "The raw table.")
+_FILE = (
+    Field("file_name", TEXT, "The file's name."),
+    Field("origin", TEXT, "What brought the file in."),
+    Field("format", TEXT, "The file's format.", optional=True),
+)
+
+PROVENANCE = (_LOAD_ID, _PROJECT, _MEASURED_ON)
+"""The columns that every table of measurements has, before its own."""
+
+
+def _fields_of(section: type[Section], texts: tuple[str, ...] = ()) -> tuple[Field, ...]:
+    return tuple(
+        Field(name, TEXT if name in texts else AMOUNT, setting.description or "", optional=True)
+        for name, setting in section.model_fields.items()
+    )
+
+
+LOADS = Table(
+    "loads",
+    "A row for each archived file in each raw table that it fills.",
+    (
+        *PROVENANCE,
+        _TABLE_NAME,
+        *_FILE,
+        Field("arrived_at", MOMENT, "When the file was archived."),
+        Field("snapshot_scope", TEXT, "What the file is a snapshot of.", optional=True),
+        Field("row_count", COUNT, "Its rows in the table."),
+        Field("warnings", TEXTS, "What was unusual about it."),
+    ),
+    key=("load_id", "table_name"),
+)
+
+REFUSALS = Table(
+    "refusals",
+    "The files in `rejected/`.",
+    (
+        Field("refusal_id", TEXT, "The file's folder in `rejected/`."),
+        _PROJECT,
+        *_FILE,
+        Field("refused_at", MOMENT, "When it was refused."),
+        Field("reason", TEXT, "The place and the cause."),
+    ),
+    key=("refusal_id",),
+)
+
+STALE_DAYS = Table(
+    "stale_days",
+    "What has changed since the last good build. Incremental models recompute only that.",
+    (_TABLE_NAME, _PROJECT, _MEASURED_ON, _LOAD_ID),
+    key=(),
+)
+
+THRESHOLDS = Table(
+    "thresholds",
+    "The default thresholds, then those of `laptime.toml`.",
+    (
+        Field("rule_order", COUNT, "A later rule wins."),
+        *_fields_of(Threshold, texts=("kind", "project", "name")),
+    ),
+    key=("rule_order",),
+)
+
+SETTINGS = Table("settings", "One row: `[tests]` of `laptime.toml`.", _fields_of(Tests), key=())
+
+BOOKKEEPING = (LOADS, REFUSALS, STALE_DAYS, THRESHOLDS, SETTINGS)

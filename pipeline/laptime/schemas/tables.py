@@ -1,0 +1,87 @@
+"""What each raw table holds."""
+
+from laptime.schemas.model import AMOUNT, COUNT, FLAG, MOMENT, NAME, TEXT, TEXTS, Field, Table
+
+_TEST_FILE = Field("test_file", NAME, "The test file, as the source names it.")
+_LISTED_TEST = (
+    Field("test_key", NAME, "The entry as the list spells it."),
+    Field("test_module", TEXT, "The test's module, or its file if the entry is a node id."),
+    Field("test_class", TEXT, "The test's class; empty for a plain function."),
+    Field("test_name", NAME, "The test's name."),
+)
+
+TEST_TIMES = Table(
+    "test_times",
+    "Seconds for each test file in each CI job and config.",
+    (
+        Field("job", NAME, "The CI job."),
+        Field("config", TEXT, "The test config within the job."),
+        _TEST_FILE,
+        Field("duration_s", AMOUNT, "Seconds that the file took."),
+    ),
+    key=("job", "config", "test_file"),
+    is_snapshot=True,
+)
+
+SLOW_TESTS = Table(
+    "slow_tests",
+    "Lists of tests that are too slow for ordinary runs.",
+    (*_LISTED_TEST, Field("duration_s", AMOUNT, "Seconds that the test takes.", optional=True)),
+    key=("test_key",),
+    is_snapshot=True,
+)
+
+DISABLED_TESTS = Table(
+    "disabled_tests",
+    "Lists of tests that CI must skip.",
+    (
+        *_LISTED_TEST,
+        Field("issue_number", TEXT, "The issue that disables the test.", optional=True),
+        Field("issue_url", TEXT, "A link to that issue.", optional=True),
+        Field("platforms", TEXTS, "Where the test is disabled; empty means everywhere."),
+    ),
+    key=("test_key",),
+    is_snapshot=True,
+)
+
+OPERATORS = Table(
+    "operators",
+    "Inventories of operators to benchmark.",
+    (
+        Field("repo", TEXT, "The repository that holds the benchmark."),
+        Field("op", NAME, "The operator, as its benchmark names it."),
+        Field("op_file", NAME, "The short name of the benchmark's file."),
+        Field("file", TEXT, "The path of the benchmark's file.", optional=True),
+        Field("is_marked_skip", FLAG, "Whether the benchmark is marked to be skipped."),
+        Field("is_collected", FLAG, "Whether pytest collects the benchmark.", optional=True),
+        Field("op_names", TEXT, "The names that the benchmark reports under.", optional=True),
+    ),
+    key=("repo", "op", "op_file"),
+    is_snapshot=True,
+)
+
+KERNEL_TIMINGS = Table(
+    "kernel_timings",
+    "Microseconds for each kernel in each benchmark run.",
+    (
+        Field("suite", TEXT, "The benchmark suite or network."),
+        Field("kernel", NAME, "The kernel or benchmark."),
+        Field("device", TEXT, "The device that ran it."),
+        Field("dtype", TEXT, "The data type of its inputs."),
+        Field("shape", TEXT, "The shape or parameters of its inputs."),
+        Field("method", TEXT, "How it was timed."),
+        Field("run_id", NAME, "The run."),
+        Field("run_at", MOMENT, "When the run took place, in UTC."),
+        Field("commit", TEXT, "The commit that was measured.", optional=True),
+        Field("calls", COUNT, "How many calls were timed.", optional=True),
+        Field("mean_us", AMOUNT, "Mean microseconds for a call."),
+        Field("min_us", AMOUNT, "The fastest call.", optional=True),
+        Field("max_us", AMOUNT, "The slowest call.", optional=True),
+    ),
+    key=("suite", "kernel", "device", "dtype", "shape", "method", "run_id"),
+)
+
+TABLES = {
+    table.name: table
+    for table in (TEST_TIMES, SLOW_TESTS, DISABLED_TESTS, OPERATORS, KERNEL_TIMINGS)
+}

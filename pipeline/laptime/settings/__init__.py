@@ -1,0 +1,62 @@
+"""`laptime.toml`. Everything in it is optional."""
+
+import tomllib
+
+from pydantic import Field, PositiveInt, ValidationError
+
+from laptime.errors import LaptimeError
+from laptime.home import Home
+from laptime.settings.base import Section
+from laptime.settings.thresholds import Threshold
+
+
+class Schedule(Section):
+    """When `laptime ui` starts the daily run."""
+
+    cron: str = "0 6 * * *"
+    """A cron expression, in UTC."""
+
+
+class Storage(Section):
+    """Memory and disk."""
+
+    memory_limit: str = Field(default="2GB", pattern=r"^\d+(\.\d+)? ?[KMGT]i?B$")
+    """DuckDB's memory while it builds. Beyond this it spills to the `build` folder."""
+    keep_generations: PositiveInt = 2
+    """How many published warehouses to keep, counting the current one."""
+
+
+class Tests(Section):
+    """What is derived from test times. Days count back from a project's newest data."""
+
+    max_age_days: PositiveInt = 14
+    """A file or job that has not appeared for this long has no weight. Outlasts a weekly job."""
+
+
+class Settings(Section):
+    schedule: Schedule = Schedule()
+    storage: Storage = Storage()
+    tests: Tests = Tests()
+    thresholds: tuple[Threshold, ...] = ()
+
+
+def read_settings(home: Home) -> Settings:
+    path = home.settings_file
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except FileNotFoundError:
+        return Settings()
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise LaptimeError(f"{path}: {error}") from error
+    except ValidationError as error:
+        raise LaptimeError("\n".join(f"{path}: {fault}" for fault in describe(error))) from error
+
+
+def describe(error: ValidationError) -> list[str]:
+    """Each fault with its place, and never its value, which might be a secret."""
+    faults = []
+    for fault in error.errors():
+        place = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in fault["loc"])
+        cause = "there is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
+        faults.append(f"{place.lstrip('.') or 'top level'}: {cause.removeprefix('Value error, ')}")
+    return faults

@@ -1,0 +1,15 @@
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from laptime.labels import PROJECT_PATTERN
+
+ProjectName = Annotated[str, Field(pattern=f"^{PROJECT_PATTERN}$")]
+
+
+class Section(BaseModel):
+    """A table of `laptime.toml`. A field's docstring is its entry in the manual."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False
+    )

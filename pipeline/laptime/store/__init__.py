@@ -1,0 +1,1 @@
+"""From accepted files to a published warehouse: archive, build database and generations."""

@@ -1,0 +1,100 @@
+"""The archive: every accepted file with its labels. Everything else is derived from it.
+
+A load is two files, `<id>.gz` and `<id>.json`. The record is written last and removed first, so
+a load either exists whole or not at all, and adding one needs no lock.
+"""
+
+import gzip
+import hashlib
+import json
+import zlib
+from dataclasses import asdict, dataclass
+from datetime import date, datetime
+from pathlib import Path
+
+from laptime.errors import BadInput
+from laptime.files import write_atomically, write_json
+from laptime.home import Home
+from laptime.labels import Labels
+
+
+@dataclass(frozen=True)
+class Load:
+    load_id: str
+    name: str
+    origin: str
+    """What brought the file in: `ingest`, `inbox`, `demo` or a source's name."""
+    format: str
+    labels: Labels
+    measured_on: date
+    arrived_at: datetime
+    sha256: str
+    came_gzipped: bool
+    snapshot_scope: str | None
+    """Of the loads that share a scope and a date, the last to arrive counts. None: all do."""
+    row_counts: dict[str, int]
+    warnings: list[str]
+
+
+def short_hash(*parts: object) -> str:
+    text = json.dumps(parts, sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class Archive:
+    def __init__(self, home: Home) -> None:
+        self.folder = home.archive / "loads"
+
+    def ids(self) -> set[str]:
+        return {path.stem for path in self.folder.glob("*.json")}
+
+    def record_path(self, load_id: str) -> Path:
+        return self.folder / f"{load_id}.json"
+
+    def content_path(self, load_id: str) -> Path:
+        return self.folder / f"{load_id}.gz"
+
+    def get(self, load_id: str) -> Load | None:
+        """None if there is no such load, or its record cannot be read."""
+        try:
+            stored = json.loads(self.record_path(load_id).read_bytes())
+            stored["labels"] = Labels.from_json(stored["labels"])
+            stored["measured_on"] = date.fromisoformat(stored["measured_on"])
+            stored["arrived_at"] = datetime.fromisoformat(stored["arrived_at"])
+            return Load(**stored)
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return None
+
+    def loads(self) -> list[Load]:
+        """In order of arrival."""
+        loads = filter(None, map(self.get, self.ids()))
+        return sorted(loads, key=lambda load: (load.arrived_at, load.load_id))
+
+    def add(self, load: Load, content: bytes) -> None:
+        stored = content if load.came_gzipped else gzip.compress(content, compresslevel=4, mtime=0)
+        write_atomically(self.content_path(load.load_id), stored)
+        record = {**asdict(load), "labels": load.labels.to_json()}
+        write_json(self.record_path(load.load_id), record)
+
+    def content(self, load: Load) -> bytes:
+        """The file exactly as it arrived."""
+        path = self.content_path(load.load_id)
+        try:
+            stored = path.read_bytes()
+            content = stored if load.came_gzipped else gzip.decompress(stored)
+        except (OSError, EOFError, zlib.error) as error:
+            raise BadInput(f"the archived copy is damaged ({error})", str(path)) from error
+        if hashlib.sha256(content).hexdigest() != load.sha256:
+            raise BadInput("the archived copy is damaged (its checksum is wrong)", str(path))
+        return content
+
+    def is_intact(self, load: Load) -> bool:
+        try:
+            self.content(load)
+        except BadInput:
+            return False
+        return True
+
+    def remove(self, load_id: str) -> None:
+        self.record_path(load_id).unlink(missing_ok=True)
+        self.content_path(load_id).unlink(missing_ok=True)

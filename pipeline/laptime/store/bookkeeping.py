@@ -1,0 +1,31 @@
+"""Copies refusals and settings into the build database, where dbt can see them."""
+
+from duckdb import DuckDBPyConnection
+
+from laptime.home import Home
+from laptime.schemas import REFUSALS, SETTINGS, THRESHOLDS
+from laptime.settings import Settings
+from laptime.settings.thresholds import DEFAULT_THRESHOLDS
+from laptime.store import raw
+from laptime.store.refusals import Refusal, Refusals
+
+
+def sync_refusals(database: DuckDBPyConnection, home: Home) -> list[Refusal]:
+    """Returns the refusals that no run has seen before."""
+    refusals = Refusals(home).all()
+    seen = set(database.execute("select refusal_id, refused_at from raw.refusals").fetchall())
+    rows = [
+        {**vars(refusal), "project": refusal.labels.project, "file_name": refusal.name}
+        for refusal in refusals
+    ]
+    raw.replace(database, REFUSALS, REFUSALS.frame(rows))
+    return [refusal for refusal in refusals if (refusal.refusal_id, refusal.refused_at) not in seen]
+
+
+def sync_settings(database: DuckDBPyConnection, settings: Settings) -> None:
+    rules = [
+        {"rule_order": order, **rule.model_dump()}
+        for order, rule in enumerate((*DEFAULT_THRESHOLDS, *settings.thresholds))
+    ]
+    raw.replace(database, THRESHOLDS, THRESHOLDS.frame(rules))
+    raw.replace(database, SETTINGS, SETTINGS.frame([settings.tests.model_dump()]))

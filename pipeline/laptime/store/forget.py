@@ -1,0 +1,43 @@
+"""Taking loads back out of the archive."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from laptime.errors import LaptimeError, shown
+from laptime.home import Home
+from laptime.store.archive import Archive
+from laptime.store.refusals import Refusals
+
+
+@dataclass(frozen=True)
+class Doomed:
+    load_ids: set[str]
+    refusal_ids: set[str]
+    projects: set[str]
+
+
+def select(home: Home, ids_or_projects: Sequence[str]) -> Doomed:
+    archive = Archive(home)
+    loads, refusals = archive.loads(), Refusals(home).all()
+    named = set(ids_or_projects)
+    projects = named & {item.labels.project for item in (*loads, *refusals)}
+    load_ids = named & archive.ids() | {x.load_id for x in loads if x.labels.project in projects}
+    refusal_ids = {
+        refusal.refusal_id
+        for refusal in refusals
+        if refusal.refusal_id in named or refusal.labels.project in projects
+    }
+    if unknown := named - projects - load_ids - refusal_ids:
+        raise LaptimeError(
+            f"There is no project or load {shown(min(unknown))}. `laptime status` lists the "
+            "projects, and `laptime query 'from loads'` the loads."
+        )
+    return Doomed(load_ids, refusal_ids, projects)
+
+
+def forget(home: Home, doomed: Doomed) -> None:
+    """The next run drops their rows. Call this under the writer's lock."""
+    for load_id in doomed.load_ids:
+        Archive(home).remove(load_id)
+    for refusal_id in doomed.refusal_ids:
+        Refusals(home).remove(refusal_id)

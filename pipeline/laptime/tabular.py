@@ -1,0 +1,96 @@
+"""Rows as text: an aligned table, CSV or JSON."""
+
+import csv
+import json
+import math
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any, TextIO
+
+Row = Sequence[Any]
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_NARROWEST_COLUMN = 24
+
+
+def write_table(names: Row, rows: Iterable[Row], out: TextIO, width: int | None = None) -> None:
+    """With `width`, the widest text columns lose their middles until the table fits."""
+    rows = list(rows)
+    cells = [list(names), *([_readable(value) for value in row] for row in rows)]
+    columns = range(len(names))
+    is_number = [any(_is_number(row[i]) for row in rows) for i in columns]
+    widths = [max(len(row[i]) for row in cells) for i in columns]
+    while width and sum(widths) + 2 * len(widths) > width and max(widths) > _NARROWEST_COLUMN:
+        widths[widths.index(max(widths))] -= 1
+    cells.insert(1, ["-" * size for size in widths])
+    for row in cells:
+        padded = (
+            text.rjust(size) if right else shorten(text, size).ljust(size)
+            for text, size, right in zip(row, widths, is_number, strict=True)
+        )
+        out.write("  ".join(padded).rstrip() + "\n")
+
+
+def write_csv(names: Row, rows: Iterable[Row], out: TextIO) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
+            return f"'{value}"
+        if isinstance(value, list | dict | bool):
+            return json.dumps(_jsonable(value), ensure_ascii=False)
+        return value
+
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(map(cell, names))
+    writer.writerows(map(cell, row) for row in rows)
+
+
+def write_json(names: Row, rows: Iterable[Row], out: TextIO) -> None:
+    """An array of objects, one to a line."""
+    keys = [f"{name}_{i}" if name in names[:i] else name for i, name in enumerate(names)]
+    out.write("[")
+    for index, row in enumerate(rows):
+        record = dict(zip(keys, map(_jsonable, row), strict=True))
+        out.write(("," if index else "") + "\n" + json.dumps(record, ensure_ascii=False))
+    out.write("\n]\n")
+
+
+def shorten(text: str, size: int) -> str:
+    """Kernel names differ at both ends, so the middle goes."""
+    if len(text) <= size:
+        return text
+    tail = (size - 1) // 3
+    return f"{text[: size - 1 - tail]}…{text[len(text) - tail :]}"
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def _readable(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    if isinstance(value, list):
+        return ", ".join(map(_readable, value))
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): _jsonable(item) for key, item in value.items()}
+    if isinstance(value, date):
+        return value.isoformat()
+    return value if value is None or isinstance(value, int | str) else str(value)
