@@ -142,8 +142,8 @@ where abs(outcomes.after_value - outcomes.before_value) >= series.min_delta
 
 {# How far apart the means of up to `width` runs on each side of a cut are, in standard errors. #}
 {% macro contrast(width) -%}
-    {%- set before = 'least(position, %d)' % width -%}
-    {%- set after = 'nullif(least(run_count - position, %d), 0)' % width -%}
+    {%- set before = 'least(position, %s)' % width -%}
+    {%- set after = 'nullif(least(run_count - position, %s), 0)' % width -%}
     abs(
         (lead(level_sum, {{ after }}) over in_order - level_sum) / {{ after }}
         - (level_sum - lag(level_sum, {{ width }}, 0) over in_order) / {{ before }}

@@ -11,3 +11,67 @@ models:
     description: Kernel measurements on a log scale, without run shifts and spikes.
   - name: int_kernel_changes
     description: The lasting changes of each kernel series.
+
+unit_tests:
+  - name: forecasts_lean_high_and_age_out
+    model: int_test_file_forecasts
+    overrides:
+      vars: {weight_lean: 0.5, weight_recent_measurements: 5}
+    given:
+      - input: ref('stg_raw__settings')
+        rows: [{max_age_days: 14}]
+      - input: ref('stg_raw__loads')
+        rows: [{project: p, table_name: test_times, measured_on: 2020-02-01}]
+      - input: ref('test_file_timings')
+        format: csv
+        rows: |
+          project,snapshot_date,test_file,duration_s,is_carried_over,is_aggregate
+          p,2020-01-31,fell,30,false,false
+          p,2020-02-01,fell,10,false,false
+          p,2020-01-31,rose,10,false,false
+          p,2020-02-01,rose,30,false,false
+          p,2020-01-01,vanished,10,false,false
+          p,2020-02-01,averaged,10,false,true
+    expect:
+      rows:
+        - {test_file: fell, forecast_s: 20}
+        - {test_file: rose, forecast_s: 30}
+
+  - name: a_shift_needs_many_series_to_move
+    model: int_kernel_shifts
+    given:
+      - input: ref('int_kernel_series')
+        format: sql
+        rows: |
+          select i as series_id, (i > 30)::int as cohort_id, 2 as size_third, 0.04 as min_change
+          from range(1, 36) as numbers (i)
+      - input: ref('int_kernel_points')
+        format: sql
+        rows: |
+          select i as series_id, 1 as run_key, i::double as previous_value, 2 * i + 3.0 as value
+          from range(1, 36) as numbers (i)
+    expect:
+      rows: [{cohort_id: 0, shift_offset: 3, scale: 2, series_count: 30}]
+
+  - name: a_step_is_judged_against_its_series_noise
+    model: int_kernel_changes
+    given:
+      - input: ref('int_kernel_series')
+        format: csv
+        rows: |
+          series_id,min_change,large_change,min_score,min_delta
+          1,0.04,0.1,5,0
+          2,0.04,0.1,5,0
+      - input: ref('int_kernel_levels')
+        format: sql
+        rows: |
+          select
+            series_id, position, noise, 8 as run_count, 0 as total_shift, 0 as spike_sum,
+            null::double as extra_scatter, ln(if(position > 4, 120, 100)) as level,
+            sum(level) over so_far as level_sum, level_sum as raw_sum,
+            sum(level ** 2) over so_far as square_sum
+          from (values (1, 0.01), (2, 0.2)) as series (series_id, noise), range(1, 9) as runs (position)
+          window so_far as (partition by series_id order by position)
+    expect:
+      rows:
+        - {series_id: 1, position: 5, before_value: 100, after_value: 120, confidence: confirmed}

@@ -19,3 +19,22 @@ models:
     description: Rules for what counts as a change.
   - name: stg_raw__settings
     description: The one row of settings for tests.
+
+unit_tests:
+  - name: a_later_snapshot_replaces_one_of_the_same_day
+    model: stg_raw__loads
+    given:
+      - input: source('raw', 'loads')
+        format: csv
+        rows: |
+          load_id,table_name,snapshot_scope,measured_on,arrived_at
+          replaced,test_times,p,2026-01-01,2026-02-01
+          first,test_times,p,2026-01-01,2026-02-03
+          second,test_times,p,2026-01-02,2026-02-02
+    expect:
+      format: csv
+      rows: |
+        load_id,is_current,is_latest,previous_load_id
+        replaced,false,false,
+        first,true,false,
+        second,true,true,first

@@ -20,7 +20,8 @@ def select(home: Home, ids_or_projects: Sequence[str]) -> Doomed:
     archive = Archive(home)
     loads, refusals = archive.loads(), Refusals(home).all()
     named = set(ids_or_projects)
-    projects = named & {item.labels.project for item in (*loads, *refusals)}
+    labels = [load.labels for load in loads] + [refusal.labels for refusal in refusals]
+    projects = named & {label.project for label in labels}
     load_ids = named & archive.ids() | {x.load_id for x in loads if x.labels.project in projects}
     refusal_ids = {
         refusal.refusal_id

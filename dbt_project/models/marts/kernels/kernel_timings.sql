@@ -87,9 +87,10 @@ select
     fresh.max_us,
     -- A coarse timer can repeat one round number. It does not repeat a spread, or six digits.
     coalesce(
-        fresh.numbers = lag(fresh.numbers, 1, kept.numbers) over (
-            partition by fresh.series_id order by fresh.run_at, fresh.run_order
-        )
+        fresh.numbers = lag(fresh.numbers, 1, kept.numbers)
+            over (
+                partition by fresh.series_id order by fresh.run_at, fresh.run_order
+            )
         and (
             fresh.min_us < fresh.max_us
             or abs(printf('%.5g', fresh.mean_us)::double / fresh.mean_us - 1) between 1e-9 and 1

@@ -58,10 +58,10 @@ targets as (
     from (
         select project, config from speeds
         union
-        select project, 'default' from speeds
+        select project, 'default' as config from speeds
         except
         select project, config from speeds where job = 'default'
-    )
+    ) as configs
 )
 
 select

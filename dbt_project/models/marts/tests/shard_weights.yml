@@ -40,3 +40,32 @@ models:
       - name: last_seen_on
         data_type: date
         description: When the file last appeared in this job and config.
+
+unit_tests:
+  - name: weights_fall_back_file_by_file
+    model: shard_weights
+    given:
+      - input: ref('int_test_file_forecasts')
+        format: csv
+        rows: |
+          project,job,config,test_file,forecast_s
+          p,default,default,a,10
+          p,default,default,b,30
+          p,asan,default,a,20
+          p,asan,gpu,c,7
+    expect:
+      format: csv
+      rows: |
+        job,config,test_file,weight_s,basis
+        default,default,a,10,job_config
+        default,default,b,30,job_config
+        default,default,c,7,any_config
+        asan,default,a,20,job_config
+        asan,default,b,60,same_config
+        asan,default,c,7,any_config
+        asan,gpu,a,15,any_config
+        asan,gpu,b,30,any_config
+        asan,gpu,c,7,job_config
+        default,gpu,a,15,any_config
+        default,gpu,b,30,any_config
+        default,gpu,c,7,same_config

@@ -1,0 +1,77 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from laptime.home import Home
+from laptime.store.lock import locked
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import laptime  # noqa: E402
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_home():
+    os.environ.pop("LAPTIME_HOME", None)
+    os.environ.pop("DAGSTER_HOME", None)
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo's home, built once for all workers. Tests that write take a `demo_copy`."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+    output = shared / "demo.txt"
+    with locked(shared / "demo.lock", "the demo"):
+        home = Home.create(shared / "demo")
+        if not output.exists():
+            output.write_text(laptime(home, "demo").stdout)
+    return home
+
+
+@pytest.fixture(scope="session")
+def demo_output(demo):
+    return (demo.root.parent / "demo.txt").read_text()
+
+
+@pytest.fixture
+def demo_copy(demo, tmp_path):
+    return Home(shutil.copytree(demo.root, tmp_path / "demo", symlinks=True))
+
+
+@pytest.fixture(scope="session")
+def new_home(demo, tmp_path_factory):
+    """Makes empty homes that start with the dbt project already parsed."""
+
+    def make():
+        home = Home.create(tmp_path_factory.mktemp("home"))
+        shutil.copytree(demo.build, home.build, ignore=shutil.ignore_patterns("warehouse.*"))
+        return home
+
+    return make
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home.create(tmp_path / "home")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -1,0 +1,138 @@
+"""Helpers that many tests share."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from laptime import readers
+from laptime.errors import BadInput
+from laptime.labels import Labels
+from laptime.parsing import Document
+from laptime.store.intake import Arrival, Intake
+from laptime.store.writer import open_writer
+from laptime.warehouse import connect
+
+ROOT = Path(__file__).parents[1]
+LAPTIME = [sys.executable, "-m", "laptime"]
+
+
+def corpus(path):
+    """A file of other people's real data, which is not part of this repository."""
+    if not os.environ.get("LAPTIME_CORPUS"):
+        pytest.skip("LAPTIME_CORPUS is not set")
+    return Path(os.environ["LAPTIME_CORPUS"], path)
+
+
+def day(number):
+    return date(2026, 1, 1) + timedelta(days=number)
+
+
+def as_bytes(content):
+    if isinstance(content, Path):
+        return content.read_bytes()
+    if isinstance(content, dict | list):
+        content = json.dumps(content)
+    return content.encode() if isinstance(content, str) else content
+
+
+def read(content, name="file", **labels):
+    document = Document(name, as_bytes(content), Labels(**labels))
+    return readers.read(document, readers.detect(document), day(0))
+
+
+def frame(content, name="file", **labels):
+    reading = read(content, name, **labels)
+    return reading.frames[readers.FORMATS[reading.format].table]
+
+
+def refusal(content, name="file", **labels):
+    with pytest.raises(BadInput) as caught:
+        read(content, name, **labels)
+    return str(caught.value)
+
+
+def offer(home, content, name="file", **labels):
+    intake = Intake(home)
+    intake.take(Arrival(name, as_bytes(content), Labels(**labels), "ingest"))
+    return intake.receipt
+
+
+def ingest(home, content, name="file", **labels):
+    receipt = offer(home, content, name, **labels)
+    assert not receipt.refused
+    return (receipt.accepted or receipt.known)[0]
+
+
+def kernel_csv(series, first_run=0):
+    """`series` maps a kernel to its value in each daily run; None is a run that it missed."""
+    lines = [
+        f"{kernel},r{run},{day(run)},{value}"
+        for kernel, values in series.items()
+        for run, value in enumerate(values, first_run)
+        if value is not None
+    ]
+    return "\n".join(["kernel,run_id,run_at,mean_us", *lines])
+
+
+def build(home, from_scratch=False):
+    """What a run does, without the seconds that Dagster takes to start."""
+    with open_writer(home, from_scratch) as writer:
+        writer.load_all()
+        result = writer.transform()
+        assert result.succeeded, result.errors
+        writer.publish()
+
+
+def rows(home, sql, *parameters):
+    with connect(home.root) as database:
+        return database.execute(sql, parameters).fetchall()
+
+
+def value(home, sql, *parameters):
+    [(only,)] = rows(home, sql, *parameters)
+    return only
+
+
+def marts(home, without=("loads",)):
+    """Every row of every mart, in an order that can be compared."""
+    names = rows(home, "select table_name from duckdb_tables() where schema_name = 'marts'")
+    return {
+        name: rows(home, f"from marts.{name} order by all")
+        for (name,) in names
+        if name not in without
+    }
+
+
+def start(home, *arguments, **options):
+    command = [*LAPTIME, "--home", str(home.root), *map(str, arguments)]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, text=True, **{**pipes, **options})
+
+
+def laptime(home, *arguments, status=0, **options):
+    """Run the real command, and check its exit status and that it shows no traceback."""
+    with start(home, *arguments, **options) as process:
+        stdout, stderr = process.communicate(timeout=900)
+    assert process.returncode == status, stdout + stderr
+    assert "Traceback" not in stderr
+    return subprocess.CompletedProcess(process.args, status, stdout, stderr)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]

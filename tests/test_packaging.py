@@ -1,0 +1,32 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+from tests.support import ROOT, kernel_csv, rows
+
+
+def test_a_wheel_works_outside_the_checkout(home, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    site = tmp_path / "site"
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    assert {path.name for path in site.iterdir() if "dist-info" not in path.name} == {
+        "laptime",
+        "laptime_assets",
+    }
+    assert len(list(site.glob("laptime/samples/*"))) == 6
+
+    (home.inbox / "k.csv").write_text(kernel_csv({"k": [10, 20]}))
+    script = "from laptime.store import dbt; print(dbt.PROJECT_DIR); import laptime.__main__"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "run", "--home", home.root],
+        env={**os.environ, "PYTHONPATH": str(site)},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith(str(site))
+    assert not list(site.rglob("target"))
+    assert rows(home, "select kernel, confidence from kernel_regressions") == [("k", "suspected")]
