@@ -12,6 +12,8 @@ DAILY = dg.FreshnessPolicy.time_window(
     fail_window=timedelta(hours=48), warn_window=timedelta(hours=26)
 )
 
+Event = dg.MaterializeResult[None] | dg.AssetCheckResult
+
 ARCHIVE = dg.AssetKey("archive")
 WAREHOUSE = dg.AssetKey("warehouse")
 

@@ -19,13 +19,14 @@ def make_definitions(home: Home) -> dg.Definitions:
     marts = sorted(key for key in models.keys if key.path[0] == "marts")
     return dg.Definitions(
         assets=[
-            intake_assets(),
+            intake_assets(settings),
             raw_assets(jobs.arrival_days(home.created_on())),
             models,
             warehouse_asset(marts),
         ],
         jobs=[jobs.daily, jobs.republish],
         schedules=[jobs.daily_schedule(home, settings)],
+        sensors=[jobs.inbox_sensor(home, settings)],
         resources={"writer": writer_resource(home)},
         # One process holds the lock from first step to last, and starts up only once.
         executor=dg.in_process_executor,

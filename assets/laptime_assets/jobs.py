@@ -7,6 +7,8 @@ import dagster as dg
 from laptime.home import Home
 from laptime.orchestration import DAILY_JOB, REPUBLISH_JOB, catch_up_request
 from laptime.settings import Settings
+from laptime.sources import inbox
+from laptime.store.archive import short_hash
 
 _EVERYTHING = dg.AssetSelection.all()
 
@@ -37,3 +39,22 @@ def daily_schedule(home: Home, settings: Settings) -> dg.ScheduleDefinition:
         return catch_up_request(home)
 
     return every_day
+
+
+def inbox_sensor(home: Home, settings: Settings) -> dg.SensorDefinition:
+    settle_s = settings.schedule.inbox_settle_s
+
+    @dg.sensor(
+        job=daily, minimum_interval_seconds=settle_s, default_status=dg.DefaultSensorStatus.RUNNING
+    )
+    def new_in_inbox() -> dg.RunRequest | dg.SkipReason:
+        """Starts a run when files in the inbox have stopped changing."""
+        ready = inbox.finished_files(home, settle_s)
+        if not ready:
+            return dg.SkipReason("No finished files in the inbox.")
+        request = catch_up_request(home)
+        ops = {**request.run_config["ops"], "pull": {"config": {"inbox_settle_s": settle_s}}}
+        run_key = short_hash([(path, stamp) for path, stamp in ready.items()])
+        return dg.RunRequest(run_key, run_config={"ops": ops}, tags=request.tags)
+
+    return new_in_inbox

@@ -8,7 +8,7 @@ from dagster_dbt import DagsterDbtTranslator, DbtProject, dbt_assets
 
 from laptime.store.dbt import DbtResult
 from laptime.store.writer import Writer
-from laptime_assets.conventions import DAILY
+from laptime_assets.conventions import DAILY, Event
 from laptime_assets.resources import WriterResource
 
 
@@ -46,7 +46,7 @@ def model_assets(manifest: dict[str, Any]) -> dg.AssetsDefinition:
 
 def _events(
     context: dg.AssetExecutionContext, manifest: dict[str, Any], result: DbtResult, writer: Writer
-) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
+) -> Iterator[Event]:
     row_counts = writer.row_counts("marts") | writer.row_counts("intermediate")
     checks = {key.name: key for key in context.selected_asset_check_keys}
     for outcome in result.nodes:

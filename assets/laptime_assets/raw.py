@@ -8,10 +8,8 @@ import dagster as dg
 from laptime.schemas import BOOKKEEPING, REFUSALS, TABLES
 from laptime.store.raw import columns_of
 from laptime.store.refusals import Refusal
-from laptime_assets.conventions import ARCHIVE, DAILY, column_schema, raw_key
+from laptime_assets.conventions import ARCHIVE, DAILY, Event, column_schema, raw_key
 from laptime_assets.resources import WriterResource
-
-Event = dg.MaterializeResult[None] | dg.AssetCheckResult
 
 _CHECKS = {
     **{

@@ -3,11 +3,18 @@ Incremental models delete what has gone stale and compute it again. `raw.stale_d
 only after a whole build has passed, so a build that fails half way can simply be repeated.
 #}
 
-{# A snapshot is compared with the one before it, so a late file also touches the next one. #}
+{#
+A snapshot is compared with the one before it, so a late one also touches the next. A report can
+move the rest of its run across midnight, so it touches the day on either side.
+#}
 {% macro stale_test_days() %}
     select project, measured_on
     from {{ ref('stg_raw__stale_days') }}
-    where table_name in ('test_times')
+    where table_name in ('test_times', 'test_durations')
+    union
+    select project, measured_on + unnest([-1, 0, 1])
+    from {{ ref('stg_raw__stale_days') }}
+    where table_name = 'test_cases'
     union
     select loads.project, loads.measured_on
     from {{ ref('stg_raw__loads') }} as loads
@@ -16,14 +23,14 @@ only after a whole build has passed, so a build that fails half way can simply b
         and loads.table_name = stale.table_name
         and loads.measured_on > stale.measured_on
         and coalesce(loads.previous_measured_on <= stale.measured_on, true)
-    where loads.table_name in ('test_times') and loads.is_current
+    where loads.table_name in ('test_times', 'test_durations') and loads.is_current
 {% endmacro %}
 
-{% macro delete_stale_test_days() %}
+{% macro delete_stale_test_days(date_column) %}
     {% if is_incremental() %}
         delete from {{ this }} as old
         using ({{ stale_test_days() }}) as stale
-        where old.project = stale.project and old.snapshot_date = stale.measured_on
+        where old.project = stale.project and old.{{ date_column }} = stale.measured_on
     {% endif %}
 {% endmacro %}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from laptime.errors import LaptimeError
 from laptime.home import Home
 from laptime.labels import Labels
-from laptime.sources.local import take_file
+from laptime.sources.local import take_path
 from laptime.store.intake import Intake, Receipt
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -34,5 +34,5 @@ def ingest_samples(home: Home) -> Receipt:
                 "laptime demo --home demo-data"
             )
     for name, labels in _LABELS.items():
-        take_file(intake, SAMPLES / name, name, labels, _ORIGIN)
+        take_path(intake, SAMPLES / name, labels, _ORIGIN)
     return intake.receipt

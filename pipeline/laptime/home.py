@@ -73,6 +73,11 @@ class Home:
         return self.root / "rejected"
 
     @property
+    def sources(self) -> Path:
+        """How far each source has been read."""
+        return self.root / "sources"
+
+    @property
     def build(self) -> Path:
         """The writer's private folder. All of it can be made again from the archive."""
         return self.root / "build"

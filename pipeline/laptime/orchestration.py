@@ -23,10 +23,12 @@ from laptime.store.lock import locked
 CODE_LOCATION = "laptime_assets.definitions"
 DAILY_JOB = "daily"
 REPUBLISH_JOB = "republish"
+PULL_CHECK = "pulled"
 
 _PROCESS_TAG = "laptime/process"
 _INSTANCE_SETTINGS = {
     "telemetry": {"enabled": False},
+    "nux": {"enabled": False},
     # Capturing output starts two processes for each step. dbt's log is in the run's events.
     "compute_logs": {
         "module": "dagster._core.storage.noop_compute_log_manager",
@@ -111,7 +113,9 @@ def serve(home: Home, host: str, port: int, verbose: bool) -> NoReturn:
     location = {"module_name": CODE_LOCATION, "location_name": "laptime"}
     write_atomically(workspace, yaml.safe_dump({"load_from": [{"python_module": location}]}))
     level = "info" if verbose else "warning"
-    command = [sys.executable, "-m", "dagster", "dev", "--workspace", str(workspace)]
+    # The command that supersedes this one is a separate install.
+    command = [sys.executable, "-W", "ignore:Function `dev_command`", "-m", "dagster", "dev"]
+    command += ["--workspace", str(workspace)]
     command += ["--host", host, "--port", str(port)]
     command += ["--log-level", level, "--code-server-log-level", level]
     os.chdir(home.dagster)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from laptime.home import Home
+from laptime.sources.state import SourceState, all_states
 from laptime.store.archive import Archive
 from laptime.store.refusals import Refusal, Refusals
 from laptime.warehouse import Record, connect, records
@@ -23,13 +24,14 @@ _DATA = """
 class Status:
     pending_files: int
     refusals: list[Refusal]
+    sources: list[SourceState]
     published_at: datetime | None = None
     data: list[Record] = field(default_factory=list)
 
 
 def read_status(home: Home) -> Status:
     archived = Archive(home).ids()
-    status = Status(len(archived), Refusals(home).all())
+    status = Status(len(archived), Refusals(home).all(), all_states(home))
     if home.warehouse.exists():
         with connect(home.root) as database:
             status.data = records(database, _DATA)

@@ -6,7 +6,7 @@ horizons as (
         max(loads.measured_on) - any_value(settings.max_age_days) as oldest_day
     from {{ ref('stg_raw__loads') }} as loads
     cross join settings
-    where loads.table_name in ('test_times')
+    where loads.table_name in ('test_times', 'test_durations', 'test_cases')
     group by all
 ),
 

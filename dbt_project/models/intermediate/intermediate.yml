@@ -1,4 +1,6 @@
 models:
+  - name: int_test_days
+    description: The time of each test on each day, counted once however often it ran.
   - name: int_test_file_forecasts
     description: The next time of each file that a job and config has run of late.
   - name: int_kernel_points

@@ -3,6 +3,8 @@ sources:
   - name: raw
     tables:
       - name: test_times
+      - name: test_durations
+      - name: test_cases
       - name: slow_tests
       - name: disabled_tests
       - name: operators

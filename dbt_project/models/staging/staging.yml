@@ -3,6 +3,10 @@ models:
     description: Loads, with the snapshot that counts for each date and the one before it.
   - name: stg_raw__test_times
     description: Every snapshot of test times.
+  - name: stg_raw__test_durations
+    description: Every snapshot of pytest-split's durations.
+  - name: stg_raw__test_cases
+    description: Every test case of every JUnit report.
   - name: stg_raw__slow_tests
     description: Every list of slow tests.
   - name: stg_raw__disabled_tests

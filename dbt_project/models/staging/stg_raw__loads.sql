@@ -4,7 +4,15 @@ with ranked as (
         snapshot_scope is null or row_number() over (
             partition by table_name, snapshot_scope, measured_on
             order by arrived_at desc, load_id desc
-        ) = 1 as is_current
+        ) = 1 as is_current,
+        -- The shards of one run count together, even if midnight fell between them.
+        coalesce(
+            min(measured_on) filter (where run_id is not null) over (
+                partition by table_name, project, run_id
+                order by measured_on range between interval 1 day preceding and current row
+            ),
+            measured_on
+        ) as run_on
     from {{ source('raw', 'loads') }}
 )
 

@@ -23,7 +23,7 @@ app = typer.Typer(
 app.callback()(options.before_any_command)
 
 _PANELS = {
-    "Load": (pipeline.demo, ingest.ingest, pipeline.run),
+    "Load": (pipeline.demo, ingest.ingest, pipeline.run, ingest.accept),
     "Ask": (query.query, status.status),
     "Operate": (pipeline.ui, pipeline.rebuild, pipeline.forget),
 }

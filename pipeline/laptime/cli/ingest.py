@@ -38,7 +38,7 @@ Encoding = Annotated[
 
 
 def ingest(
-    paths: Annotated[list[str], typer.Argument(help="Files or folders.")],
+    paths: Annotated[list[str], typer.Argument(help="Files, folders, zip or tar files, or URLs.")],
     project: Project = DEFAULT,
     date: Annotated[
         datetime | None,
@@ -62,6 +62,7 @@ def ingest(
     home: HomeOption = None,
 ) -> None:
     """Validate files and archive them. The next run loads them."""
+    from laptime.sources.http import take_url
     from laptime.sources.local import take_path
     from laptime.store.intake import Intake
 
@@ -86,7 +87,10 @@ def ingest(
     with showing_progress():
         for path in paths:
             try:
-                take_path(intake, Path(path), labels, "ingest")
+                if path.lower().startswith(("http://", "https://")):
+                    take_url(intake, path, labels, "ingest")
+                else:
+                    take_path(intake, Path(path), labels, "ingest")
             except LaptimeError as error:
                 unreachable.append(str(error))
     print_receipt(folder, intake.receipt)
@@ -96,6 +100,20 @@ def ingest(
         say("Next: laptime run")
     if unreachable or intake.receipt.refused:
         raise typer.Exit(1)
+
+
+def accept(
+    held_id: Annotated[str, typer.Argument(help="The id from the message, or `laptime status`.")],
+    home: HomeOption = None,
+) -> None:
+    """Let in a file that a guard is holding, such as an empty skip list."""
+    from laptime.store.intake import Intake
+
+    folder = Home.create(home)
+    intake = Intake(folder)
+    intake.accept_held(held_id)
+    print_receipt(folder, intake.receipt)
+    say("Next: laptime run")
 
 
 def checked_labels(**given: Any) -> Labels:
@@ -119,8 +137,7 @@ def print_receipt(home: Home, receipt: "Receipt") -> None:
         print(f"Accepted {counted(len(receipt.accepted) - _FILES_SHOWN, 'more file')}")
     if receipt.known:
         print(f"Already archived: {counted(len(receipt.known), 'file')}")
-    for load in receipt.accepted:
-        for warning in load.warnings:
-            say(f"Warning: {load.name}: {warning}")
+    for warning in receipt.warnings:
+        say(warning)
     for refusal in receipt.refused:
         say(f"Refused {refusal}\n  Kept in {home.rejected / refusal.refusal_id}")

@@ -83,7 +83,7 @@ def ui(
 
 
 def run_pipeline(home: Home, verbose: bool, pull: bool = False, from_scratch: bool = False) -> None:
-    """Exits with 1 if the run fails, or refuses a file. Earlier refusals do not count."""
+    """Exits with 1 if the run or a source fails, or if this run refuses a file."""
     started_at = clock.now()
     with showing_progress(verbose):
         # Importing Dagster and dbt makes millions of objects, and no garbage to look for.
@@ -96,8 +96,13 @@ def run_pipeline(home: Home, verbose: bool, pull: bool = False, from_scratch: bo
     refusals = [r for r in Refusals(home).all() if r.refused_at >= started_at]
     for refusal in refusals:
         say(f"Refused {refusal}\n  See {home.rejected / refusal.refusal_id}")
+    dead = [
+        c.description for c in outcome.failed_checks if c.check_name == orchestration.PULL_CHECK
+    ]
+    for message in dead:
+        say(str(message))
     if outcome.errors:
         raise LaptimeError("\n".join(outcome.errors))
     summary.print_run(home, outcome, (clock.now() - started_at).total_seconds())
-    if refusals:
+    if refusals or dead:
         raise typer.Exit(1)

@@ -19,6 +19,13 @@ def status(home: HomeOption = None) -> None:
     print(f"Pending:   {counted(state.pending_files, 'file')}{remedy}")
     print_section("Data", state.data)
     print_section(
+        "Sources",
+        [
+            {"source": s.name, "state": s.condition, "last_pulled": s.pulled_at, "error": s.error}
+            for s in state.sources
+        ],
+    )
+    print_section(
         f"Refused: {counted(len(state.refusals), 'file')} in {folder.rejected}, newest first",
         [
             {"id": r.refusal_id, "when": r.refused_at, "file": r.name, "reason": r.reason}

@@ -43,7 +43,8 @@ def infer_order(texts: Iterable[str]) -> DateOrder | None:
 
 def parse_moment(text: str, place: str, order: DateOrder | None = None) -> datetime:
     """The time in UTC. A date that reads two ways is refused unless `order` settles it."""
-    text = text.strip()
+    # Old Google Benchmark joins the day and the time with a hyphen.
+    text = re.sub(r"^(\d+/\d+/\d+)-", r"\1 ", text.strip())
     found = _YEAR_LAST.match(text)
     order = order or infer_order([text])
     if found and not order and int(found[1]) != int(found[3]):

@@ -54,6 +54,11 @@ class Document:
     def is_json(self) -> bool:
         return re.match(r'\s*(\{\s*("|\}|$)|\[\s*([\[\]{"]|$))', self.head) is not None
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether the file holds nothing, or an empty JSON value."""
+        return "".join(self.head.split(maxsplit=3)) in ("", "{}", "[]")
+
     @cached_property
     def json(self) -> Any:
         return parse_json(self.text)
@@ -80,6 +85,9 @@ class Document:
         try:
             self.data.decode()
         except UnicodeDecodeError:
+            declared = re.match(rb'<\?xml[^>]* encoding=["\'](?!(?i:utf))([\w-]+)', self.data)
+            if declared:
+                return declared[1].decode()
             # One stray byte in UTF-8 text is damage, not another encoding.
             if self.data.decode(errors="ignore").isascii():
                 return "cp1252"
@@ -120,6 +128,6 @@ def parse_json(text: str, make_object: Callable[[Pairs], Any] = unique_keys) -> 
         cause = "the JSON ends early: the file is truncated" if is_cut else f"bad JSON: {error.msg}"
         raise BadInput(cause, f"line {error.lineno}, column {error.colno}") from error
     except RecursionError as error:
-        raise BadInput(f"the JSON is nested more than {limits.MAX_NESTING} deep") from error
+        raise BadInput("the JSON is nested too deeply") from error
     except ValueError as error:
         raise BadInput(f"bad JSON: {error}") from error

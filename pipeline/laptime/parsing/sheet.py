@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 import polars as pl
@@ -18,7 +18,7 @@ from laptime.parsing.document import Document
 from laptime.schemas import LINE
 
 _DELIMITERS = ",;\t|"
-_HEADER_SEARCH_LINES = 5000
+_HEADER_SEARCH_LINES = 2000
 _BLANKS = ("", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "null", "none", "failed")
 _FLAGS = {
     **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "skip"), True),
@@ -42,7 +42,8 @@ class Sheet:
     headers: list[str]
     has_short_rows: bool = False
     """Whether this format leaves out a row's trailing empty cells. Elsewhere that is damage."""
-    ends_at_blank_line: bool = False
+    other_table: re.Pattern[str] | None = None
+    """The title of a table that is not ours. Rows are passed over until our header returns."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -154,18 +155,23 @@ class Sheet:
             stream.readline()
         reader = csv.reader(stream, delimiter=self.delimiter, strict=True, skipinitialspace=True)
         line = self.header_line + 1
+        is_ours = True
         try:
             for row in reader:
                 here, line = line, self.header_line + reader.line_num + 1
-                if not "".join(row).strip():
-                    if self.ends_at_blank_line and here > self.header_line + 2:
-                        return
+                if row == self.headers:
+                    is_ours = True
+                elif not is_ours or not "".join(row).strip():
+                    continue
+                elif self.other_table and self.other_table.match(row[0]):
+                    is_ours = False
                 elif is_page and not (row[0].isdigit() and len(row) > 1):
                     continue  # A code host's page numbers each row; the rest is its furniture.
+                elif row[0].startswith(("#", "==")) and not "".join(row[max(width - 1, 1) :]):
+                    continue  # A comment, or a profiler's own message.
                 elif len(row) == width:
-                    if row != self.headers:
-                        yield [here, *row]
-                elif not row[0].startswith(("#", "==")):
+                    yield [here, *row]
+                else:
                     yield [here, *self._fit(row, here, self.has_short_rows or is_page)]
         except csv.Error as error:
             raise BadInput(
@@ -184,14 +190,29 @@ class Sheet:
         raise BadInput(f"{len(row)} cells, but the header has {width}. {hint}", f"line {line}")
 
 
-def find_sheet(document: Document, is_header: Callable[[set[str]], bool]) -> Sheet | None:
+def find_sheet(
+    document: Document,
+    is_header: Callable[[set[str]], bool],
+    has_short_rows: bool = False,
+    other_table: re.Pattern[str] | None = None,
+) -> Sheet | None:
     """The table under the first line whose normalised cells satisfy `is_header`."""
     if document.is_json or document.head.lstrip().startswith("<"):
         return None
-    lines = islice(io.StringIO(document.head, newline=""), _HEADER_SEARCH_LINES)
-    for number, line in enumerate(lines, start=1):
-        for delimiter in [mark for mark in _DELIMITERS if mark in line] or [","]:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            if is_header({normalise(cell) for cell in cells}):
-                return Sheet(document, delimiter, number, cells)
+    for delimiter, number, cells, names in _possible_headers(document.head):
+        if is_header(names):
+            return Sheet(document, delimiter, number, cells, has_short_rows, other_table)
     return None
+
+
+@lru_cache(maxsize=1)
+def _possible_headers(head: str) -> list[tuple[str, int, list[str], set[str]]]:
+    """Each early line under each delimiter. Every table format asks, so it is worked out once."""
+    found = []
+    lines = islice(io.StringIO(head, newline=""), _HEADER_SEARCH_LINES)
+    for number, line in enumerate(lines, start=1):
+        for delimiter in sorted((d for d in _DELIMITERS if d in line), key=line.count)[::-1] or ",":
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            names = {normalise(cell) for cell in cells if not cell[:1].isdigit()}
+            found.append((delimiter, number, cells, names))
+    return found

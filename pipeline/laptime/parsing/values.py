@@ -1,11 +1,14 @@
 """Typed access to parsed JSON, with errors that name the key."""
 
 import math
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
 
 from laptime.errors import BadInput, shown
 
 T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
 
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
 
@@ -14,6 +17,20 @@ def expect(value: Any, kind: type[T], place: str) -> T:
     if not isinstance(value, kind):
         raise BadInput(f"expected {_KINDS[kind]}, found {_found(value)}", place)
     return value
+
+
+def parse_as(model: type[Model], value: Any, place: str = "") -> Model:
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = "it is missing" if fault["type"] == "missing" else fault["msg"]
+        if fault["type"] == "model_type":
+            cause = f"expected an object, found {_found(fault['input'])}"
+        path = "".join(
+            f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]
+        )
+        raise BadInput(cause, (place + path).lstrip(".") or "top level") from error
 
 
 def number(value: Any, place: str) -> float:
@@ -30,3 +47,7 @@ def number(value: Any, place: str) -> float:
 
 def _found(value: Any) -> str:
     return "nothing" if value is None else shown(value)
+
+
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+"""For pydantic models: a count that fits the warehouse's integers."""

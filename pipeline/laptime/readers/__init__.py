@@ -10,11 +10,20 @@ from laptime.errors import BadInput, LaptimeError, UnknownFormat, shown
 from laptime.parsing import Document
 from laptime.readers import (
     disabled_tests,
+    google_benchmark,
     inventory,
+    junit,
     kernel_csv,
     kernel_table,
+    ncu,
+    nsys,
+    nvbench,
+    nvprof,
+    pytest_benchmark,
     slow_tests,
+    test_durations,
     test_times,
+    torch_trace,
 )
 from laptime.readers.format import Format
 from laptime.readers.labelling import Labelling
@@ -24,12 +33,21 @@ from laptime.schemas import DISABLED_TESTS, SLOW_TESTS, Table
 FORMATS = {
     format.name: format
     for format in (
-        disabled_tests.FORMAT,
-        slow_tests.FORMAT,
-        test_times.FORMAT,
+        junit.FORMAT,
+        torch_trace.FORMAT,
+        nvbench.FORMAT,
+        pytest_benchmark.FORMAT,
+        google_benchmark.FORMAT,
         inventory.FORMAT,
         kernel_table.FORMAT,
         kernel_csv.FORMAT,
+        ncu.FORMAT,
+        nsys.FORMAT,
+        nvprof.FORMAT,
+        slow_tests.FORMAT,
+        disabled_tests.FORMAT,
+        test_durations.FORMAT,
+        test_times.FORMAT,
     )
 }
 
@@ -52,13 +70,18 @@ def format_named(name: str) -> Format:
 
 
 def detect(document: Document) -> Format:
+    if not document.head.strip() and document.name.removesuffix(".gz").endswith((".json", ".xml")):
+        raise BadInput("the file is empty. Was it truncated?")
     if document.labels.format:
         return format_named(document.labels.format)
     for format in FORMATS.values():
         if format.recognises(document):
             return format
-    if not document.head.strip():
-        raise BadInput("the file is empty")
+    if document.is_blank:
+        raise UnknownFormat(
+            "the file is empty. If it is a skip list with no entries, say so with "
+            "--format disabled-tests or --format slow-tests."
+        )
     raise UnknownFormat(
         "this is no format that laptime knows. To see what one of them misses here, name it "
         f"with --format ({', '.join(FORMATS)})."

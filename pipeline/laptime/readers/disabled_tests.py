@@ -1,16 +1,21 @@
-"""PyTorch's `disabled-tests.json`: `name (module.Class)` to `[issue, link, platforms]`."""
+"""A list of disabled tests. PyTorch's JSON maps a test to `[issue, link, platforms]`."""
 
 from typing import Any
 
 from laptime.errors import BadInput, shown
 from laptime.parsing import Document
 from laptime.parsing.values import expect
+from laptime.readers import plain_lists
 from laptime.readers.format import Contents, Format
 from laptime.readers.test_names import names_a_test, split_test_key
 from laptime.schemas import DISABLED_TESTS
 
 
 def recognises(document: Document) -> bool:
+    if document.is_blank:
+        return plain_lists.named_kind(document) == "disabled"
+    if not document.is_json:
+        return plain_lists.kind_of(document) == "disabled"
     is_entry = [
         isinstance(value, list) for key, value in document.json_object.items() if names_a_test(key)
     ]
@@ -18,6 +23,8 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> Contents:
+    if document.is_blank or not document.is_json:
+        return Contents({DISABLED_TESTS: DISABLED_TESTS.frame(plain_lists.entries(document))})
     entries = expect(document.json, dict, "top level")
     rows = [_row(key, entry) for key, entry in entries.items()]
     return Contents({DISABLED_TESTS: DISABLED_TESTS.frame(rows)})

@@ -9,7 +9,7 @@ import polars as pl
 
 from laptime.clock import midnight
 from laptime.labels import DEFAULT, Labels
-from laptime.schemas import TEST_TIMES, Table
+from laptime.schemas import TEST_CASES, TEST_TIMES, Table
 
 _UNSTATED = {
     "job": DEFAULT,
@@ -40,7 +40,9 @@ class Labelling:
             )
         if "run_id" in table.column_types:
             run_at = pl.col("run_at").fill_null(self.measured_at)
-            stamp = run_at.dt.strftime("%Y-%m-%dT%H:%M:%S").str.strip_suffix("T00:00:00")
+            # The shards of one test run start at different times, so only their day names it.
+            stamp = run_at.dt.strftime("%Y-%m-%d" if table is TEST_CASES else "%Y-%m-%dT%H:%M:%S")
+            stamp = stamp.str.strip_suffix("T00:00:00")
             run_id = pl.concat_str(
                 stamp, pl.col("commit").str.slice(0, 12), separator="-", ignore_nulls=True
             )

@@ -1,21 +1,30 @@
-"""PyTorch's `slow-tests.json`: `name (module.Class)` to seconds."""
+"""A list of slow tests. PyTorch's JSON maps `name (module.Class)` to seconds."""
 
 from laptime.errors import shown
 from laptime.parsing import Document
 from laptime.parsing.values import expect, number
+from laptime.readers import plain_lists
 from laptime.readers.format import Contents, Format
-from laptime.readers.test_names import UNITTEST_KEY, split_test_key
+from laptime.readers.test_names import UNITTEST_KEY, names_a_test, split_test_key
 from laptime.schemas import SLOW_TESTS
 
 
 def recognises(document: Document) -> bool:
+    is_named_slow = plain_lists.named_kind(document) == "slow"
+    if document.is_blank:
+        return is_named_slow
+    if not document.is_json:
+        return plain_lists.kind_of(document) == "slow"
     return any(
-        UNITTEST_KEY.fullmatch(key) and "::" not in key and not isinstance(value, list | dict)
+        names_a_test(key) if is_named_slow else UNITTEST_KEY.fullmatch(key) and "::" not in key
         for key, value in document.json_object.items()
+        if not isinstance(value, list | dict)
     )
 
 
 def read(document: Document) -> Contents:
+    if document.is_blank or not document.is_json:
+        return Contents({SLOW_TESTS: SLOW_TESTS.frame(plain_lists.entries(document))})
     rows = []
     for key, seconds in expect(document.json, dict, "top level").items():
         place = f"key {shown(key, 160)}"

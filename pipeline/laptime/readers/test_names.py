@@ -1,15 +1,25 @@
-"""The two ways to name a test: `name (module.Class)`, and pytest's node id."""
+"""Ways to name a test: `name (module.Class)`, pytest's node id, and `module.Class.name`."""
 
 import re
 
 from laptime.errors import BadInput, shown
 
-UNITTEST_KEY = re.compile(r"(?P<name>\S.*?) +\((?:(?P<module>[^\s()]+)\.)?(?P<class>[^\s.()]+)\)")
-NODE_ID = re.compile(r"(?P<module>[^:\s][^:]*)::(?:(?P<class>[^\[]+)::)?(?P<name>\S.*)", re.DOTALL)
+UNITTEST_KEY = re.compile(
+    r"(?P<name>[^\s\[]+(?:\[.*\])?) +\((?:(?P<module>[^\s()]+)\.)?(?P<class>[^\s.()]+)\)"
+)
+NODE_ID = re.compile(
+    r"(?P<module>[^:\s][^:]*?\.\w+|[^:\s]+)::(?:(?P<class>[^\[]+)::)?(?P<name>\S.*)", re.DOTALL
+)
+DOTTED_NAME = re.compile(
+    r"(?:(?:(?P<module>[\w.]+)\.)?(?P<class>[\w$]+)[.#])?(?P<name>\w[\w-]*(?:\[.*\])?)"
+)
 
 
-def split_test_key(key: str, place: str) -> dict[str, str]:
-    found = NODE_ID.fullmatch(key) or UNITTEST_KEY.fullmatch(key.strip())
+def split_test_key(key: str, place: str, may_be_dotted: bool = False) -> dict[str, str]:
+    found = UNITTEST_KEY.fullmatch(key.strip()) if key.rstrip().endswith(")") else None
+    found = (
+        found or NODE_ID.fullmatch(key) or (DOTTED_NAME.fullmatch(key) if may_be_dotted else None)
+    )
     if not found:
         raise BadInput(
             f"{shown(key, 160)} names no test. Write `name (module.Class)` or `file.py::name`.",

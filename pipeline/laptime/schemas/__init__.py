@@ -16,6 +16,8 @@ from laptime.schemas.tables import (
     OPERATORS,
     SLOW_TESTS,
     TABLES,
+    TEST_CASES,
+    TEST_DURATIONS,
     TEST_TIMES,
 )
 
@@ -32,6 +34,8 @@ __all__ = [
     "SLOW_TESTS",
     "STALE_DAYS",
     "TABLES",
+    "TEST_CASES",
+    "TEST_DURATIONS",
     "TEST_TIMES",
     "THRESHOLDS",
     "Table",

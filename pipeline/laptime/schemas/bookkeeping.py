@@ -35,6 +35,7 @@ LOADS = Table(
         *_FILE,
         Field("arrived_at", MOMENT, "When the file was archived."),
         Field("snapshot_scope", TEXT, "What the file is a snapshot of.", optional=True),
+        Field("run_id", TEXT, "The run that the user said it belongs to.", optional=True),
         Field("row_count", COUNT, "Its rows in the table."),
         Field("warnings", TEXTS, "What was unusual about it."),
     ),

@@ -1,7 +1,27 @@
 """What each raw table holds."""
 
-from laptime.schemas.model import AMOUNT, COUNT, FLAG, MOMENT, NAME, TEXT, TEXTS, Field, Table
+from laptime.schemas.model import (
+    AMOUNT,
+    COUNT,
+    FLAG,
+    MOMENT,
+    NAME,
+    TEXT,
+    TEXTS,
+    Field,
+    Table,
+    one_of,
+)
 
+_JOB = (
+    Field("job", NAME, "The CI job."),
+    Field("config", TEXT, "The test config within the job."),
+)
+_RUN = (
+    Field("run_id", NAME, "The run."),
+    Field("run_at", MOMENT, "When the run took place, in UTC."),
+    Field("commit", TEXT, "The commit that was measured.", optional=True),
+)
 _TEST_FILE = Field("test_file", NAME, "The test file, as the source names it.")
 _LISTED_TEST = (
     Field("test_key", NAME, "The entry as the list spells it."),
@@ -14,13 +34,39 @@ TEST_TIMES = Table(
     "test_times",
     "Seconds for each test file in each CI job and config.",
     (
-        Field("job", NAME, "The CI job."),
-        Field("config", TEXT, "The test config within the job."),
+        *_JOB,
         _TEST_FILE,
         Field("duration_s", AMOUNT, "Seconds that the file took."),
     ),
     key=("job", "config", "test_file"),
     is_snapshot=True,
+)
+
+TEST_DURATIONS = Table(
+    "test_durations",
+    "Seconds for each test, as pytest-split stores them.",
+    (*_JOB, *_LISTED_TEST, Field("duration_s", AMOUNT, "Seconds that the test took.")),
+    key=("test_key",),
+    is_snapshot=True,
+)
+
+TEST_CASES = Table(
+    "test_cases",
+    "Each `<testcase>` of each JUnit report.",
+    (
+        *_JOB,
+        *_RUN,
+        Field("case_number", COUNT, "Its place in the report."),
+        _TEST_FILE,
+        Field("test_class", TEXT, "Its `classname`."),
+        Field("test_name", NAME, "Its `name`."),
+        Field("node_id", TEXT, "pytest's id for it, if it is a Python test.", optional=True),
+        Field("outcome", one_of("passed", "failed", "error", "skipped"), "How it ended."),
+        Field("duration_s", AMOUNT, "Seconds that it took."),
+        Field("retries", COUNT, "How many attempts in this report came before it."),
+        Field("is_superseded", FLAG, "Whether the report goes on to retry it."),
+    ),
+    key=("case_number",),
 )
 
 SLOW_TESTS = Table(
@@ -70,9 +116,7 @@ KERNEL_TIMINGS = Table(
         Field("dtype", TEXT, "The data type of its inputs."),
         Field("shape", TEXT, "The shape or parameters of its inputs."),
         Field("method", TEXT, "How it was timed."),
-        Field("run_id", NAME, "The run."),
-        Field("run_at", MOMENT, "When the run took place, in UTC."),
-        Field("commit", TEXT, "The commit that was measured.", optional=True),
+        *_RUN,
         Field("calls", COUNT, "How many calls were timed.", optional=True),
         Field("mean_us", AMOUNT, "Mean microseconds for a call."),
         Field("min_us", AMOUNT, "The fastest call.", optional=True),
@@ -83,5 +127,13 @@ KERNEL_TIMINGS = Table(
 
 TABLES = {
     table.name: table
-    for table in (TEST_TIMES, SLOW_TESTS, DISABLED_TESTS, OPERATORS, KERNEL_TIMINGS)
+    for table in (
+        TEST_TIMES,
+        TEST_DURATIONS,
+        TEST_CASES,
+        SLOW_TESTS,
+        DISABLED_TESTS,
+        OPERATORS,
+        KERNEL_TIMINGS,
+    )
 }

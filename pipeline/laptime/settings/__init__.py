@@ -2,11 +2,12 @@
 
 import tomllib
 
-from pydantic import Field, PositiveInt, ValidationError
+from pydantic import Field, PositiveInt, ValidationError, field_validator
 
 from laptime.errors import LaptimeError
 from laptime.home import Home
 from laptime.settings.base import Section
+from laptime.settings.sources import Source
 from laptime.settings.thresholds import Threshold
 
 
@@ -15,6 +16,8 @@ class Schedule(Section):
 
     cron: str = "0 6 * * *"
     """A cron expression, in UTC."""
+    inbox_settle_s: PositiveInt = 30
+    """A file in the inbox starts a run once it has been left alone for this many seconds."""
 
 
 class Storage(Section):
@@ -34,10 +37,21 @@ class Tests(Section):
 
 
 class Settings(Section):
+    sources: tuple[Source, ...] = ()
     schedule: Schedule = Schedule()
     storage: Storage = Storage()
     tests: Tests = Tests()
     thresholds: tuple[Threshold, ...] = ()
+
+    @field_validator("sources")
+    @classmethod
+    def _have_their_own_names(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:
+        taken = {"inbox", "ingest", "demo", "archive", "sweep"}
+        for source in sources:
+            if source.key in taken:
+                raise ValueError(f"the name {source.name} is taken")
+            taken.add(source.key)
+        return sources
 
 
 def read_settings(home: Home) -> Settings:

@@ -119,6 +119,7 @@ def _write(
             "table_name": table.name,
             "project": load.labels.project,
             "file_name": load.name,
+            "run_id": load.labels.run_id,
             "row_count": frame.height,
         }
         for load, frame in batch

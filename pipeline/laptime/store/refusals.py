@@ -26,6 +26,8 @@ class Refusal:
     labels: Labels
     refused_at: datetime
     reason: str
+    is_held: bool = False
+    """Whether `laptime accept` can let it in as it is."""
 
     def __str__(self) -> str:
         return f"{self.name}: {self.reason}"

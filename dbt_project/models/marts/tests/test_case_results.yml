@@ -1,0 +1,66 @@
+models:
+  - name: test_case_results
+    description: >-
+      A `<testcase>` of a JUnit report, for all of history.
+    data_tests:
+      - has_grain:
+          name: test_case_results_grain
+          arguments:
+            columns: [load_id, case_number]
+          config:
+            # All of history is too much to test every day.
+            where: run_on in (select measured_on from raw.stale_days)
+    columns:
+      - name: project
+        data_type: varchar
+        description: '{{ doc("project") }}'
+      - name: job
+        data_type: varchar
+        description: '{{ doc("job") }}'
+      - name: config
+        data_type: varchar
+        description: '{{ doc("config") }}'
+      - name: run_id
+        data_type: varchar
+        description: >-
+          The run: as labelled, else its day and commit.
+      - name: run_on
+        data_type: date
+        description: The day on which the run began.
+      - name: run_at
+        data_type: timestamp
+        description: When the report's first suite began, in UTC.
+      - name: commit
+        data_type: varchar
+        description: The commit that was tested, if it was labelled.
+      - name: test_file
+        data_type: varchar
+        description: The test's file; for a language whose reports name none, its class.
+      - name: test_class
+        data_type: varchar
+        description: The report's `classname`.
+      - name: test_name
+        data_type: varchar
+        description: '{{ doc("test_name") }}'
+      - name: node_id
+        data_type: varchar
+        description: pytest's id for a Python test.
+      - name: outcome
+        data_type: varchar
+        description: >-
+          `passed`, `failed`, `error` or `skipped`.
+      - name: duration_s
+        data_type: double
+        description: Seconds that it took.
+      - name: retries
+        data_type: bigint
+        description: How many attempts in this report came before it.
+      - name: is_superseded
+        data_type: boolean
+        description: Whether the report goes on to retry it.
+      - name: load_id
+        data_type: varchar
+        description: '{{ doc("load_id") }}'
+      - name: case_number
+        data_type: bigint
+        description: Its place in the report.

@@ -1,0 +1,38 @@
+"""pytest-split's `.test_durations`: node id to seconds."""
+
+from typing import Any
+
+from laptime.errors import shown
+from laptime.parsing import Document
+from laptime.parsing.document import unique_keys
+from laptime.parsing.values import expect, number
+from laptime.readers.format import Contents, Format
+from laptime.readers.test_names import split_test_key
+from laptime.schemas import TEST_DURATIONS
+
+
+def _durations(document: Document) -> Any:
+    """Early versions stored a list of pairs."""
+    stored = document.json
+    is_pairs = isinstance(stored, list) and all(
+        isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str) for pair in stored
+    )
+    return unique_keys(stored) if is_pairs else stored
+
+
+def recognises(document: Document) -> bool:
+    durations = _durations(document) if document.is_json else None
+    return isinstance(durations, dict) and any(
+        "::" in key and not isinstance(value, dict | list) for key, value in durations.items()
+    )
+
+
+def read(document: Document) -> Contents:
+    rows = []
+    for key, seconds in expect(_durations(document), dict, "top level").items():
+        place = f"key {shown(key, 160)}"
+        rows.append({**split_test_key(key, place), "duration_s": number(seconds, place)})
+    return Contents({TEST_DURATIONS: TEST_DURATIONS.frame(rows)})
+
+
+FORMAT = Format("test-durations", TEST_DURATIONS, recognises, read)

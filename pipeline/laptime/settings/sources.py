@@ -1,0 +1,77 @@
+"""Where the daily run pulls files from."""
+
+import datetime
+from typing import Self
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, model_validator
+
+from laptime.labels import DEFAULT, DateOrder, DecimalMark, Labels, Unit
+from laptime.settings.base import ProjectName, Section
+
+
+class Source(Section):
+    """A place to pull from: one of `glob`, `url` and `git`, with the labels that its files get."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")
+    """Names the source in Dagster, in `laptime status` and in the log of loads."""
+    glob: str | None = None
+    """Local files, such as `/ci/**/*.xml`. A relative pattern starts at the home folder."""
+    url: str | None = Field(default=None, pattern=r"^https?://", repr=False)
+    """A file, zip or tar over HTTP(S)."""
+    token_env: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    """For `url`: the environment variable that holds a bearer token."""
+    timeout_s: PositiveFloat = 300
+    """The longest that one download or one git command may take."""
+    retries: NonNegativeInt = 3
+    """For `url`: further attempts after a timeout, a cut reply or a busy server."""
+    git: str | None = Field(default=None, repr=False)
+    """A repository's URL or path. git's own credentials apply."""
+    branch: str | None = None
+    """For `git`: the branch. Default: the repository's own default."""
+    path: str | None = None
+    """For `git`: the file on that branch."""
+    backfill: bool = False
+    """For `git`: load the file's whole history, as one snapshot a day."""
+    since: datetime.date | None = None
+    """For `git`: backfill from this day on."""
+    project: ProjectName = DEFAULT
+    """As for `laptime ingest`."""
+    format: str | None = None
+    """As for `laptime ingest`."""
+    job: str | None = None
+    """As for `laptime ingest`."""
+    config: str | None = None
+    """As for `laptime ingest`."""
+    suite: str | None = None
+    """As for `laptime ingest`."""
+    device: str | None = None
+    """As for `laptime ingest`."""
+    unit: Unit | None = None
+    """As for `laptime ingest`."""
+    decimal: DecimalMark | None = None
+    """As for `laptime ingest`."""
+    date_order: DateOrder | None = None
+    """As for `laptime ingest`."""
+    encoding: str | None = None
+    """As for `laptime ingest`."""
+
+    @model_validator(mode="after")
+    def _is_one_place(self) -> Self:
+        if sum(bool(place) for place in (self.glob, self.url, self.git)) != 1:
+            raise ValueError("give exactly one of glob, url and git")
+        if self.git and not self.path:
+            raise ValueError("a git source needs a path")
+        if self.token_env and not self.url:
+            raise ValueError("token_env goes with url")
+        if not self.git and (self.branch or self.path or self.backfill or self.since):
+            raise ValueError("branch, path, backfill and since go with git")
+        return self
+
+    @property
+    def key(self) -> str:
+        """The name as an identifier."""
+        return self.name.replace("-", "_").lower()
+
+    @property
+    def labels(self) -> Labels:
+        return Labels(**self.model_dump(include=set(Labels.__dataclass_fields__)))

@@ -1,0 +1,43 @@
+"""Tells finished files from those that are still being written."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+MIN_SETTLE_S = 2
+"""Shorter than a run takes to start, so a file that was dropped just before it is taken."""
+
+_UNFINISHED_SUFFIXES = (".part", ".partial", ".tmp", ".crdownload", ".download", ".filepart", "~")
+
+
+def stamp_of(path: Path) -> str:
+    """Changes whenever the file does."""
+    status = path.stat()
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
+
+def finished(paths: Sequence[Path], settle_s: float = MIN_SETTLE_S) -> dict[Path, str]:
+    """The files that have been left alone for `settle_s` and have no writer, with their stamps."""
+    being_written = _open_for_writing() if paths else set()
+    stamps = {}
+    for path in paths:
+        with suppress(FileNotFoundError):
+            # A time far ahead is a wrong clock, not a file in the making.
+            is_settled = abs(time.time() - path.stat().st_mtime) >= settle_s
+            is_named_whole = not path.name.endswith(_UNFINISHED_SUFFIXES)
+            if is_settled and is_named_whole and str(path.resolve()) not in being_written:
+                stamps[path] = stamp_of(path)
+    return stamps
+
+
+def _open_for_writing() -> set[str]:
+    """As far as this user may see. Only Linux tells the mode."""
+    return {
+        file.path
+        for process in psutil.process_iter(["open_files"])
+        for file in process.info["open_files"] or []
+        if getattr(file, "mode", "r") != "r"
+    }

@@ -1,0 +1,110 @@
+"""A file on a git branch: its last version of each UTC day is that day's snapshot."""
+
+import os
+import subprocess
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from laptime import progress
+from laptime.errors import LaptimeError
+from laptime.home import Home
+from laptime.parsing import limits
+from laptime.settings.sources import Source
+from laptime.sources.http import without_secrets
+from laptime.sources.state import SourceState
+from laptime.store.intake import Arrival, Intake
+
+_TRACKED = "refs/heads/tracked"
+# Set by git for its hooks, these would send our commands to another repository.
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+
+
+def mirror_path(home: Home, name: str) -> Path:
+    return home.sources / f"{name}.git"
+
+
+def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None:
+    mirror = _Mirror(home, source)
+    mirror.fetch()
+    commits = mirror.last_commit_of_each_day()
+    if not commits:
+        raise LaptimeError(f"There is no file {source.path} on that branch.")
+    if source.backfill or source.since:
+        first_day = source.since or date.min
+    else:
+        first_day = date.fromisoformat(min(state.seen)) if state.seen else max(commits)
+    days = [
+        day
+        for day in sorted(commits)
+        if day >= first_day and state.seen.get(str(day)) != commits[day]
+    ]
+    for day in progress.track(f"Pulling {source.name}", days):
+        content = mirror.file_at(commits[day])
+        name = str(source.path)
+        intake.take(Arrival(name, content, source.labels, source.name, day, is_update=True))
+        # Saved day by day, so that an interrupted backfill resumes where it stopped.
+        state.seen[str(day)] = commits[day]
+        state.save(home)
+
+
+@dataclass(frozen=True)
+class _Mirror:
+    """A bare copy of the branch. File contents are fetched only when they are needed."""
+
+    home: Home
+    source: Source
+
+    def fetch(self) -> None:
+        folder = mirror_path(self.home, self.source.name)
+        folder.mkdir(parents=True, exist_ok=True)
+        # We hold the writer's lock, so these were left by a killed run.
+        for lock in folder.rglob("*.lock"):
+            lock.unlink()
+        self._git("init", "--bare", "--quiet")
+        branch = f"refs/heads/{self.source.branch}" if self.source.branch else "HEAD"
+        self._git(
+            "fetch", "--quiet", "--no-tags", "--filter=blob:none", "origin", f"+{branch}:{_TRACKED}"
+        )
+
+    def last_commit_of_each_day(self) -> dict[date, str]:
+        options = ("--first-parent", "--no-renames", "--diff-filter=AM", "--no-patch")
+        log = self._git("log", *options, "--format=%H %ct", _TRACKED, "--", str(self.source.path))
+        commits: dict[date, str] = {}
+        for commit, seconds in map(str.split, log.decode().splitlines()):
+            commits.setdefault(datetime.fromtimestamp(int(seconds), UTC).date(), commit)
+        return commits
+
+    def file_at(self, commit: str) -> bytes:
+        blob = f"{commit}:{self.source.path}"
+        limits.check_size(int(self._git("cat-file", "-s", blob)))
+        return self._git("cat-file", "blob", blob)
+
+    def _git(self, *arguments: str) -> bytes:
+        url = str(self.source.git)
+        environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
+        # The URL may hold a password, so it is neither stored nor on the command line.
+        environment |= {
+            "GIT_DIR": str(mirror_path(self.home, self.source.name)),
+            "GIT_TERMINAL_PROMPT": "0",
+            "GIT_LITERAL_PATHSPECS": "1",
+            "LAPTIME_GIT_URL": os.path.expanduser(url),  # noqa: PTH111
+        }
+        try:
+            done = subprocess.run(
+                ["git", "--config-env=remote.origin.url=LAPTIME_GIT_URL", *arguments],
+                cwd=self.home.root,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=self.source.timeout_s,
+                check=False,
+            )
+        except FileNotFoundError:
+            raise LaptimeError("git is not installed.") from None
+        except subprocess.TimeoutExpired:
+            raise LaptimeError(f"git {arguments[0]} timed out on {without_secrets(url)}.") from None
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").replace(url, without_secrets(url))
+            raise LaptimeError(f"git {arguments[0]} failed: {' '.join(said.split())}")
+        return done.stdout

@@ -1,0 +1,31 @@
+"""Local files that match a pattern. They stay where they are."""
+
+import glob
+from itertools import takewhile
+from pathlib import Path
+
+from laptime.errors import LaptimeError
+from laptime.home import Home
+from laptime.settings.sources import Source
+from laptime.sources.finished import finished
+from laptime.sources.local import files_below, take_files
+from laptime.sources.state import SourceState
+from laptime.store.intake import Arrival, Intake
+
+
+def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None:
+    pattern = Path(str(source.glob)).expanduser()
+    fixed = list(takewhile(lambda part: not glob.has_magic(part), pattern.parts[:-1]))
+    base = home.root.joinpath(*fixed)
+    if not base.is_dir():
+        raise LaptimeError(f"There is no folder {base}.")
+    rest = "/".join(pattern.parts[len(fixed) :])
+    matches = {base / match for match in glob.glob(rest, root_dir=base, recursive=True)}  # noqa: PTH207
+    paths = {file for path in matches for file in (files_below(path) if path.is_dir() else [path])}
+
+    stamps = finished(sorted(paths))
+    changed = [path for path, stamp in stamps.items() if state.seen.get(str(path)) != stamp]
+    # Oldest first, so that of two undated snapshots the newer one counts.
+    changed.sort(key=lambda path: path.stat().st_mtime)
+    take_files(intake, changed, base, Arrival("", b"", source.labels, source.name, is_update=True))
+    state.seen = {str(path): stamp for path, stamp in stamps.items()}

@@ -1,0 +1,141 @@
+"""A file over HTTP(S).
+
+Messages name only a URL's host and path, since the rest may be a secret, and never quote a
+request. httpx drops the token when a redirect leaves the origin.
+"""
+
+import hashlib
+import os
+import re
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from urllib.parse import unquote, urlsplit
+
+import httpx
+
+from laptime import progress
+from laptime.errors import BadInput, LaptimeError
+from laptime.home import Home
+from laptime.labels import Labels
+from laptime.parsing import limits
+from laptime.settings.sources import Source
+from laptime.sources.state import SourceState
+from laptime.store.intake import Arrival, Intake
+
+_WORTH_RETRYING = (408, 425, 429, 500, 502, 503, 504)
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+_LONGEST_SILENCE_S = 30
+_LONGEST_WAIT_S = 120
+_FIRST_WAIT_S = 0.5
+
+
+@dataclass(frozen=True)
+class _Reply:
+    content: bytes
+    validators: dict[str, str]
+
+
+class _TryAgain(Exception):
+    def __init__(self, cause: str, after_s: float | None = None) -> None:
+        super().__init__(cause)
+        self.after_s = after_s
+
+
+def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None:
+    headers = {_CONDITIONS[name]: state.seen[name] for name in _CONDITIONS if name in state.seen}
+    if source.token_env:
+        headers["Authorization"] = f"Bearer {_token(source.token_env)}"
+    if reply := _download(source, headers):
+        sha256 = hashlib.sha256(reply.content).hexdigest()
+        if sha256 != state.seen.get("sha256"):
+            name = _file_name(str(source.url))
+            intake.take(Arrival(name, reply.content, source.labels, source.name, is_update=True))
+        state.seen = {**reply.validators, "sha256": sha256}
+
+
+def take_url(intake: Intake, url: str, labels: Labels, origin: str) -> None:
+    if reply := _download(Source.model_construct(name=origin, url=url), {}):
+        intake.take(Arrival(_file_name(url), reply.content, labels, origin))
+
+
+def without_secrets(url: str) -> str:
+    return re.sub(r"//[^/]*@", "//", re.split("[?#]", url)[0])
+
+
+def _file_name(url: str) -> str:
+    return unquote(urlsplit(url).path).strip("/") or "download"
+
+
+def _token(variable: str) -> str:
+    token = os.environ.get(variable, "").strip()
+    if not token:
+        raise LaptimeError("The environment variable that token_env names is not set.")
+    if not (token.isascii() and token.isprintable()):
+        raise LaptimeError(f"{variable} holds characters that a token cannot have.")
+    return token
+
+
+def _download(source: Source, headers: dict[str, str]) -> _Reply | None:
+    """None if the server says that the file has not changed."""
+    url = str(source.url)
+    attempt = 0
+    while True:
+        try:
+            return _request(url, headers, source.timeout_s)
+        except _TryAgain as error:
+            wait_s = _FIRST_WAIT_S * 2**attempt if error.after_s is None else error.after_s
+            attempt += 1
+            if attempt > source.retries or wait_s > _LONGEST_WAIT_S:
+                ending = f"asked to wait {wait_s:.0f} s" if error.after_s else f"attempt {attempt}"
+                raise LaptimeError(f"{without_secrets(url)}: {error} ({ending}).") from None
+            progress.report(f"{without_secrets(url)}: {error}. Trying again in {wait_s:g} s")
+            time.sleep(wait_s)
+        except BadInput as error:
+            raise LaptimeError(f"{without_secrets(url)}: {error}") from None
+
+
+def _request(url: str, headers: dict[str, str], timeout_s: float) -> _Reply | None:
+    deadline = time.monotonic() + timeout_s
+    silence_s = min(timeout_s, _LONGEST_SILENCE_S)
+    try:
+        with httpx.stream(
+            "GET", url, headers=headers, timeout=silence_s, follow_redirects=True
+        ) as reply:
+            status = f"HTTP {reply.status_code} {httpx.codes.get_reason_phrase(reply.status_code)}"
+            if reply.status_code == httpx.codes.NOT_MODIFIED:
+                return None
+            if reply.status_code in _WORTH_RETRYING:
+                raise _TryAgain(status, _retry_after(reply.headers.get("retry-after", "")))
+            if reply.status_code != httpx.codes.OK:
+                raise BadInput(f"{status}.")
+            limits.check_size(int(reply.headers.get("content-length", 0)))
+            content = bytearray()
+            for block in reply.iter_bytes():
+                content += block
+                limits.check_size(len(content))
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("the reply is too slow")
+            validators = {
+                name: reply.headers[name] for name in _CONDITIONS if name in reply.headers
+            }
+            return _Reply(bytes(content), validators)
+    except httpx.TimeoutException:
+        raise _TryAgain("timed out") from None
+    except (httpx.RemoteProtocolError, httpx.ReadError, httpx.DecodingError):
+        raise _TryAgain("the reply was truncated") from None
+    except httpx.ConnectError as error:
+        raise _TryAgain(f"cannot connect: {error}") from None
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        raise BadInput(f"the request failed ({type(error).__name__}).") from None
+
+
+def _retry_after(header: str) -> float | None:
+    """The header is a number of seconds, or a date."""
+    if header.strip().isdecimal():
+        return float(header)
+    try:
+        return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
+    except (ValueError, TypeError):
+        return None

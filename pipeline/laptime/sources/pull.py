@@ -1,0 +1,38 @@
+"""Pulls one configured source. Its failure is recorded, and stops nothing else."""
+
+import shutil
+from collections.abc import Sequence
+
+from laptime import clock, progress
+from laptime.errors import LaptimeError
+from laptime.home import Home
+from laptime.settings.sources import Source
+from laptime.sources import git, globs, http
+from laptime.sources.state import SourceState, all_states, load_state, state_path
+from laptime.store.archive import short_hash
+from laptime.store.intake import Intake
+
+_DECIDES_WHAT_IS_READ = {"glob", "url", "git", "branch", "path"}
+
+
+def pull_source(home: Home, source: Source, intake: Intake) -> SourceState:
+    progress.report(f"Pulling {source.name}")
+    state = load_state(home, source.name)
+    settings_hash = short_hash(source.model_dump(include=_DECIDES_WHAT_IS_READ), source.labels)
+    if state.settings_hash != settings_hash:
+        state = SourceState(source.name, settings_hash)
+    pull = globs.pull if source.glob else http.pull if source.url else git.pull
+    try:
+        pull(home, source, state, intake)
+        state.pulled_at, state.error = clock.now(), None
+    except LaptimeError as error:
+        state.error = str(error)
+    state.save(home)
+    return state
+
+
+def drop_unconfigured(home: Home, sources: Sequence[Source]) -> None:
+    for state in all_states(home):
+        if state.name not in {source.name for source in sources}:
+            state_path(home, state.name).unlink()
+            shutil.rmtree(git.mirror_path(home, state.name), ignore_errors=True)

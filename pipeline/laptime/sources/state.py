@@ -1,0 +1,49 @@
+"""What is remembered of each source between runs: how far it was read, and how that went."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from laptime import clock
+from laptime.files import write_json
+from laptime.home import Home
+
+STALE_AFTER = timedelta(hours=48)
+
+
+@dataclass
+class SourceState:
+    name: str
+    settings_hash: str = ""
+    seen: dict[str, str] = field(default_factory=dict)
+    """Each kind of source notes here what it need not read again."""
+    pulled_at: datetime | None = None
+    error: str | None = None
+
+    @property
+    def condition(self) -> str:
+        if self.error:
+            return "failed, stale"
+        return "ok" if self.pulled_at and clock.now() - self.pulled_at < STALE_AFTER else "stale"
+
+    def save(self, home: Home) -> None:
+        write_json(state_path(home, self.name), asdict(self))
+
+
+def state_path(home: Home, name: str) -> Path:
+    return home.sources / f"{name}.json"
+
+
+def load_state(home: Home, name: str) -> SourceState:
+    """A lost state costs only time: what is read again is already in the archive."""
+    try:
+        state = SourceState(**json.loads(state_path(home, name).read_bytes()))
+        state.pulled_at = state.pulled_at and datetime.fromisoformat(str(state.pulled_at))
+    except (FileNotFoundError, ValueError, TypeError):
+        return SourceState(name)
+    return state
+
+
+def all_states(home: Home) -> list[SourceState]:
+    return [load_state(home, path.stem) for path in sorted(home.sources.glob("*.json"))]
