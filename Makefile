@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python .venv -c constraints.txt
 
-.PHONY: setup demo test lint docs pins
+.PHONY: setup demo test lint docs bench pins
 
 setup: .venv/.installed
 
@@ -28,6 +28,9 @@ lint: setup
 # Rewrites the pages of the manual that are generated from the code.
 docs: setup
 	$(BIN)/python -m docs.generate
+
+bench: setup
+	$(BIN)/python -m benchmarks $(ONLY)
 
 pins:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras \

@@ -5,8 +5,11 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import time
+from contextlib import contextmanager, suppress
 from datetime import date, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -136,3 +139,48 @@ def wait_for(condition, seconds=120):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
+
+
+def junit(*cases, suite="pytest", timestamp=None):
+    """Each case is a class, a name, seconds, and optionally the XML inside it."""
+    stamp = f' timestamp="{timestamp}"' if timestamp else ""
+    body = "".join(
+        f'<testcase classname="{cls}" name="{name}" time="{seconds}">{"".join(inner)}</testcase>\n'
+        for cls, name, seconds, *inner in cases
+    )
+    return f'<testsuites><testsuite name="{suite}"{stamp}>\n{body}</testsuite></testsuites>'
+
+
+@contextmanager
+def serving(*replies):
+    """A loopback server that gives these replies in turn, and then repeats the last.
+
+    A reply is a status, headers and a body, or a function of the request handler.
+    """
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            self.at = time.monotonic()
+            reply = replies[min(len(requests), len(replies) - 1)]
+            requests.append(self)
+            status, headers, body = reply(self) if callable(reply) else reply
+            with suppress(ConnectionError):
+                self.send_response(status)
+                for name, text in {"Content-Length": len(body), **headers}.items():
+                    self.send_header(name, str(text))
+                self.end_headers()
+                self.wfile.write(body)
+
+        do_POST = do_GET
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", requests
+        finally:
+            server.shutdown()

@@ -1,6 +1,9 @@
 import re
+import tomllib
 
 from docs.generate import pages
+from laptime.readers import FORMATS
+from laptime.settings import Settings
 from tests.support import ROOT
 
 
@@ -18,3 +21,16 @@ def test_links_lead_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_every_format_is_listed():
+    page = (ROOT / "docs/formats.md").read_text()
+    assert [name for name in FORMATS if f"| `{name}` |" not in page] == []
+
+
+def test_the_settings_in_the_manual_are_valid():
+    pages = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    examples = re.findall(r"```toml\n(.*?)```", pages, re.DOTALL)
+    assert examples
+    for example in examples:
+        Settings.model_validate(tomllib.loads(example))

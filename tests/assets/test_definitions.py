@@ -52,3 +52,15 @@ def test_the_schedule_is_on_and_covers_missed_days(demo_copy):
         )
         assert len(instance.get_materialized_partitions(raw_key("test_times"))) == 4
     assert marts(demo_copy) == before
+
+
+def test_the_sensor_waits_for_a_file_to_settle(demo_copy):
+    definitions = make_definitions(demo_copy)
+    sensor = definitions.resolve_sensor_def("new_in_inbox")
+    context = dg.build_sensor_context(repository_def=definitions.get_repository_def())
+    path = demo_copy.inbox / "times.json"
+    path.write_text("{")
+    assert not sensor.evaluate_tick(context).run_requests
+    os.utime(path, (0, 0))
+    [request] = sensor.evaluate_tick(context).run_requests
+    assert dg.validate_run_config(definitions.resolve_job_def("daily"), request.run_config)

@@ -5,6 +5,7 @@ should not wait for it.
 """
 
 import errno
+import io
 import sys
 
 import typer
@@ -33,6 +34,8 @@ for panel, commands in _PANELS.items():
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="laptime")
     except LaptimeError as error:

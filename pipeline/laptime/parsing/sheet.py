@@ -65,7 +65,8 @@ class Sheet:
         chunks = [pl.DataFrame(schema=schema)]
         while chunk := list(islice(rows, 100_000)):
             chunks.append(pl.DataFrame(chunk, schema=schema, orient="row"))
-        return pl.concat(chunks).with_columns(pl.col(pl.String).str.strip_chars())
+        text = pl.col(pl.String).str.replace_all("\u00a0", " ", literal=True)
+        return pl.concat(chunks).with_columns(text.str.strip_chars().str.strip_chars_end("\0"))
 
     @property
     def lines(self) -> pl.Series:
@@ -167,7 +168,9 @@ class Sheet:
                     is_ours = False
                 elif is_page and not (row[0].isdigit() and len(row) > 1):
                     continue  # A code host's page numbers each row; the rest is its furniture.
-                elif row[0].startswith(("#", "==")) and not "".join(row[max(width - 1, 1) :]):
+                elif row[0].startswith(("#", "==", "```")) and not "".join(
+                    row[max(width - 1, 1) :]
+                ):
                     continue  # A comment, or a profiler's own message.
                 elif len(row) == width:
                     yield [here, *row]

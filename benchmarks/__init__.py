@@ -1,0 +1,1 @@
+"""Each benchmark measures laptime beside a peer, in the same run. See `docs/benchmarks.md`."""

@@ -1,0 +1,98 @@
+"""What the benchmarks share."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from laptime.home import Home
+from laptime.labels import Labels
+from laptime.store.intake import Arrival, Intake
+from laptime.store.writer import open_writer
+
+
+class Unavailable(Exception):
+    """The benchmark lacks its data or its peer."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    at_most: float | None = None
+    at_least: float | None = None
+    detail: str = ""
+
+    @property
+    def is_missed(self) -> bool:
+        too_high = self.at_most is not None and self.value > self.at_most
+        return too_high or (self.at_least is not None and self.value < self.at_least)
+
+    def __str__(self) -> str:
+        bounds = {"at most": self.at_most, "at least": self.at_least}
+        target = "".join(f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None)
+        verdict = f" ({'MISSED' if self.is_missed else 'met'}: {target})" if target else ""
+        return f"{self.name}: {self.value:.4g}{verdict}  {self.detail}".rstrip()
+
+
+def ratio(name: str, ours_s: float, peer_s: float, at_most: float | None = None) -> Figure:
+    return Figure(name, ours_s / peer_s, at_most, detail=f"{ours_s:.3g} s against {peer_s:.3g} s")
+
+
+def corpus(path: str) -> Path:
+    if not os.environ.get("LAPTIME_CORPUS"):
+        raise Unavailable("LAPTIME_CORPUS is not set")
+    return Path(os.environ["LAPTIME_CORPUS"], path)
+
+
+def best_of(repeats: int, work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    peak_gb: float
+    """Of the largest single process."""
+
+
+def measure(command: Sequence[object], **options: object) -> Usage:
+    """Run a command to its end. It must succeed."""
+    # A child starts with its parent's peak, so a small go-between reads it.
+    go_between = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    arguments = [sys.executable, "-c", go_between, *map(str, command)]
+    done = subprocess.run(arguments, capture_output=True, text=True, **options)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    seconds, peak = map(float, done.stdout.split())
+    return Usage(seconds, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024))
+
+
+def laptime(home: Home, *arguments: object) -> Usage:
+    return measure([Path(sys.executable).with_name("laptime"), "--home", home.root, *arguments])
+
+
+def ingest(home: Home, name: str, content: bytes, labels: Labels) -> None:
+    intake = Intake(home)
+    intake.take(Arrival(name, content, labels, "ingest"))
+    assert not intake.receipt.refused, intake.receipt.refused
+
+
+def build(home: Home, select: str) -> None:
+    """Load what is pending, and build these dbt models with all that they need."""
+    with open_writer(home) as writer:
+        writer.load_all()
+        result = writer.run_dbt("run", "--select", select)
+        assert result.succeeded, result.errors

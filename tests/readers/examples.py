@@ -1,0 +1,95 @@
+"""A small file of each format, written for these tests."""
+
+import json
+
+from tests.support import junit
+
+
+def nvbench_state(name, seconds):
+    values = {"nv/cold/time/gpu/mean": seconds, "nv/cold/sample_size": "9"}
+    summaries = [{"tag": tag, "data": [{"name": "value", "value": v}]} for tag, v in values.items()]
+    return {"name": name, "device": int(name[7]), "summaries": summaries, "is_skipped": False}
+
+
+def google_row(name, time, **more):
+    return {
+        "name": name,
+        "run_name": "k",
+        "iterations": 5,
+        "real_time": time,
+        "time_unit": "ms",
+        **more,
+    }
+
+
+TABLES = {
+    "kernel-csv": "suite,kernel,run_id,run_at,mean_us\ncafé,k,r1,2026-03-25,1234.5\n",
+    "kernel-table": "Level,Name,Calls_20230914,Avg(us)_20230914\nbert,k,10.0,2.5\n",
+    "inventory": "repo,op,op_file,marked_skip\nmain,abs,abs,yes\n",
+    "disabled-tests": "test,issue_url,platforms\ntest_a (m.C),https://example.org/7,mac win\n",
+    "slow-tests": "test,duration_s\ntests/test_a.py::test_b,61.5\n",
+    "nsys": 'Instances,Avg (ns),Min (ms),Name\n2,1500.5,0.001,"k<a, b>"\n',
+    "nvprof": (
+        "Type,Time(%),Time,Calls,Avg,Min,Max,Name\n,%,ms,,us,us,ms,\n"
+        "GPU activities,90.5,1.5,3,500.5,1.5,1.25,k\n"
+        "GPU activities,9.5,1.5,3,1.5,1.5,1.5,[CUDA memcpy HtoD]\n"
+        "API calls,99.5,1.5,3,1.5,1.5,1.5,cudaMalloc\n"
+    ),
+    "ncu": "ID,Kernel Name,gpu__time_duration.sum\n,,nsecond\n0,k,1000.5\n1,k,2999.5\n",
+}
+
+_JSON = {
+    "test-times": {"linux": {"gpu": {"test_é": 1.5}}},
+    "slow-tests": {"test_a (m.C)": 61.5},
+    "disabled-tests": {"test_a (m.C)": ["7", "https://example.org/7", ["mac"]]},
+    "test-durations": {"tests/test_a.py::TestA::test_b[x::y]": 0.5},
+    "torch-trace": {
+        "displayTimeUnit": "ms",
+        "baseTimeNanoseconds": 1_700_000_000_000_000_000,
+        "deviceProperties": [{"id": 1, "name": "A100"}],
+        "traceEvents": [
+            {"ph": "X", "cat": "cpu_op", "name": "aten::mm", "ts": 1, "dur": 99},
+            {"ph": "X", "cat": "kernel", "name": "k", "ts": 2, "dur": 2, "args": {"device": 1}},
+            {"ph": "X", "cat": "kernel", "name": "k", "ts": 9, "dur": 4.5, "args": {"device": 1}},
+        ],
+    },
+    "nvbench": {
+        "devices": [{"id": 0, "name": "H100"}, {"id": 1, "name": "H100"}],
+        "benchmarks": [
+            {
+                "name": "k",
+                "states": [
+                    nvbench_state("Device=0 T=I8", "0.002"),
+                    nvbench_state("Device=1 T=I8", "0.003"),
+                    {"name": "Device=0 T=U8", "device": 0, "summaries": None, "is_skipped": True},
+                ],
+            }
+        ],
+    },
+    "google-benchmark": {
+        "context": {"date": "2024-05-06T01:00:00+02:00"},
+        "benchmarks": [
+            google_row("k", 1),
+            google_row("k", 3),
+            google_row("k_mean", 2, aggregate_name="mean"),
+            google_row("k_stddev", 1.4, aggregate_name="stddev"),
+        ],
+    },
+    "pytest-benchmark": {
+        "machine_info": {"cpu": {"brand_raw": "EPYC"}},
+        "commit_info": {"id": "abc123"},
+        "datetime": "2024-05-06T07:08:09",
+        "benchmarks": [
+            {"fullname": "k", "stats": {"mean": 2e-6, "min": 1e-6, "max": 3e-6, "rounds": 4}}
+        ],
+    },
+}
+
+DOCUMENTS = {
+    **{name: json.dumps(content, indent=1, ensure_ascii=False) for name, content in _JSON.items()},
+    "junit": junit(
+        ("tests.test_a.TestA", "test_é", 1.5), ("tests.test_a", "test_b", 2, "<failure/>")
+    ),
+}
+
+ALL = [*TABLES.items(), *DOCUMENTS.items()]

@@ -1,0 +1,52 @@
+import os
+
+from laptime.settings.sources import Source
+from laptime.sources import inbox
+from laptime.sources.pull import pull_source
+from laptime.store.intake import Intake
+from tests.support import junit
+
+REPORT = junit(("C", "t", 1))
+
+
+def settled(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    os.utime(path, (1, 1))
+    return path
+
+
+def test_a_glob_takes_each_file_once_with_its_labels(home):
+    def pull():
+        intake = Intake(home)
+        pull_source(home, Source(name="ci", glob="ci/**/*.xml", project="p", job="linux"), intake)
+        return intake.receipt
+
+    settled(home.root / "ci/2026-01-05/a.xml", REPORT)
+    settled(home.root / "ci/bad.xml", REPORT[:-3])
+    first = pull()
+    [load] = first.accepted
+    assert (load.labels.job, str(load.measured_on), len(first.refused)) == (
+        "linux",
+        "2026-01-05",
+        1,
+    )
+    assert pull().handled == 0
+
+
+def test_the_inbox_leaves_half_written_files_alone(home):
+    settled(home.inbox / "p/.test_durations", '{"a.py::t": 1}')
+    settled(home.inbox / "p/download.xml.part", REPORT[:9])
+    (home.inbox / "p/growing.xml").write_text(REPORT[:9])
+    stray = settled(home.inbox / "$bad/a.xml", REPORT)
+    intake = Intake(home)
+    with settled(home.inbox / "p/paused.xml", REPORT[:9]).open("a"):
+        inbox.drain(home, intake, settle_s=30)
+
+    assert [(x.labels.project, x.format) for x in intake.receipt.accepted] == [
+        ("p", "test-durations")
+    ]
+    assert len(list((home.inbox / "p").iterdir())) == 3
+    [refused] = intake.receipt.refused
+    assert intake.refusals.content_path(refused).read_text() == REPORT
+    assert not stray.exists()
