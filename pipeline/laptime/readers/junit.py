@@ -77,7 +77,9 @@ class _Report:
         return pl.concat(self._chunks)
 
     def _flush(self) -> None:
-        self._chunks.append(pl.DataFrame(self._rows, _COLUMNS, orient="row"))
+        chunk = pl.DataFrame(self._rows, _COLUMNS, orient="row")
+        test = pl.struct("test_file", "test_class", "test_name").hash()
+        self._chunks.append(chunk.with_columns(test=test))
         self._rows = []
 
 
@@ -130,6 +132,23 @@ def _seconds(cases: pl.DataFrame, document: Document) -> pl.Series:
     return seconds
 
 
+def _attempts(cases: pl.DataFrame) -> pl.DataFrame:
+    """Python's names are unique, so a repeat is a retry. Elsewhere a name repeats for each set of
+    parameters, and only a failure is retried."""
+    attempts = cases.select(
+        "test",
+        "reruns",
+        is_superseded=~pl.col("test").is_last_distinct()
+        & (pl.col("node_id").is_not_null() | pl.col("outcome").is_in(["failed", "error"])),
+    )
+    superseded = pl.col("is_superseded").cast(pl.Int64)
+    # Tests that were never retried share one group: millions of groups would take a gigabyte.
+    retried = attempts.filter("is_superseded")["test"].implode()
+    group = pl.when(pl.col("test").is_in(retried)).then("test")
+    earlier = superseded.cum_sum().over(group) - superseded
+    return attempts.select("is_superseded", retries=pl.col("reruns") + earlier)
+
+
 def recognises(document: Document) -> bool:
     head = document.head.lstrip()
     return head.startswith("<") and re.search(r"<(\w+:)?test(suites?|case)[\s>/]", head) is not None
@@ -139,20 +158,10 @@ def read(document: Document) -> Contents:
     report = _Report()
     scan_xml(document, report.start, report.end)
     cases = report.frame()
-    test = pl.struct("test_file", "test_class", "test_name").hash()
-    # Python's names are unique, so a repeat is a retry. Elsewhere a name repeats for each set of
-    # parameters, and only a failure is retried.
-    is_superseded = ~pl.col("test").is_last_distinct() & (
-        pl.col("node_id").is_not_null() | pl.col("outcome").is_in(["failed", "error"])
-    )
-    superseded = pl.col("is_superseded").cast(pl.Int64)
-    cases = (
-        cases.with_row_index("case_number", 1)
-        .with_columns(
-            pl.col("case_number").cast(pl.Int64), duration_s=_seconds(cases, document), test=test
-        )
-        .with_columns(is_superseded=is_superseded)
-        .with_columns(retries=pl.col("reruns") + superseded.cum_sum().over("test") - superseded)
+    cases = cases.with_columns(
+        *_attempts(cases),
+        case_number=pl.int_range(1, pl.len() + 1),
+        duration_s=_seconds(cases, document),
     )
     return Contents({TEST_CASES: cases}, report.started_at)
 
