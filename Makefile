@@ -9,7 +9,7 @@ setup: .venv/.installed
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -c constraints.txt uv
-	$(INSTALL) -e '.[dev]'
+	$(INSTALL) -e '.[dev]' -e plugins/pytest-laptime
 	touch $@
 
 demo: setup

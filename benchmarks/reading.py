@@ -12,7 +12,7 @@ from laptime import readers
 from laptime.demo import SAMPLES
 from laptime.home import Home
 from laptime.labels import Labels
-from laptime.parsing import Document
+from laptime.parsing.document import Document
 
 HUGE_BYTES = 200_000_000
 

@@ -12,6 +12,7 @@ import typer.main
 
 from laptime.cli import app
 from laptime.home import Home
+from laptime.schemas import SHARD_PLANS
 from laptime.settings import Settings
 from laptime.settings.base import Section
 from laptime.store import dbt
@@ -32,15 +33,20 @@ def table(header: str, rows: Iterable[Iterable[object]]) -> str:
 def data_dictionary(manifest: dict[str, Any]) -> Iterator[str]:
     yield "# Data dictionary"
     yield "The tables of the schema `marts`. The DuckDB file holds the same text as comments."
-    nodes = [node for node in manifest["nodes"].values() if node["schema"] == "marts"]
-    for node in sorted(nodes, key=lambda node: node["name"]):
-        yield f"## {node['name']}"
-        yield node["description"]
-        columns = node["columns"].values()
-        yield table(
-            "Column, Type, Meaning",
-            ((f"`{c['name']}`", c["data_type"], c["description"]) for c in columns),
+    marts = {
+        node["name"]: (
+            node["description"],
+            [(c["name"], c["data_type"], c["description"]) for c in node["columns"].values()],
         )
+        for node in manifest["nodes"].values()
+        if node["schema"] == "marts"
+    }
+    fields = [(field.name, field.type.sql, field.meaning) for field in SHARD_PLANS.fields]
+    marts[SHARD_PLANS.name] = (SHARD_PLANS.description, fields)
+    for name, (description, columns) in sorted(marts.items()):
+        yield f"## {name}"
+        yield description
+        yield table("Column, Type, Meaning", ((f"`{name}`", *rest) for name, *rest in columns))
 
 
 def commands() -> Iterator[str]:

@@ -17,7 +17,7 @@ import pytest
 from laptime import readers
 from laptime.errors import BadInput
 from laptime.labels import Labels
-from laptime.parsing import Document
+from laptime.parsing.document import Document
 from laptime.store.intake import Arrival, Intake
 from laptime.store.writer import open_writer
 from laptime.warehouse import connect
@@ -90,6 +90,7 @@ def build(home, from_scratch=False):
         writer.load_all()
         result = writer.transform()
         assert result.succeeded, result.errors
+        writer.plan_shards()
         writer.publish()
 
 

@@ -5,10 +5,9 @@ import dagster as dg
 from laptime.home import Home
 from laptime.settings import read_settings
 from laptime.store import dbt
-from laptime_assets import jobs
+from laptime_assets import jobs, publish
 from laptime_assets.intake import intake_assets
 from laptime_assets.models import model_assets
-from laptime_assets.publish import warehouse_asset
 from laptime_assets.raw import raw_assets
 from laptime_assets.resources import writer_resource
 
@@ -22,7 +21,9 @@ def make_definitions(home: Home) -> dg.Definitions:
             intake_assets(settings),
             raw_assets(jobs.arrival_days(home.created_on())),
             models,
-            warehouse_asset(marts),
+            publish.shard_plans,
+            publish.warehouse_asset([*marts, publish.shard_plans.key]),
+            publish.exports,
         ],
         jobs=[jobs.daily, jobs.republish],
         schedules=[jobs.daily_schedule(home, settings)],

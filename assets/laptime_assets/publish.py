@@ -1,11 +1,27 @@
-"""Marts to the published warehouse."""
+"""From the dbt marts onward: plans, the published warehouse, and what is made from it."""
 
 from collections.abc import Iterable
 
 import dagster as dg
 
-from laptime_assets.conventions import DAILY, WAREHOUSE
+from laptime.exports.folder import export_everything
+from laptime.schemas import SHARD_PLANS
+from laptime.warehouse import connect
+from laptime_assets.conventions import DAILY, WAREHOUSE, column_schema
 from laptime_assets.resources import WriterResource
+
+
+@dg.asset(
+    key=["marts", SHARD_PLANS.name],
+    deps=[dg.AssetKey(["marts", "shard_weights"]), dg.AssetKey(["marts", "test_weights"])],
+    description=SHARD_PLANS.description,
+    metadata=column_schema(SHARD_PLANS.fields),
+    group_name="marts",
+    kinds={"python", "duckdb"},
+    freshness_policy=DAILY,
+)
+def shard_plans(writer: WriterResource) -> dg.MaterializeResult[None]:
+    return dg.MaterializeResult(metadata={"dagster/row_count": writer.plan_shards()})
 
 
 def warehouse_asset(marts: Iterable[dg.AssetKey]) -> dg.AssetsDefinition:
@@ -27,3 +43,12 @@ def warehouse_asset(marts: Iterable[dg.AssetKey]) -> dg.AssetsDefinition:
         )
 
     return warehouse
+
+
+@dg.asset(deps=[WAREHOUSE], group_name="published", freshness_policy=DAILY)
+def exports(writer: WriterResource) -> dg.MaterializeResult[None]:
+    """`exports/`: plan files, skip lists and test times for CI, and any configured marts."""
+    with connect(writer.home.root) as database:
+        written = export_everything(database, writer.settings, writer.home.exports)
+    path = dg.MetadataValue.path(writer.home.exports)
+    return dg.MaterializeResult(metadata={"path": path, "files": len(written)})

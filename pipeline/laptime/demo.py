@@ -6,6 +6,7 @@ from pathlib import Path
 from laptime.errors import LaptimeError
 from laptime.home import Home
 from laptime.labels import Labels
+from laptime.settings import read_settings
 from laptime.sources.local import take_path
 from laptime.store.intake import Intake, Receipt
 
@@ -21,6 +22,25 @@ _LABELS = {
     "profiling_base.csv.gz": Labels("akg"),
     "inventory_main.csv": Labels("flaggems", date(2026, 8, 12)),
 }
+_PLANS = """
+# Added by `laptime demo`.
+[[plans]]
+name = "cuda"
+project = "pytorch"
+job = "linux-jammy-cuda13.0-py3.10-gcc11"
+config = "default"
+shards = 8
+lanes = 3
+serial = ["distributed/*"]
+
+[[plans]]
+name = "cpu-in-30-minutes"
+project = "pytorch"
+job = "linux-jammy-py3.10-gcc11"
+config = "default"
+target_minutes = 30
+lanes = 3
+"""
 
 
 def ingest_samples(home: Home) -> Receipt:
@@ -33,6 +53,9 @@ def ingest_samples(home: Home) -> Receipt:
                 "demo would mix its samples in. Give it a home of its own: "
                 "laptime demo --home demo-data"
             )
+    if not any(plan.project == _PYTORCH.project for plan in read_settings(home).plans):
+        with home.settings_file.open("a", encoding="utf-8") as settings:
+            settings.write(_PLANS)
     for name, labels in _LABELS.items():
         take_path(intake, SAMPLES / name, labels, _ORIGIN)
     return intake.receipt

@@ -95,5 +95,9 @@ class Home:
         return self.root / DATABASE_NAME
 
     @property
+    def exports(self) -> Path:
+        return self.root / "exports"
+
+    @property
     def dagster(self) -> Path:
         return self.root / "dagster"

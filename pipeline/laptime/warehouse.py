@@ -1,10 +1,11 @@
 """Reading the published warehouse."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from laptime.errors import LaptimeError
+from laptime.errors import LaptimeError, shown
 from laptime.home import Home
 
 if TYPE_CHECKING:
@@ -40,6 +41,22 @@ def connect(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
 def records(
     database: "DuckDBPyConnection", sql: str, parameters: Sequence[object] | Record = ()
 ) -> list[Record]:
-    result = database.execute(sql, parameters)
-    names = [column[0] for column in result.description]
-    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+    names, rows = stream(database.execute(sql, parameters))
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def stream(result: "DuckDBPyConnection") -> tuple[list[str], Iterator[tuple[Any, ...]]]:
+    """The names and rows of an executed query, without holding all rows at once."""
+    batches = iter(lambda: result.fetchmany(10_000), [])
+    return [column[0] for column in result.description], chain.from_iterable(batches)
+
+
+def projects(database: "DuckDBPyConnection") -> list[str]:
+    rows = database.execute("select distinct project from marts.loads order by all").fetchall()
+    return [project for (project,) in rows]
+
+
+def check_project(database: "DuckDBPyConnection", project: str | None) -> None:
+    """A misspelt project must not look like a project with nothing to report."""
+    if project and project not in (known := projects(database)):
+        raise LaptimeError(f"There is no project {shown(project)}. Projects: {', '.join(known)}.")

@@ -24,9 +24,7 @@ def test_a_bad_file_and_a_dead_source_fail_one_run_and_nothing_else(demo_copy):
     (home.inbox / "mine").mkdir()
     (home.inbox / "mine/good.csv").write_text(kernel_csv({"k": [1, 2]}))
     (home.inbox / "mine/bad.csv").write_text(kernel_csv({"k": [1, -2]}))
-    home.settings_file.write_text(
-        home.settings_file.read_text() + DEAD_SOURCE if home.settings_file.exists() else DEAD_SOURCE
-    )
+    home.settings_file.write_text(home.settings_file.read_text() + DEAD_SOURCE)
 
     with duckdb.connect(home.warehouse, read_only=True) as reader:
         failed = laptime(home, "run", status=1)

@@ -1,20 +1,8 @@
-with settings as (select max_age_days::int as max_age_days from {{ ref('stg_raw__settings') }}),
-
-horizons as (
-    select
-        loads.project,
-        max(loads.measured_on) - any_value(settings.max_age_days) as oldest_day
-    from {{ ref('stg_raw__loads') }} as loads
-    cross join settings
-    where loads.table_name in ('test_times', 'test_durations', 'test_cases')
-    group by all
-),
-
-recent as (
+with recent as (
     select timings.*
     from {{ ref('test_file_timings') }} as timings
-    inner join horizons
-        on timings.project = horizons.project and timings.snapshot_date > horizons.oldest_day
+    inner join {{ ref('int_test_horizons') }} as horizons
+        on timings.project = horizons.project and timings.snapshot_date >= horizons.weights_from
     where not timings.is_aggregate
 ),
 

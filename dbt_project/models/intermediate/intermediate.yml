@@ -1,6 +1,12 @@
 models:
   - name: int_test_days
     description: The time of each test on each day, counted once however often it ran.
+  - name: int_test_horizons
+    description: How far back each project's windows reach, from its newest test times.
+  - name: int_known_tests
+    description: Each test that has appeared of late, with the names that skip lists match.
+  - name: int_disabled_matches
+    description: The known tests that each entry of the disabled list skips.
   - name: int_test_file_forecasts
     description: The next time of each file that a job and config has run of late.
   - name: int_kernel_points
@@ -20,10 +26,8 @@ unit_tests:
     overrides:
       vars: {weight_lean: 0.5, weight_recent_measurements: 5}
     given:
-      - input: ref('stg_raw__settings')
-        rows: [{max_age_days: 14}]
-      - input: ref('stg_raw__loads')
-        rows: [{project: p, table_name: test_times, measured_on: 2020-02-01}]
+      - input: ref('int_test_horizons')
+        rows: [{project: p, weights_from: 2020-01-19}]
       - input: ref('test_file_timings')
         format: csv
         rows: |

@@ -10,7 +10,7 @@ import sys
 
 import typer
 
-from laptime.cli import ingest, options, pipeline, query, status
+from laptime.cli import export, ingest, options, pipeline, plan, query, status
 from laptime.cli.terminal import say
 from laptime.errors import LaptimeError
 
@@ -25,7 +25,7 @@ app.callback()(options.before_any_command)
 
 _PANELS = {
     "Load": (pipeline.demo, ingest.ingest, pipeline.run, ingest.accept),
-    "Ask": (query.query, status.status),
+    "Ask": (query.query, plan.plan, export.export, status.status),
     "Operate": (pipeline.ui, pipeline.rebuild, pipeline.forget),
 }
 for panel, commands in _PANELS.items():

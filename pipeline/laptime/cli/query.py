@@ -7,7 +7,7 @@ from laptime import tabular
 from laptime.cli.options import HomeOption
 from laptime.cli.output import print_table
 from laptime.errors import LaptimeError
-from laptime.warehouse import connect
+from laptime.warehouse import connect, stream
 
 _MARTS = """
     select table_name as mart, regexp_extract(comment, '^.*?\\.(\\s|$)').trim() as "each row is"
@@ -35,8 +35,7 @@ def query(
             result = database.execute(sys.stdin.read() if sql == "-" else sql or _MARTS)
             if result is None:
                 raise LaptimeError("The query is empty.")
-            names = [column[0] for column in result.description]
-            rows = (row for batch in iter(lambda: result.fetchmany(10_000), []) for row in batch)
+            names, rows = stream(result)
             write(names, rows, sys.stdout) if write else print_table(names, rows)
         except duckdb.Error as error:
             raise LaptimeError(str(error)) from error

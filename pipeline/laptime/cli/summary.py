@@ -32,6 +32,7 @@ _TOUR = {
 _NEXT = {
     "query": "list the marts",
     'query "from disabled_tests limit 5"': "ask in SQL",
+    "plan --project pytorch --target-minutes 30 --output plan.json": "plan shards",
     "ui": "see the pipeline in Dagster",
     "ingest FILE --project mine": "bring your own data",
 }

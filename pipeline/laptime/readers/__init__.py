@@ -7,7 +7,7 @@ import polars as pl
 
 from laptime.clock import midnight
 from laptime.errors import BadInput, LaptimeError, UnknownFormat, shown
-from laptime.parsing import Document
+from laptime.parsing.document import Document
 from laptime.readers import (
     disabled_tests,
     google_benchmark,

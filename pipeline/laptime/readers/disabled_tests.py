@@ -3,7 +3,7 @@
 from typing import Any
 
 from laptime.errors import BadInput, shown
-from laptime.parsing import Document
+from laptime.parsing.document import Document
 from laptime.parsing.values import expect
 from laptime.readers import plain_lists
 from laptime.readers.format import Contents, Format

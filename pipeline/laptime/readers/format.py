@@ -7,7 +7,8 @@ from datetime import datetime
 import polars as pl
 
 from laptime.errors import BadInput
-from laptime.parsing import Document, Sheet
+from laptime.parsing.document import Document
+from laptime.parsing.sheet import Sheet
 from laptime.schemas import Table
 
 

@@ -4,8 +4,8 @@ import polars as pl
 from pydantic import BaseModel
 
 from laptime.errors import shown
-from laptime.parsing import Document
 from laptime.parsing.dates import parse_moment
+from laptime.parsing.document import Document
 from laptime.parsing.values import Count, parse_as
 from laptime.readers.format import Contents, Format
 from laptime.readers.launches import summarise

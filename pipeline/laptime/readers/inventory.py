@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from laptime.parsing import Document, Sheet, find_sheet
+from laptime.parsing.document import Document
+from laptime.parsing.sheet import Sheet, find_sheet
 from laptime.readers.format import Contents, sheet_format
 from laptime.schemas import LINE, OPERATORS
 

@@ -3,7 +3,8 @@
 import polars as pl
 
 from laptime.errors import BadInput
-from laptime.parsing import Document, Sheet, find_sheet
+from laptime.parsing.document import Document
+from laptime.parsing.sheet import Sheet, find_sheet
 from laptime.readers.format import Contents, sheet_format
 from laptime.readers.units import time_column
 from laptime.schemas import KERNEL_TIMINGS, LINE

@@ -6,9 +6,9 @@ import polars as pl
 
 from laptime.clock import midnight
 from laptime.errors import BadInput
-from laptime.parsing import Document, Sheet, find_sheet
 from laptime.parsing.dates import date_in_name
-from laptime.parsing.sheet import normalise
+from laptime.parsing.document import Document
+from laptime.parsing.sheet import Sheet, find_sheet, normalise
 from laptime.readers.format import Contents, sheet_format
 from laptime.readers.units import time_column
 from laptime.schemas import KERNEL_TIMINGS, LINE

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.errors import BadInput, shown
-from laptime.parsing import Document
+from laptime.parsing.document import Document
 from laptime.parsing.values import number, parse_as
 from laptime.readers.format import Contents, Format
 from laptime.schemas import KERNEL_TIMINGS

@@ -4,7 +4,8 @@ import re
 
 import polars as pl
 
-from laptime.parsing import Document, Sheet, find_sheet
+from laptime.parsing.document import Document
+from laptime.parsing.sheet import Sheet, find_sheet
 from laptime.readers.format import Contents, sheet_format
 from laptime.readers.launches import summarise
 from laptime.readers.units import times_under_units_row

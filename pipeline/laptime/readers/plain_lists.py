@@ -4,7 +4,8 @@ import re
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
-from laptime.parsing import Document, Sheet, find_sheet
+from laptime.parsing.document import Document
+from laptime.parsing.sheet import Sheet, find_sheet
 from laptime.readers.test_names import DOTTED_NAME, names_a_test, split_test_key
 from laptime.schemas import LINE
 

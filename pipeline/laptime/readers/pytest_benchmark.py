@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from laptime.parsing import Document
 from laptime.parsing.dates import parse_moment
+from laptime.parsing.document import Document
 from laptime.parsing.values import Count, parse_as
 from laptime.readers.format import Contents, Format
 from laptime.schemas import KERNEL_TIMINGS

@@ -1,7 +1,7 @@
 """A list of slow tests. PyTorch's JSON maps `name (module.Class)` to seconds."""
 
 from laptime.errors import shown
-from laptime.parsing import Document
+from laptime.parsing.document import Document
 from laptime.parsing.values import expect, number
 from laptime.readers import plain_lists
 from laptime.readers.format import Contents, Format

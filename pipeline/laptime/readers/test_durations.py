@@ -3,8 +3,7 @@
 from typing import Any
 
 from laptime.errors import shown
-from laptime.parsing import Document
-from laptime.parsing.document import unique_keys
+from laptime.parsing.document import Document, unique_keys
 from laptime.parsing.values import expect, number
 from laptime.readers.format import Contents, Format
 from laptime.readers.test_names import split_test_key

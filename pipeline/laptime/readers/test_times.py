@@ -3,7 +3,7 @@
 import polars as pl
 
 from laptime.errors import shown
-from laptime.parsing import Document
+from laptime.parsing.document import Document
 from laptime.parsing.values import expect, number
 from laptime.readers.format import Contents, Format
 from laptime.schemas import TEST_TIMES

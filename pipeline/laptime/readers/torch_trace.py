@@ -9,8 +9,7 @@ from pydantic import BaseModel
 
 from laptime.clock import as_utc
 from laptime.errors import BadInput, shown
-from laptime.parsing import Document
-from laptime.parsing.document import Pairs, parse_json
+from laptime.parsing.document import Document, Pairs, parse_json
 from laptime.parsing.values import expect, number, parse_as
 from laptime.readers.format import Contents, Format
 from laptime.readers.launches import summarise

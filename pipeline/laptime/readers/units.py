@@ -6,8 +6,8 @@ import polars as pl
 
 from laptime.errors import BadInput, shown
 from laptime.labels import Labels
-from laptime.parsing import Sheet
 from laptime.parsing.numbers import MICROSECONDS
+from laptime.parsing.sheet import Sheet
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from laptime.schemas.bookkeeping import (
     STALE_DAYS,
     THRESHOLDS,
 )
+from laptime.schemas.marts import SHARD_PLANS
 from laptime.schemas.model import LINE, Table
 from laptime.schemas.tables import (
     DISABLED_TESTS,
@@ -31,6 +32,7 @@ __all__ = [
     "PROVENANCE",
     "REFUSALS",
     "SETTINGS",
+    "SHARD_PLANS",
     "SLOW_TESTS",
     "STALE_DAYS",
     "TABLES",

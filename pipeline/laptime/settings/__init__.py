@@ -1,12 +1,14 @@
 """`laptime.toml`. Everything in it is optional."""
 
 import tomllib
+from typing import Literal
 
-from pydantic import Field, PositiveInt, ValidationError, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
 
 from laptime.errors import LaptimeError
 from laptime.home import Home
 from laptime.settings.base import Section
+from laptime.settings.plans import PlanSettings
 from laptime.settings.sources import Source
 from laptime.settings.thresholds import Threshold
 
@@ -34,10 +36,29 @@ class Tests(Section):
 
     max_age_days: PositiveInt = 14
     """A file or job that has not appeared for this long has no weight. Outlasts a weekly job."""
+    slow_over_s: PositiveFloat = 60
+    """A test becomes slow when it takes longer than this."""
+    slow_release: float = Field(default=0.8, gt=0, le=1)
+    """It stays slow until it falls below this fraction of that, so that it does not flap."""
+    health_days: PositiveInt = 30
+    """How far back to look for flaky tests, and for the tests that a skip list names."""
+    passes_to_return: PositiveInt = 3
+    """A disabled test can return after this many passes since its last failure."""
+
+
+class Exports(Section):
+    """What each run writes to `exports/`, beyond the lists and plans."""
+
+    marts: tuple[str, ...] = ()
+    """Marts to write out, by name, or `all`."""
+    format: Literal["parquet", "csv"] = "parquet"
+    """`parquet` or `csv`."""
 
 
 class Settings(Section):
     sources: tuple[Source, ...] = ()
+    plans: tuple[PlanSettings, ...] = ()
+    exports: Exports = Exports()
     schedule: Schedule = Schedule()
     storage: Storage = Storage()
     tests: Tests = Tests()
@@ -52,6 +73,13 @@ class Settings(Section):
                 raise ValueError(f"the name {source.name} is taken")
             taken.add(source.key)
         return sources
+
+    @field_validator("plans")
+    @classmethod
+    def _have_their_own_folders(cls, plans: tuple[PlanSettings, ...]) -> tuple[PlanSettings, ...]:
+        if len({(plan.project, plan.name) for plan in plans}) < len(plans):
+            raise ValueError("two plans of one project have the same name")
+        return plans
 
 
 def read_settings(home: Home) -> Settings:

@@ -6,13 +6,13 @@ from typing import Self
 from pydantic import Field, NonNegativeInt, PositiveFloat, model_validator
 
 from laptime.labels import DEFAULT, DateOrder, DecimalMark, Labels, Unit
-from laptime.settings.base import ProjectName, Section
+from laptime.settings.base import Name, ProjectName, Section
 
 
 class Source(Section):
     """A place to pull from: one of `glob`, `url` and `git`, with the labels that its files get."""
 
-    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")
+    name: Name
     """Names the source in Dagster, in `laptime status` and in the log of loads."""
     glob: str | None = None
     """Local files, such as `/ci/**/*.xml`. A relative pattern starts at the home folder."""

@@ -11,7 +11,7 @@ from laptime import clock, progress, readers
 from laptime.errors import BadInput
 from laptime.home import Home
 from laptime.labels import Labels
-from laptime.parsing import Document
+from laptime.parsing.document import Document
 from laptime.schemas import KERNEL_TIMINGS, LOADS, Table
 from laptime.store import raw
 from laptime.store.archive import Archive, Load

@@ -12,8 +12,9 @@ import duckdb
 from laptime import progress
 from laptime.errors import LaptimeError
 from laptime.home import Home
-from laptime.schemas import TABLES, Table
+from laptime.schemas import SHARD_PLANS, TABLES, Table
 from laptime.settings import read_settings
+from laptime.sharding.configured import make_plans, plan_rows
 from laptime.store import bookkeeping, dbt, generations, raw, seal
 from laptime.store.loader import Loaded, Loader
 from laptime.store.lock import locked
@@ -131,6 +132,16 @@ class Writer:
         if len(suspects) > _SUSPECTS_SHOWN:
             lines.append(f"  and {len(suspects) - _SUSPECTS_SHOWN:,} that arrived earlier")
         return LaptimeError("\n".join(lines))
+
+    def plan_shards(self) -> int:
+        """Fill the mart `shard_plans`, and return its rows."""
+        with self.connect() as database:
+            rows = list(plan_rows(make_plans(database, self.settings.plans)))
+            raw.create_table(database, "marts", SHARD_PLANS)
+            raw.insert(
+                database, f"marts.{SHARD_PLANS.name}", SHARD_PLANS.validate(SHARD_PLANS.frame(rows))
+            )
+        return len(rows)
 
     def publish(self) -> Path:
         if self.is_stale():

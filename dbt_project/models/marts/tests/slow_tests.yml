@@ -1,7 +1,7 @@
 models:
   - name: slow_tests
     description: >-
-      A test that is slow now.
+      A test that is slow now, by the project's list or by its results.
     data_tests:
       - has_grain:
           name: slow_tests_grain
@@ -26,6 +26,10 @@ models:
       - name: test_key
         data_type: varchar
         description: '{{ doc("test_key") }}'
+      - name: source
+        data_type: varchar
+        description: >-
+          `list` if the project's newest slow list has it, else `results`.
       - name: snapshot_date
         data_type: date
-        description: The day of the list that says so.
+        description: The day of that list, or of the test's last result.

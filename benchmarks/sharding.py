@@ -1,0 +1,153 @@
+"""Plans from earlier days of PyTorch's history, scored on the next day; and planning speed."""
+
+import gzip
+import json
+import math
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from statistics import mean, quantiles
+
+import duckdb
+from pytest_split.algorithms import Algorithms
+
+from benchmarks.harness import Figure, best_of, build, corpus, ingest, ratio
+from laptime.home import Home
+from laptime.labels import Labels
+from laptime.sharding.plan import Item, schedule
+from laptime.sharding.planner import Layout, Workload, make_plan
+from laptime.sharding.workload import read_workload
+
+LAYOUT = Layout(lanes=3, split_over_s=600, serial=("distributed/*",))
+TARGETS = {8: 1.05, 16: 1.10}
+
+Shards = list[list[Item]]
+
+
+@dataclass(frozen=True)
+class Case:
+    weights: Workload
+    """From the dbt models, which had seen only earlier days."""
+    last: dict[str, float]
+    """The previous day's times, which is what the peers plan from."""
+    actual: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Node:
+    nodeid: str
+
+    def __str__(self) -> str:
+        return self.nodeid
+
+
+def backtest_cases(scratch: Path) -> Iterator[Case]:
+    home = Home.create(scratch / "home")
+    for earlier, later in pairwise(sorted(corpus("pytorch-history/test-times").iterdir())):
+        ingest(home, earlier.name, earlier.read_bytes(), Labels())
+        build(home, "+shard_weights +test_weights")
+        before, after = (json.loads(gzip.decompress(p.read_bytes())) for p in (earlier, later))
+        with duckdb.connect(home.build_database) as database:
+            for job, config in ((j, c) for j in after if j != "default" for c in after[j] if c):
+                old, new = before.get(job, {}).get(config, {}), after[job][config]
+                changed = {file: s for file, s in new.items() if file in old and old[file] != s}
+                if len(changed) >= max(50, len(new) / 2):
+                    weights = read_workload(database, "default", job, config, list(changed))
+                    yield Case(weights, {file: old[file] for file in changed}, changed)
+
+
+def wall_s(items: list[Item]) -> float:
+    slots = schedule(items, LAYOUT.lanes)
+    return max((slot.start_s + slot.item.predicted_s for slot in slots), default=0)
+
+
+def score(shards: Shards, actual: dict[str, float]) -> float:
+    """The slowest shard, over what no plan with these pieces could beat."""
+    ran = [[i._replace(predicted_s=actual[i.name] / i.pieces) for i in items] for items in shards]
+    pieces = [item for items in ran for item in items]
+    work_s = sum(item.predicted_s / (1 if item.serial else LAYOUT.lanes) for item in pieces)
+    bound_s = max(work_s / len(shards), *(item.predicted_s for item in pieces))
+    return max(map(wall_s, ran)) / bound_s
+
+
+def equal_pieces(times: dict[str, float]) -> list[Item]:
+    counts = {file: max(math.ceil(seconds / 600), 1) for file, seconds in times.items()}
+    return [
+        Item(file, times[file] / counts[file], file.startswith("distributed/"), i + 1, counts[file])
+        for file in sorted(times)
+        for i in range(counts[file])
+    ]
+
+
+def ours(case: Case, count: int) -> Shards:
+    return [shard.items for shard in make_plan(case.weights, count, LAYOUT).shards]
+
+
+def pytorch(case: Case, count: int) -> Shards:
+    """Longest first, its best order. Serial items go to as few shards as hold them."""
+    items = sorted(equal_pieces(case.last), key=lambda item: -item.predicted_s)
+    serial_s = sum(item.predicted_s for item in items if item.serial)
+    share_s = (serial_s + sum(i.predicted_s for i in items if not i.serial) / LAYOUT.lanes) / count
+    serial_shards = max(math.ceil(serial_s / share_s), 1)
+    shards: Shards = [[] for _ in range(count)]
+    costs = [0.0] * count
+    for item in items:
+        index = min(
+            range(min(serial_shards, count) if item.serial else count), key=costs.__getitem__
+        )
+        shards[index].append(item)
+        costs[index] = wall_s(shards[index])
+    return shards
+
+
+def pytest_split(algorithm: Algorithms) -> Callable[[Case, int], Shards]:
+    def planner(case: Case, count: int) -> Shards:
+        items = {f"{item.name}#{item.piece}": item for item in equal_pieces(case.last)}
+        seconds = {name: item.predicted_s for name, item in items.items()}
+        groups = algorithm.value(count, list(map(Node, items)), seconds)
+        return [[items[node.nodeid] for node in group.selected] for group in groups]
+
+    return planner
+
+
+def backtest(scratch: Path) -> Iterator[Figure]:
+    cases = list(backtest_cases(scratch))
+    planners = {"laptime": ours, "PyTorch's rule": pytorch}
+    planners |= {f"pytest-split {a.name}": pytest_split(a) for a in Algorithms}
+    for count, target in TARGETS.items():
+        for name, planner in planners.items():
+            scores = [score(planner(case, count), case.actual) for case in cases]
+            detail = f"p95 {quantiles(scores, n=20)[-1]:.2f}, {len(scores)} cases"
+            at_most = target if planner is ours else None
+            yield Figure(f"{name}, {count} shards", mean(scores), at_most, detail=detail)
+
+
+def speed() -> Iterator[Figure]:
+    def times(count: int, per_file: int) -> tuple[float, float]:
+        draw = random.Random(0).lognormvariate
+        tests = {
+            f"tests/test_{f}.py": {
+                f"Test{t // 25}::test_{t}": draw(0, 1.5) for t in range(per_file)
+            }
+            for f in range(count // per_file)
+        }
+        files = {file: sum(seconds.values()) for file, seconds in tests.items()}
+        workload = Workload(files, tests)
+        flat = {f"{file}::{test}": s for file in tests for test, s in tests[file].items()}
+        nodes = list(map(Node, flat))
+        return (
+            best_of(3, lambda: make_plan(workload, 64, Layout())),
+            best_of(3, lambda: Algorithms.least_duration.value(64, nodes, flat)),
+        )
+
+    for per_file, shape in ((1000, "1,000 to a file"), (1, "each a file")):
+        ours_s, peer_s = times(100_000, per_file)
+        yield ratio(f"100,000 tests, {shape}, over least_duration", ours_s, peer_s, 3)
+        yield ratio(f"Ten times the tests, {shape}", times(1_000_000, per_file)[0], ours_s, 15)
+
+
+def run(scratch: Path) -> Iterator[Figure]:
+    yield from speed()
+    yield from backtest(scratch)

@@ -1,0 +1,1 @@
+{{ match_entries(ref('disabled_tests')) }}

@@ -1,0 +1,33 @@
+models:
+  - name: test_weights
+    description: >-
+      The last time of a Python test in one job and config, by which long files are cut. Skipped
+      tests are left out.
+    data_tests:
+      - has_grain:
+          name: test_weights_grain
+          arguments:
+            columns: [project, job, config, test_file, test_id]
+      - satisfies:
+          name: test_weights_values
+          arguments:
+            condition: weight_s >= 0
+    columns:
+      - name: project
+        data_type: varchar
+        description: '{{ doc("project") }}'
+      - name: job
+        data_type: varchar
+        description: '{{ doc("job") }}'
+      - name: config
+        data_type: varchar
+        description: '{{ doc("config") }}'
+      - name: test_file
+        data_type: varchar
+        description: '{{ doc("test_file") }}'
+      - name: test_id
+        data_type: varchar
+        description: The test's node id, without its file.
+      - name: weight_s
+        data_type: double
+        description: Seconds that it took.

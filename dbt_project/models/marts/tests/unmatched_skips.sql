@@ -1,0 +1,18 @@
+with entries as (
+    select project, 'disabled' as list, test_module, test_class, test_name, test_key
+    from {{ ref('disabled_tests') }}
+    union all
+    select project, 'slow' as list, test_module, test_class, test_name, test_key
+    from {{ ref('slow_tests') }}
+    where source = 'list'
+)
+
+select
+    project,
+    list,
+    test_class,
+    test_name,
+    test_key
+from entries
+anti join ({{ match_entries('entries') }}) as matches using (project, test_key)
+where project in (select known.project from {{ ref('int_known_tests') }} as known)

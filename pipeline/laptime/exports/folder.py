@@ -1,0 +1,58 @@
+"""Writes the exports of every project into a folder."""
+
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from laptime.exports.lists import list_files
+from laptime.exports.marts import mart_names, write_mart
+from laptime.exports.plans import plan_files
+from laptime.files import write_atomically, write_json
+from laptime.settings import Settings
+from laptime.sharding.configured import make_plans
+from laptime.warehouse import projects
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_WRITTEN = ".written.json"
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> list[Path]:
+    for name, text in files.items():
+        write_atomically(folder / name, text)
+    return [folder / name for name in files]
+
+
+def export_project(
+    database: "DuckDBPyConnection", settings: Settings, project: str, folder: Path
+) -> list[Path]:
+    written = write_files(folder, list_files(database, project))
+    configured = [wanted for wanted in settings.plans if wanted.project == project]
+    for wanted, plan in make_plans(database, configured).items():
+        written += write_files(folder / "plans" / wanted.name, plan_files(plan))
+    return written
+
+
+def export_everything(
+    database: "DuckDBPyConnection", settings: Settings, folder: Path
+) -> list[Path]:
+    """Also removes what an earlier call wrote and this one does not, such as a ninth shard."""
+    written = []
+    for project in projects(database):
+        written += export_project(database, settings, project, folder / project)
+    for name in mart_names(database, settings.exports.marts):
+        written.append(folder / f"{name}.{settings.exports.format}")
+        write_mart(database, name, None, written[-1])
+
+    names = [path.relative_to(folder).as_posix() for path in written]
+    with suppress(FileNotFoundError, ValueError):
+        for name in set(json.loads((folder / _WRITTEN).read_bytes())) - set(names):
+            (folder / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                os.removedirs((folder / name).parent)
+    write_json(folder / _WRITTEN, names)
+    return written

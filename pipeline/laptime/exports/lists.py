@@ -1,0 +1,71 @@
+"""PyTorch's three JSON files, and pytest-split's durations."""
+
+import hashlib
+import json
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+from laptime.labels import DEFAULT
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_NEWEST_SNAPSHOT = """
+    select max(measured_on) from loads
+    where project = ? and format = 'test-times' and status = 'loaded'
+"""
+_TIMES_SINCE = """
+    select job, config, test_file, arg_max(duration_s, snapshot_date) from test_file_timings
+    where project = ? and snapshot_date >= ?
+    group by all
+"""
+# PyTorch falls back on the job `default`, so that is filled in too.
+_LAST_TIMES = """
+    select job, config, test_file, coalesce(last_s, weight_s) from shard_weights
+    where project = ? and (basis = 'job_config' or job = 'default')
+"""
+_DISABLED = """
+    select test_key, (coalesce(issue_number, ''), coalesce(issue_url, ''), platforms)
+    from disabled_tests where project = ?
+"""
+_SLOW = "select test_key, coalesce(duration_s, 0) from slow_tests where project = ?"
+_DURATIONS = """
+    select job, config, test_file || '::' || test_id, weight_s from test_weights where project = ?
+"""
+
+
+def list_files(database: "DuckDBPyConnection", project: str) -> dict[str, str]:
+    """Texts by file name. Both skip lists come with any test data, so that CI can rely on them."""
+    documents = {
+        "test-times.json": _test_times(database, project),
+        "slow-tests.json": dict(database.execute(_SLOW, [project]).fetchall()),
+        "disabled-tests.json": dict(database.execute(_DISABLED, [project]).fetchall()),
+    }
+    has_list = (
+        "select 1 from loads where project = ? and format like '%-tests' and status = 'loaded'"
+    )
+    if not any(documents.values()) and not database.execute(has_list, [project]).fetchall():
+        return {}
+    for job, config, node_id, seconds in database.execute(_DURATIONS, [project]).fetchall():
+        is_default = (job, config) == (DEFAULT, DEFAULT)
+        folder = "" if is_default else f"durations/{_folder(job)}/{_folder(config)}/"
+        documents.setdefault(f"{folder}.test_durations", {})[node_id] = seconds
+    return {
+        name: json.dumps(body, indent=2, sort_keys=True) + "\n" for name, body in documents.items()
+    }
+
+
+def _test_times(database: "DuckDBPyConnection", project: str) -> dict[str, Any]:
+    [(day,)] = database.execute(_NEWEST_SNAPSHOT, [project]).fetchall()
+    cells = database.execute(*((_TIMES_SINCE, [project, day]) if day else (_LAST_TIMES, [project])))
+    times: dict[str, Any] = defaultdict(lambda: defaultdict(dict))
+    for job, config, file, seconds in cells.fetchall():
+        times[job][config][file] = seconds
+    return times
+
+
+def _folder(name: str) -> str:
+    """A name that needs changing gets a suffix, so that two never meet."""
+    safe = re.sub(r"^\W|[^\w.+-]+", "_", name, flags=re.ASCII)[:100]
+    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"

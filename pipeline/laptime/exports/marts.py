@@ -1,0 +1,33 @@
+"""Any mart as Parquet or CSV."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from laptime import tabular
+from laptime.errors import LaptimeError, shown
+from laptime.files import replacing
+from laptime.warehouse import stream
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+def mart_names(database: "DuckDBPyConnection", wanted: Sequence[str]) -> list[str]:
+    """The wanted marts, checked. `all` stands for every one."""
+    tables = "select table_name from duckdb_tables() where schema_name = 'marts' order by all"
+    names = [name for (name,) in database.execute(tables).fetchall()]
+    if unknown := set(wanted) - {*names, "all"}:
+        raise LaptimeError(f"There is no mart {shown(min(unknown))}. `laptime query` lists them.")
+    return [name for name in names if name in wanted or "all" in wanted]
+
+
+def write_mart(database: "DuckDBPyConnection", name: str, project: str | None, path: Path) -> None:
+    sql = f"select * from marts.{name} where project = coalesce($project, project)"
+    with replacing(path) as scratch:
+        if path.suffix == ".parquet":
+            copy = f"copy ({sql}) to $path (format parquet, compression zstd)"
+            database.execute(copy, {"project": project, "path": str(scratch)})
+        else:
+            with scratch.open("w", encoding="utf-8", newline="") as out:
+                tabular.write_csv(*stream(database.execute(sql, {"project": project})), out)

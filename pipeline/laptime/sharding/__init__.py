@@ -1,0 +1,1 @@
+"""Shard plans: from weights to pieces, and from pieces to shards."""

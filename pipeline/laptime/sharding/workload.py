@@ -1,0 +1,91 @@
+"""Reads a job's workload from the marts."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import median
+from typing import TYPE_CHECKING
+
+from laptime import progress
+from laptime.errors import LaptimeError, counted, shown
+from laptime.labels import DEFAULT
+from laptime.sharding.planner import Workload
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_BASES = ("job_config", "same_config", "any_config")
+
+_WEIGHTS = """
+    select test_file, weight_s, basis from marts.shard_weights
+    where project = ? and job = ? and config = ?
+"""
+# A file that this job has not run is cut as it ran elsewhere.
+_TESTS = """
+    select test_file, test_id, weight_s from marts.test_weights
+    where project = $project
+    qualify dense_rank() over (
+        partition by test_file order by job != $job, config != $config, job, config
+    ) = 1
+    order by all
+"""
+
+
+def read_workload(
+    database: "DuckDBPyConnection",
+    project: str,
+    job: str,
+    config: str,
+    listed: Sequence[str] | None = None,
+) -> Workload:
+    """The job's own files, or the `listed` ones under the names that they are listed by."""
+    rows = _weights(database, project, job, config)
+    if not rows and not listed:
+        raise LaptimeError(
+            f"The project {shown(project)} has no test times. Ingest some and run, or give "
+            "--tests for a first plan with equal weights."
+        )
+    weights = {file: weight_s for file, weight_s, _ in rows}
+    best_basis = min((basis for *_, basis in rows), key=_BASES.index, default=None)
+    own = {file: weight_s for file, weight_s, basis in rows if basis == best_basis}
+    tests: dict[str, dict[str, float]] = defaultdict(dict)
+    parameters = {"project": project, "job": job, "config": config}
+    for file, test_id, weight_s in database.execute(_TESTS, parameters).fetchall():
+        tests[file][test_id] = weight_s
+    if listed is None:
+        return Workload(dict(sorted(own.items())), dict(tests))
+
+    known = {name: _known_as(name, weights) for name in sorted(listed)}
+    typical_s = median([weight_s for weight_s in own.values() if weight_s] or [1.0])
+    if unknown := sum(file is None for file in known.values()):
+        progress.log.warning(
+            "No times for %s: taking %.3g s each.", counted(unknown, "file"), typical_s
+        )
+    return Workload(
+        {name: weights[file] if file else typical_s for name, file in known.items()},
+        {name: tests[file] for name, file in known.items() if file in tests},
+    )
+
+
+def _weights(
+    database: "DuckDBPyConnection", project: str, job: str, config: str
+) -> list[tuple[str, float, str]]:
+    for scope in ((job, config), (DEFAULT, config), (DEFAULT, DEFAULT)):
+        if rows := database.execute(_WEIGHTS, [project, *scope]).fetchall():
+            if scope != (job, config):
+                progress.log.warning(
+                    "No recent times for job %r, config %r: using other jobs' for config %r.",
+                    job,
+                    config,
+                    scope[1],
+                )
+            return rows
+    return []
+
+
+def _known_as(name: str, weights: Mapping[str, float]) -> str | None:
+    """PyTorch knows `test/test_ops.py` as `test_ops`."""
+    for path in (name, name.removeprefix("test/")):
+        for spelling in (path, path.removesuffix(".py"), f"{path}.py"):
+            if spelling in weights:
+                return spelling
+    return None
