@@ -64,9 +64,9 @@ def wall_s(items: list[Item]) -> float:
 
 
 def score(shards: Shards, actual: dict[str, float]) -> float:
-    """The slowest shard, over what no plan with these pieces could beat."""
+    """The slowest shard, over a lower bound for a planner that knew the day's times."""
     ran = [[i._replace(predicted_s=actual[i.name] / i.pieces) for i in items] for items in shards]
-    pieces = [item for items in ran for item in items]
+    pieces = equal_pieces(actual)
     work_s = sum(item.predicted_s / (1 if item.serial else LAYOUT.lanes) for item in pieces)
     bound_s = max(work_s / len(shards), *(item.predicted_s for item in pieces))
     return max(map(wall_s, ran)) / bound_s
@@ -87,7 +87,7 @@ def ours(case: Case, count: int) -> Shards:
 
 def pytorch(case: Case, count: int) -> Shards:
     """Longest first, its best order. Serial items go to as few shards as hold them."""
-    items = sorted(equal_pieces(case.last), key=lambda item: -item.predicted_s)
+    items = sorted(equal_pieces(case.last), key=lambda item: (not item.serial, -item.predicted_s))
     serial_s = sum(item.predicted_s for item in items if item.serial)
     share_s = (serial_s + sum(i.predicted_s for i in items if not i.serial) / LAYOUT.lanes) / count
     serial_shards = max(math.ceil(serial_s / share_s), 1)

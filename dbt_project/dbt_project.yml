@@ -10,8 +10,8 @@ flags:
 vars:
   # A weight leans this far from the last time toward the highest recent one. A shard waits for
   # its slowest file, so guessing low costs more than guessing high.
-  weight_lean: 0.5
-  weight_recent_measurements: 5
+  weight_lean: 0.6
+  weight_recent_measurements: 4
   # Runs that a new level must hold. Blips of one or two runs are common.
   confirm_runs: 3
   # Runs on each side of a candidate change: the short window parts changes that lie close

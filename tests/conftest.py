@@ -11,6 +11,8 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support import laptime  # noqa: E402
 
+pytest_plugins = ["pytester"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

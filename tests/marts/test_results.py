@@ -1,4 +1,4 @@
-"""From JUnit reports and pytest-split's durations to file timings."""
+"""From JUnit reports and pytest-split's durations to file timings and test health."""
 
 import pytest
 
@@ -20,8 +20,34 @@ def results(new_home):
     ingest(home, junit(("a.T", "t", 1), ("a.T", "t", 2), suite="java"), project="java")
     ingest(home, {"a.py::one": 1, "a.py::two": 2, "b.py::one": 6}, project="split", date=day(1))
     ingest(home, {"b.py::one": 9}, project="split", date=day(1), job="mac")
+    add_health(home)
     build(home)
     return home
+
+
+def add_health(home):
+    def report(number, *cases, **labels):
+        cases = [(f"{A}.TestOpsCUDA", *case) for case in cases]
+        ingest(home, junit(*cases), project="health", date=day(number), **labels)
+
+    fail, skip = "<failure/>", "<skipped/>"
+    report(
+        1, ("coin", 1, fail), ("fixed", 1, fail), ("retried", 1, fail), ("retried", 1), commit="a"
+    )
+    report(1, ("coin", 1), ("long", 99), ("skipped", 99, skip), commit="a")
+    report(1, ("windows_only", 1, fail), commit="b", job="windows")
+    for number in (2, 3, 4):
+        passing = ("coin", "fixed", "windows_only", "add_cuda_float32", "mul_cuda")
+        report(
+            number,
+            *((name, 1) for name in passing),
+            ("skipped", 0, skip),
+            commit=f"{'bcd'[number - 2]}",
+        )
+    platforms = {"add": [], "mul": [], "windows_only": ["windows", "win"], "skipped": ["macos"]}
+    disabled = {f"{name} (__main__.TestOps)": ["1", "url", on] for name, on in platforms.items()}
+    disabled["tests/test_a.py::TestOpsCUDA::fixed"] = ["2", "url", []]
+    ingest(home, disabled, project="health", date=day(0))
 
 
 def timings(home, project, columns):
@@ -50,3 +76,34 @@ def test_durations_are_snapshots_of_their_own_job(results):
         ("default", "b.py", 6, False),
         ("mac", "b.py", 9, False),
     ]
+
+
+def test_flaky_means_both_outcomes_on_one_commit_or_a_pass_on_retry(results):
+    sql = "select test_name, flake_rate from flaky_tests where project = 'health' order by 1"
+    assert rows(results, sql) == [("coin", 0.25), ("retried", 1)]
+
+
+def test_a_disabled_test_can_return_once_it_passes_where_it_is_disabled(results):
+    sql = "select test_name, passes from returnable_tests order by 1"
+    assert rows(results, sql) == [("add", 3), ("fixed", 3)]
+
+
+def test_a_bare_device_is_part_of_a_tests_name(results):
+    assert rows(results, "select test_name from unmatched_skips") == [("mul",)]
+
+
+def test_slow_tests_come_from_results_that_ran(results):
+    assert rows(results, "select test_key from slow_tests") == [
+        ("long (tests.test_a.TestOpsCUDA)",)
+    ]
+
+
+def test_the_trend_counts_a_platform_once_under_any_name(results):
+    sql = "select platform, test_count from disabled_test_trend order by 1"
+    assert rows(results, sql) == [("everywhere", 3), ("mac", 1), ("total", 5), ("win", 1)]
+
+
+def test_skipped_tests_have_no_weight(results):
+    sql = "select test_id from test_weights where project = 'health' and job = 'default'"
+    assert len(weighted := rows(results, sql)) == 5
+    assert ("TestOpsCUDA::skipped",) not in weighted

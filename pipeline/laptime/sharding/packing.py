@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
@@ -64,10 +65,22 @@ def _fill(
     ends: list[float],
 ) -> None:
     """`free` is a heap of lanes: when each falls free, its number, and its shard."""
-    replace = heapq.heapreplace
+    shard_count = len({shard for *_, shard in free})
+    file, held = "", Counter[int]()
     for item in items:
+        busy = []
+        if item.pieces > 1:
+            # A file's pieces are all wrong together, so no shard takes more than its share.
+            if item.name != file:
+                file, held = item.name, Counter()
+            share = math.ceil(item.pieces / shard_count)
+            while held[free[0][2]] >= share and len(free) > 1:
+                busy.append(heapq.heappop(free))
+            held[free[0][2]] += 1
         start_s, lane, shard = free[0]
-        replace(free, (start_s + item.predicted_s, lane, shard))
+        heapq.heapreplace(free, (start_s + item.predicted_s, lane, shard))
         shards[shard].append(item)
+        for passed_over in busy:
+            heapq.heappush(free, passed_over)
     for end_s, _, shard in free:
         ends[shard] = max(ends[shard], end_s)

@@ -1,6 +1,7 @@
 """From a workload to a plan, for a number of shards or for a deadline."""
 
 import fnmatch
+import gc
 import math
 import re
 from collections.abc import Mapping
@@ -33,7 +34,14 @@ class Layout:
 
 
 def make_plan(workload: Workload, shard_count: int, layout: Layout) -> Plan:
-    return pack(_items(workload, shard_count, layout), shard_count, layout.lanes)
+    # Planning makes many objects and no cycles. Looking for them would take a third of the time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return pack(_items(workload, shard_count, layout), shard_count, layout.lanes)
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def plan_for_deadline(workload: Workload, deadline_s: float, layout: Layout) -> Plan:

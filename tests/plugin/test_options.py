@@ -1,0 +1,81 @@
+import json
+
+import pytest
+
+from laptime.sharding.planner import Layout, Workload, make_plan
+
+SUITE = """
+import unittest
+
+class TestOpsCUDA(unittest.TestCase):
+    def test_add_cuda_float32(self): pass
+    def test_mul_cuda(self): pass
+    def test_rocm(self): pass
+    def test_long(self): pass
+
+def test_plain(): pass
+"""
+DISABLED = {
+    "test_add (__main__.TestOps)": ["1", "https://example.org/1", []],
+    "test_mul (__main__.TestOps)": ["2", "https://example.org/2", []],
+    "test_rocm (a.b.TestOpsCUDA)": ["3", "https://example.org/3", ["rocm", "asan"]],
+    "test_ops.py::test_plain": ["4", "https://example.org/4", ["linux", "macos", "windows"]],
+}
+LISTS = ("--laptime-disabled=disabled.json", "--laptime-slow=slow.txt")
+
+
+@pytest.fixture
+def suite(pytester):
+    pytester.makepyfile(test_ops=SUITE)
+    plan = make_plan(Workload({"test_ops": 1}), 2, Layout(serial=("test_ops",)))
+    pytester.makefile(".json", disabled=json.dumps(DISABLED), plan=plan.to_json())
+    pytester.makefile(".txt", slow="test_long (__main__.TestOpsCUDA)")
+    return pytester
+
+
+@pytest.mark.parametrize(
+    ("options", "passed", "skipped"),
+    [
+        ([], "mul_cuda rocm", 3),
+        (["--laptime-platform=asan"], "mul_cuda", 4),
+        (["--laptime-mode=with-slow"], "long mul_cuda rocm", 2),
+        (["--laptime-mode=only-slow"], "long", 0),
+        (["--laptime-mode=only-disabled"], "add_cuda_float32 plain", 0),
+    ],
+)
+def test_skip_lists(suite, options, passed, skipped):
+    passes, skips, _ = suite.inline_run(*LISTS, *options).listoutcomes()
+    assert sorted(report.nodeid.rpartition("::test_")[2] for report in passes) == passed.split()
+    assert len(skips) == skipped
+
+
+def test_the_reason_is_the_issues_link(suite):
+    assert "disabled: https://example.org/1" in suite.runpytest(*LISTS, "-rs").stdout.str()
+
+
+@pytest.mark.parametrize("extra", [[], ["-n2"]])
+def test_an_empty_shard_succeeds(suite, extra):
+    result = suite.runpytest_subprocess("--laptime-plan=plan.json", "--laptime-shard=2/2", *extra)
+    assert result.ret == 0
+    result.assert_outcomes()
+
+
+def test_serial_files_can_be_run_apart(suite):
+    shard = ("--laptime-plan=plan.json", "--laptime-shard=1/2")
+    suite.runpytest(*shard, "--laptime-part=serial").assert_outcomes(passed=5)
+    suite.runpytest(*shard, "--laptime-part=parallel").assert_outcomes(deselected=5)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--laptime-plan=plan.json", "--laptime-shard=1/3"], "has 2 shards"),
+        (["--laptime-plan=plan.json", "--laptime-shard=0/2"], "counting from 1"),
+        (["--laptime-plan=disabled.json", "--laptime-shard=1/2"], "cannot use disabled.json"),
+        (["--laptime-shard=1/2"], "go together"),
+    ],
+)
+def test_what_could_lose_tests_is_refused(suite, options, message):
+    result = suite.runpytest(*options)
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    assert message in result.stderr.str()
