@@ -90,6 +90,14 @@ def ingest(home: Home, name: str, content: bytes, labels: Labels) -> None:
     assert not intake.receipt.refused, intake.receipt.refused
 
 
+def peer_python(scratch: Path, *requirements: str) -> Path:
+    """An interpreter with a peer installed, away from laptime's own pins."""
+    uv, folder = Path(sys.executable).with_name("uv"), scratch / "peers"
+    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, folder], check=True)
+    subprocess.run([uv, "pip", "install", "--quiet", "--python", folder, *requirements], check=True)
+    return folder / "bin/python"
+
+
 def build(home: Home, select: str) -> None:
     """Load what is pending, and build these dbt models with all that they need."""
     with open_writer(home) as writer:

@@ -5,7 +5,7 @@ import dagster as dg
 from laptime.home import Home
 from laptime.settings import read_settings
 from laptime.store import dbt
-from laptime_assets import jobs, publish
+from laptime_assets import alerts, jobs, publish
 from laptime_assets.intake import intake_assets
 from laptime_assets.models import model_assets
 from laptime_assets.raw import raw_assets
@@ -24,6 +24,7 @@ def make_definitions(home: Home) -> dg.Definitions:
             publish.shard_plans,
             publish.warehouse_asset([*marts, publish.shard_plans.key]),
             publish.exports,
+            alerts.notifications,
         ],
         jobs=[jobs.daily, jobs.republish],
         schedules=[jobs.daily_schedule(home, settings)],

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import dagster as dg
 
 from laptime import progress
+from laptime.alerts.notifier import Notifier
 from laptime.orchestration import PULL_CHECK
 from laptime.settings import Settings
 from laptime.sources import inbox
@@ -54,18 +55,23 @@ def intake_assets(settings: Settings) -> dg.AssetsDefinition:
     def pull(
         context: dg.AssetExecutionContext, config: PullConfig, writer: WriterResource
     ) -> Iterator[Event]:
+        notifier = Notifier(writer.home, writer.settings.notifications)
         intake, selected = Intake(writer.home), context.selected_asset_keys
         drop_unconfigured(writer.home, settings.sources)
         for key in sorted(selected & sources.keys()):
             state = pull_source(writer.home, sources[key], intake)
-            if not state.error:
+            failure = state.error and f"The source {state.name} failed: {state.error}"
+            if failure:
+                notifier.queue_failure(failure)
+            else:
                 yield dg.MaterializeResult(asset_key=key)
             if dg.AssetCheckKey(key, PULL_CHECK) in context.selected_asset_check_keys:
-                failure = state.error and f"The source {state.name} failed: {state.error}"
                 yield dg.AssetCheckResult(asset_key=key, passed=not failure, description=failure)
         if INBOX in selected:
             inbox.drain(writer.home, intake, config.inbox_settle_s)
             yield dg.MaterializeResult(asset_key=INBOX)
+        if refused := intake.receipt.refused:
+            notifier.queue_failure("\n".join(f"Refused {refusal}" for refusal in refused))
         for warning in intake.receipt.warnings:
             context.log.warning(warning)
             progress.log.warning(warning)

@@ -9,16 +9,21 @@ from laptime.orchestration import DAILY_JOB, REPUBLISH_JOB, catch_up_request
 from laptime.settings import Settings
 from laptime.sources import inbox
 from laptime.store.archive import short_hash
+from laptime_assets.alerts import notify_of_failure
 
 _EVERYTHING = dg.AssetSelection.all()
 
 daily = dg.define_asset_job(
-    DAILY_JOB, _EVERYTHING, description="Pull the sources, load, build and publish."
+    DAILY_JOB,
+    _EVERYTHING,
+    description="Pull the sources, load, build and publish.",
+    hooks={notify_of_failure},
 )
 republish = dg.define_asset_job(
     REPUBLISH_JOB,
     _EVERYTHING - dg.AssetSelection.groups("sources"),
     description="Load, build and publish from the archive alone.",
+    hooks={notify_of_failure},
 )
 
 

@@ -1,4 +1,4 @@
-"""Rows as text: an aligned table, CSV or JSON."""
+"""Rows as text: an aligned table, Markdown, CSV or JSON."""
 
 import csv
 import json
@@ -32,6 +32,19 @@ def write_table(names: Row, rows: Iterable[Row], out: TextIO, width: int | None 
             for text, size, right in zip(row, widths, is_number, strict=True)
         )
         out.write("  ".join(padded).rstrip() + "\n")
+
+
+def write_markdown(names: Row, rows: Iterable[Row], out: TextIO) -> None:
+    def cell(value: Any) -> str:
+        """Anything that could be markup, a link or a mention goes in a code span."""
+        text = _readable(value).replace("|", "\\|")
+        if not re.search(r"[_*`<>\[\]&@#~$\\]|://|www\.", text):
+            return text
+        fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+        return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+    for row in (names, ["---"] * len(names), *rows):
+        out.write(f"| {' | '.join(map(cell, row))} |\n")
 
 
 def write_csv(names: Row, rows: Iterable[Row], out: TextIO) -> None:

@@ -18,7 +18,7 @@ with recursive contrasts as (
 ),
 
 candidates as (
-    select series_id, position, level_sum, square_sum, raw_sum, spike_sum, shift_after, noise
+    select series_id, position, level_sum, square_sum, raw_sum, dilution, shift_after, noise
     from contrasts
     window in_order as (partition by series_id order by position)
     qualify
@@ -33,15 +33,23 @@ candidates as (
         {%- endfor %}
 ),
 
+spikes as (
+    select series_id, coalesce(max(spike, 3)[3], 0) as usual_spike
+    from {{ levels }}
+    group by all
+),
+
 cuts as (
     select
         candidates.*,
+        spikes.usual_spike,
         series.min_change,
         series.large_change,
         series.min_score,
         false as is_settled
     from candidates
     inner join {{ series }} as series on candidates.series_id = series.series_id
+    inner join spikes on candidates.series_id = spikes.series_id
     union all
     select
         series_id,
@@ -49,9 +57,10 @@ cuts as (
         level_sum,
         square_sum,
         raw_sum,
-        spike_sum,
+        dilution,
         shift_after,
         noise,
+        usual_spike,
         min_change,
         large_change,
         min_score,

@@ -49,6 +49,7 @@ pairs as materialized (
         run_key,
         old,
         new,
+        size_third,
         row_number() over (partition by cohort_id, run_key order by old, new) as size_rank,
         count(*) over (partition by cohort_id, run_key) as series_count
     from moves
@@ -92,36 +93,50 @@ scored as (
         scale,
         count(*) as series_count,
         median(new / old) as median_ratio,
-        quantile_cont(abs(ln(new / {{ after_shift('old') }})), 0.9) / 1.645 as scatter,
         avg(least(abs(ln(new / {{ after_shift('old') }})), 0.5)) as misfit
     from pairs
     inner join fits using (cohort_id, run_key)
     group by all
 ),
 
+{# An offset must earn its place. #}
+chosen as (
+    select * exclude (misfit) from scored
+    qualify row_number() over (
+        partition by cohort_id, run_key order by misfit * if(shift_offset = 0, 0.9, 1), abs(shift_offset)
+    ) = 1
+),
+
+{# A shift treats series unevenly, and short ones more so. 1.15 makes a quartile a deviation. #}
 usual as (
-    select cohort_id, quantile_cont(abs(move), 0.9) / 1.645 as scatter
+    select cohort_id, size_third, quantile_cont(abs(move), 0.75) / 1.15 as scatter
     from moves
     anti join shifted using (cohort_id, run_key)
     where cohort_id in (select shifted.cohort_id from shifted)
     group by all
+),
+
+scatters as (
+    select
+        cohort_id,
+        run_key,
+        size_third,
+        quantile_cont(abs(ln(new / {{ after_shift('old') }})), 0.75) / 1.15 as scatter
+    from pairs
+    inner join chosen using (cohort_id, run_key)
+    group by all
 )
 
 select
-    scored.cohort_id,
-    scored.run_key,
-    scored.shift_offset,
-    scored.scale,
-    scored.series_count,
-    scored.median_ratio,
-    sqrt(greatest(scored.scatter ** 2 - coalesce(usual.scatter, 0) ** 2, 0)) as extra_scatter
-from scored
-left join usual on scored.cohort_id = usual.cohort_id
-{# An offset must earn its place. #}
-qualify row_number() over (
-    partition by scored.cohort_id, scored.run_key
-    order by scored.misfit * if(scored.shift_offset = 0, 0.9, 1), abs(scored.shift_offset)
-) = 1
+    chosen.*,
+    map(
+        list(size_third order by size_third),
+        list(sqrt(greatest(scatters.scatter ** 2 - coalesce(usual.scatter, 0) ** 2, 0)) order by size_third)
+    ) as extra_scatters
+from chosen
+inner join scatters using (cohort_id, run_key)
+left join usual using (cohort_id, size_third)
+group by all
 {% endmacro %}
 
 

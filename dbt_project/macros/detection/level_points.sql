@@ -9,9 +9,10 @@ with shifted as (
         points.position,
         series.cohort_id,
         ln(points.value) as raw_level,
-        shifts.extra_scatter,
+        shifts.extra_scatters[series.size_third] as extra_scatter,
         coalesce(ln({{ after_shift('points.previous_value') }} / points.previous_value), 0)
             * (shifts.scale is not null)::int as shift_step,
+        coalesce(ln(shifts.scale) - shift_step, 0) as dilution_step,
         abs(ln(points.value / points.previous_value) - shift_step) as jitter
     from {{ points }} as points
     inner join {{ series }} as series on points.series_id = series.series_id
@@ -63,6 +64,7 @@ unshifted as (
         raw_level,
         extra_scatter,
         sum(shift_step) over so_far as total_shift,
+        sum(dilution_step) over so_far as dilution,
         raw_level - total_shift as measured
     from shifted
     window so_far as (partition by series_id order by position rows unbounded preceding)
@@ -87,6 +89,7 @@ clipped as (
         raw_level,
         extra_scatter,
         total_shift,
+        dilution,
         measured,
         noise.run_count,
         noise.noise,
@@ -103,11 +106,12 @@ select
     noise,
     level,
     total_shift,
+    dilution,
     extra_scatter,
+    abs(measured - middle) as spike,
     sum(level) over so_far as level_sum,
     sum(level * level) over so_far as square_sum,
-    sum(raw_level) over so_far as raw_sum,
-    sum((measured - level) ** 2) over so_far as spike_sum
+    sum(raw_level) over so_far as raw_sum
 from clipped
 window so_far as (partition by series_id order by position rows unbounded preceding)
 {% endmacro %}

@@ -9,12 +9,12 @@ with stretches as (
         *,
         position - lag(position, 1, 0) over in_order as runs_before,
         lead(position) over in_order - position as runs_after,
+        runs_before = position and runs_after < {{ var('spiky_step_runs') }} as is_young,
         lead(position, 2) over in_order is null as is_last,
         (level_sum - lag(level_sum, 1, 0) over in_order) / runs_before as level_before,
         (lead(level_sum) over in_order - level_sum) / runs_after as level_after,
         (square_sum - lag(square_sum, 1, 0) over in_order) / runs_before as square_before,
         (lead(square_sum) over in_order - square_sum) / runs_after as square_after,
-        (spike_sum - lag(spike_sum, 1, 0) over in_order) / runs_before as spikes_before,
         (lead(raw_sum) over in_order - raw_sum) / runs_after
         - (raw_sum - lag(raw_sum, 1, 0) over in_order) / runs_before as raw_step
     from {{ cuts }}
@@ -25,7 +25,13 @@ spreads as (
     select
         *,
         level_after - level_before as step,
-        least(runs_before, runs_after) < {{ confirm_runs }} as is_brief,
+        {# An overhead that a shift has added makes the same change a smaller fraction. #}
+        abs(step) / exp(least(greatest(dilution, -1), 0)) as size,
+        case
+            when abs(step) < 1.5 * usual_spike then {{ var('spiky_step_runs') }}
+            when size < ln(1 + large_change) then {{ var('small_step_runs') }}
+            else {{ confirm_runs }}
+        end as runs_needed,
         greatest(
             (square_before - level_before ** 2) * runs_before / greatest(runs_before - 1, 1),
             noise ** 2
@@ -42,9 +48,9 @@ scores as (
         *,
         abs(step) / sqrt(
             case
-                {# A run or two cannot be told from a spike, so the series' spikes count. #}
+                {# A run or two have no spread of their own. #}
                 when runs_after < {{ confirm_runs }}
-                    then (variance_before + spikes_before) * (1 / runs_before + 1 / runs_after)
+                    then variance_before * (1 / runs_before + 1 / runs_after)
                 when runs_before < {{ confirm_runs }}
                     then variance_after * (1 + 1 / runs_after)
                 else
@@ -60,10 +66,10 @@ select
     case
         when
             score < min_score
-            or abs(step) < ln(1 + if(is_brief, greatest(large_change, min_change), min_change))
-            {# A brief stretch between two cuts is a blip, or the slope of one step. #}
-            or (runs_after < {{ confirm_runs }} and not is_last)
-            or (runs_before < {{ confirm_runs }} and runs_before < position)
+            or size < ln(1 + min_change)
+            {# Only a large step may be brief: at the end, or at the start of a young series. #}
+            or runs_after < if(is_last and runs_needed = {{ confirm_runs }}, 1, runs_needed)
+            or runs_before < if(is_young and runs_needed = {{ confirm_runs }}, 1, runs_needed)
             then -(step ** 2) * runs_before * runs_after / (runs_before + runs_after)
     end as weakness
 from scores

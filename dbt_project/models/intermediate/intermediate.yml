@@ -9,6 +9,16 @@ models:
     description: The known tests that each entry of the disabled list skips.
   - name: int_test_file_forecasts
     description: The next time of each file that a job and config has run of late.
+  - name: int_test_series
+    description: Each test file in each job and config, with its thresholds.
+  - name: int_test_points
+    description: Each recent real measurement of a test file, numbered within its series.
+  - name: int_test_shifts
+    description: Days on which a whole job's files moved together.
+  - name: int_test_levels
+    description: Test times on a log scale, without run shifts and spikes.
+  - name: int_test_changes
+    description: The lasting changes of each test series.
   - name: int_kernel_points
     description: Each real kernel measurement, numbered within its series.
   - name: int_kernel_series
@@ -72,7 +82,8 @@ unit_tests:
         format: sql
         rows: |
           select
-            series_id, position, noise, 8 as run_count, 0 as total_shift, 0 as spike_sum,
+            series_id, position, noise, 8 as run_count, 0 as total_shift, 0 as spike,
+            0 as dilution,
             null::double as extra_scatter, ln(if(position > 4, 120, 100)) as level,
             sum(level) over so_far as level_sum, level_sum as raw_sum,
             sum(level ** 2) over so_far as square_sum

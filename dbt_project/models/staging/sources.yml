@@ -14,3 +14,4 @@ sources:
       - name: stale_days
       - name: thresholds
       - name: settings
+      - name: acknowledgements

@@ -19,6 +19,8 @@ models:
     description: Refused files.
   - name: stg_raw__stale_days
     description: The days that incremental models must recompute.
+  - name: stg_raw__acknowledgements
+    description: The latest note for each acknowledged id.
   - name: stg_raw__thresholds
     description: Rules for what counts as a change.
   - name: stg_raw__settings

@@ -10,7 +10,7 @@ import sys
 
 import typer
 
-from laptime.cli import export, ingest, options, pipeline, plan, query, status
+from laptime.cli import compare, export, ingest, options, pipeline, plan, query, regressions, status
 from laptime.cli.terminal import say
 from laptime.errors import LaptimeError
 
@@ -25,7 +25,15 @@ app.callback()(options.before_any_command)
 
 _PANELS = {
     "Load": (pipeline.demo, ingest.ingest, pipeline.run, ingest.accept),
-    "Ask": (query.query, plan.plan, export.export, status.status),
+    "Ask": (
+        regressions.regressions,
+        compare.compare,
+        regressions.ack,
+        query.query,
+        plan.plan,
+        export.export,
+        status.status,
+    ),
     "Operate": (pipeline.ui, pipeline.rebuild, pipeline.forget),
 }
 for panel, commands in _PANELS.items():
@@ -45,4 +53,10 @@ def main() -> None:
         place = f"{error.filename}: " if error.filename else ""
         hint = " Free some space and try again." if error.errno == errno.ENOSPC else ""
         say(f"{place}{error.strerror or error}.{hint}")
+        sys.exit(1)
+    except Exception as error:
+        duckdb = sys.modules.get("duckdb")
+        if not duckdb or not isinstance(error, duckdb.Error):
+            raise
+        say(f"{error}\nIf the warehouse is damaged, or older than this laptime, run `laptime run`.")
         sys.exit(1)

@@ -2,10 +2,17 @@
 
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Annotated, Literal
+
+import typer
 
 from laptime import tabular
 from laptime.warehouse import Record
+
+ListFormat = Annotated[
+    Literal["table", "json", "markdown"], typer.Option(help="`markdown` suits a pull request.")
+]
 
 
 def print_table(names: tabular.Row, rows: Iterable[tabular.Row]) -> None:
@@ -18,3 +25,19 @@ def print_section(title: str, rows: list[Record]) -> None:
     if rows:
         print(f"\n{title}")
         print_table(list(rows[0]), (list(row.values()) for row in rows))
+
+
+def print_list(
+    rows: list[Record], readable: Callable[[Record], Record], format: str, empty: str = ""
+) -> None:
+    """JSON gets the rows as they are; people get them through `readable`."""
+    shown = rows if format == "json" else list(map(readable, rows))
+    names, values = list(shown[0]) if shown else [], [list(row.values()) for row in shown]
+    if format == "json":
+        tabular.write_json(names, values, sys.stdout)
+    elif not rows:
+        sys.stdout.write(empty and f"{empty}\n")
+    elif format == "markdown":
+        tabular.write_markdown(names, values, sys.stdout)
+    else:
+        print_table(names, values)

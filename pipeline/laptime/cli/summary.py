@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from laptime.alerts.findings import Filter, list_findings
 from laptime.cli.output import print_section
 from laptime.errors import counted
 from laptime.home import Home
@@ -30,6 +31,7 @@ _TOUR = {
     """,
 }
 _NEXT = {
+    "regressions": "what got slower, and when",
     "query": "list the marts",
     'query "from disabled_tests limit 5"': "ask in SQL",
     "plan --project pytorch --target-minutes 30 --output plan.json": "plan shards",
@@ -43,6 +45,9 @@ def print_run(home: Home, outcome: "RunOutcome", seconds: float) -> None:
         print(f"Loaded {counted(files, 'file')}, {counted(outcome.total('loaded_rows'), 'row')}")
     elif not outcome.total("removed_files"):
         print("No new files")
+    with connect(home.root) as database:
+        if count := len(list_findings(database, Filter())):
+            print(f"{counted(count, 'open regression')}: see `laptime regressions`")
     print(f"Published {home.warehouse} in {seconds:.0f} s")
 
 

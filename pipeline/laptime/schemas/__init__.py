@@ -1,6 +1,7 @@
 """The raw tables. Each field is defined once, for validation, DDL and documentation."""
 
 from laptime.schemas.bookkeeping import (
+    ACKNOWLEDGEMENTS,
     BOOKKEEPING,
     LOADS,
     PROVENANCE,
@@ -23,6 +24,7 @@ from laptime.schemas.tables import (
 )
 
 __all__ = [
+    "ACKNOWLEDGEMENTS",
     "BOOKKEEPING",
     "DISABLED_TESTS",
     "KERNEL_TIMINGS",

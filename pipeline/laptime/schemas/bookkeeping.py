@@ -74,4 +74,15 @@ THRESHOLDS = Table(
 
 SETTINGS = Table("settings", "One row: `[tests]` of `laptime.toml`.", _fields_of(Tests), key=())
 
-BOOKKEEPING = (LOADS, REFUSALS, STALE_DAYS, THRESHOLDS, SETTINGS)
+ACKNOWLEDGEMENTS = Table(
+    "acknowledgements",
+    "The findings and changes that users have acknowledged.",
+    (
+        Field("id", TEXT, "A finding or a change."),
+        Field("note", TEXT, "Why.", optional=True),
+        Field("acknowledged_at", MOMENT, "When."),
+    ),
+    key=("id", "acknowledged_at"),
+)
+
+BOOKKEEPING = (ACKNOWLEDGEMENTS, LOADS, REFUSALS, STALE_DAYS, THRESHOLDS, SETTINGS)

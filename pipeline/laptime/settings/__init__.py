@@ -36,6 +36,8 @@ class Tests(Section):
 
     max_age_days: PositiveInt = 14
     """A file or job that has not appeared for this long has no weight. Outlasts a weekly job."""
+    history_days: PositiveInt = 60
+    """How far back test files are searched for regressions."""
     slow_over_s: PositiveFloat = 60
     """A test becomes slow when it takes longer than this."""
     slow_release: float = Field(default=0.8, gt=0, le=1)
@@ -55,10 +57,20 @@ class Exports(Section):
     """`parquet` or `csv`."""
 
 
+class Notifications(Section):
+    """A Slack-compatible webhook for new confirmed findings and failed runs."""
+
+    webhook_env: str | None = None
+    """The environment variable that holds its URL."""
+    webhook_url: str | None = Field(default=None, pattern=r"^https?://", repr=False)
+    """Or the URL itself."""
+
+
 class Settings(Section):
     sources: tuple[Source, ...] = ()
     plans: tuple[PlanSettings, ...] = ()
     exports: Exports = Exports()
+    notifications: Notifications = Notifications()
     schedule: Schedule = Schedule()
     storage: Storage = Storage()
     tests: Tests = Tests()

@@ -1,14 +1,16 @@
 """Files and folders on this machine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from laptime import progress
-from laptime.errors import BadInput, LaptimeError
+from laptime import clock, progress, readers
+from laptime.errors import BadInput, LaptimeError, UnknownFormat
 from laptime.labels import Labels
-from laptime.parsing import limits
-from laptime.parsing.containers import is_hidden
+from laptime.parsing import containers, limits
+from laptime.parsing.document import Document
+from laptime.readers import Reading
 from laptime.store.intake import Arrival, Intake
 
 
@@ -17,7 +19,7 @@ def files_below(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.is_file() and not is_hidden(path.relative_to(folder).as_posix())
+        if path.is_file() and not containers.is_hidden(path.relative_to(folder).as_posix())
     )
 
 
@@ -56,3 +58,23 @@ def _read(intake: Intake, path: Path, template: Arrival) -> Arrival | None:
     except BadInput as error:
         intake.refuse(template, f"{error} It is still at {path}.")
         return None
+
+
+def read_only(path: Path, labels: Labels) -> Iterator[Reading]:
+    """The rows of a file, folder or archive, with nothing stored."""
+    files = files_below(path) if path.is_dir() else [path]
+    for file in files:
+        name = str(file)
+        try:
+            limits.check_size(file.stat().st_size)
+            content = file.read_bytes()
+            is_packed = containers.is_container(content)
+            for member, data in (
+                containers.unpack(content) if is_packed else {"": content}
+            ).items():
+                name = f"{file}/{member}" if member else str(file)
+                document = Document(name, data, labels)
+                with suppress(UnknownFormat) if is_packed or path.is_dir() else nullcontext():
+                    yield readers.read(document, readers.detect(document), clock.today())
+        except BadInput as error:
+            raise LaptimeError(f"{name}: {error}") from error

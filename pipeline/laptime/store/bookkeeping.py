@@ -1,12 +1,13 @@
-"""Copies refusals and settings into the build database, where dbt can see them."""
+"""Copies refusals, triage and settings into the build database, where dbt can see them."""
 
 from duckdb import DuckDBPyConnection
 
 from laptime.home import Home
-from laptime.schemas import REFUSALS, SETTINGS, THRESHOLDS
+from laptime.schemas import ACKNOWLEDGEMENTS, REFUSALS, SETTINGS, THRESHOLDS
 from laptime.settings import Settings
 from laptime.settings.thresholds import DEFAULT_THRESHOLDS
 from laptime.store import raw
+from laptime.store.acknowledgements import Acknowledgements
 from laptime.store.refusals import Refusal, Refusals
 
 
@@ -20,6 +21,11 @@ def sync_refusals(database: DuckDBPyConnection, home: Home) -> list[Refusal]:
     ]
     raw.replace(database, REFUSALS, REFUSALS.frame(rows))
     return [refusal for refusal in refusals if (refusal.refusal_id, refusal.refused_at) not in seen]
+
+
+def sync_acknowledgements(database: DuckDBPyConnection, home: Home) -> None:
+    rows = [{**vars(ack), "id": id} for ack in Acknowledgements(home).all() for id in ack.covers]
+    raw.replace(database, ACKNOWLEDGEMENTS, ACKNOWLEDGEMENTS.frame(rows))
 
 
 def sync_settings(database: DuckDBPyConnection, settings: Settings) -> None:

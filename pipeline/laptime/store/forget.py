@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from laptime.errors import LaptimeError, shown
 from laptime.home import Home
+from laptime.store.acknowledgements import Acknowledgements
 from laptime.store.archive import Archive
 from laptime.store.refusals import Refusals
 
@@ -42,3 +43,7 @@ def forget(home: Home, doomed: Doomed) -> None:
         Archive(home).remove(load_id)
     for refusal_id in doomed.refusal_ids:
         Refusals(home).remove(refusal_id)
+    acknowledgements = Acknowledgements(home)
+    for decision in acknowledgements.all():
+        if decision.project in doomed.projects:
+            acknowledgements.remove(decision)

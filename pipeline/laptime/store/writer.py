@@ -84,6 +84,7 @@ class Writer:
         """Returns the refusals that no run has seen before."""
         with self.connect() as database:
             bookkeeping.sync_settings(database, self.settings)
+            bookkeeping.sync_acknowledgements(database, self.home)
             return bookkeeping.sync_refusals(database, self.home)
 
     def load_all(self) -> None:

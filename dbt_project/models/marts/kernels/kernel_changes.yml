@@ -70,16 +70,19 @@ models:
         description: Calls in the first run at the new level.
       - name: commit
         data_type: varchar
-        description: The commit of the first run at the new level.
+        description: '{{ doc("commit") }}'
       - name: previous_run_id
         data_type: varchar
-        description: The last run at the old level.
+        description: '{{ doc("previous_run_id") }}'
       - name: previous_commit
         data_type: varchar
-        description: Its commit.
+        description: '{{ doc("previous_commit") }}'
       - name: is_recovered
         data_type: boolean
         description: Whether a slowdown has since gone away.
       - name: series_id
         data_type: bigint
         description: '{{ doc("series_id") }}'
+      - name: nearby_ids
+        data_type: varchar[]
+        description: '{{ doc("nearby_ids") }}'

@@ -69,19 +69,31 @@ models:
         description: Calls in the first run at the new level.
       - name: commit
         data_type: varchar
-        description: The commit of the first run at the new level.
+        description: '{{ doc("commit") }}'
       - name: previous_run_id
         data_type: varchar
-        description: The last run at the old level.
+        description: '{{ doc("previous_run_id") }}'
       - name: previous_commit
         data_type: varchar
-        description: Its commit.
+        description: '{{ doc("previous_commit") }}'
       - name: series_id
         data_type: bigint
         description: '{{ doc("series_id") }}'
+      - name: nearby_ids
+        data_type: varchar[]
+        description: '{{ doc("nearby_ids") }}'
+      - name: family
+        data_type: varchar
+        description: The kernel's name without its arguments, hashes and trailing numbers.
+      - name: finding_id
+        data_type: varchar
+        description: '{{ doc("finding_id") }}'
       - name: state
         data_type: varchar
         description: '{{ doc("state") }}'
+      - name: note
+        data_type: varchar
+        description: '{{ doc("note") }}'
       - name: time_lost_us
         data_type: double
         description: >-

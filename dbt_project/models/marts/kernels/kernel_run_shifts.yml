@@ -32,7 +32,32 @@ models:
         description: The factor applied to every kernel.
       - name: median_ratio
         data_type: double
-        description: New time over old, for the median kernel.
+        description: New time over old, for the median series.
       - name: series_count
         data_type: bigint
         description: How many series were compared.
+      - name: time_lost_us
+        data_type: double
+        description: Microseconds lost in one run, over all kernels.
+      - name: confidence
+        data_type: varchar
+        description: '{{ doc("confidence") }}'
+      - name: state
+        data_type: varchar
+        description: >-
+          `open`, `recovered` or `acknowledged`; `improved` if the run got faster.
+      - name: note
+        data_type: varchar
+        description: '{{ doc("note") }}'
+      - name: commit
+        data_type: varchar
+        description: '{{ doc("commit") }}'
+      - name: previous_run_id
+        data_type: varchar
+        description: '{{ doc("previous_run_id") }}'
+      - name: previous_commit
+        data_type: varchar
+        description: '{{ doc("previous_commit") }}'
+      - name: finding_id
+        data_type: varchar
+        description: '{{ doc("finding_id") }}'

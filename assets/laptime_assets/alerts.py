@@ -1,0 +1,47 @@
+"""Notifications: of new findings, and of failed runs."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import dagster as dg
+
+from laptime import progress
+from laptime.alerts.notifier import Notifier
+from laptime.errors import LaptimeError
+from laptime.warehouse import connect
+from laptime_assets.conventions import WAREHOUSE, Event
+from laptime_assets.resources import WriterResource
+
+_KEY = dg.AssetKey("notifications")
+
+
+@dg.asset(
+    deps=[WAREHOUSE],
+    group_name="published",
+    check_specs=[dg.AssetCheckSpec("delivered", asset=_KEY)],
+)
+def notifications(writer: WriterResource) -> Iterator[Event]:
+    """Sends each new confirmed finding to the webhook once, with anything still unsent."""
+    notifier = Notifier(writer.home, writer.settings.notifications)
+    with connect(writer.home.root) as database:
+        count = notifier.queue_findings(database)
+    failure = None
+    try:
+        notifier.deliver()
+    except LaptimeError as error:
+        failure = f"{error} The next run tries again."
+        progress.log.warning("Warning: %s", failure)
+    yield dg.MaterializeResult(metadata={"new_findings": count})
+    yield dg.AssetCheckResult(
+        passed=not failure, description=failure, severity=dg.AssetCheckSeverity.WARN
+    )
+
+
+@dg.failure_hook(required_resource_keys={"writer"})
+def notify_of_failure(context: dg.HookContext) -> None:
+    """A hook, not a sensor, so that it also works with no daemon running."""
+    writer = context.resources.writer
+    notifier = Notifier(writer.home, writer.settings.notifications)
+    notifier.queue_failure(f"{context.op.name}: {context.op_exception}")
+    with suppress(LaptimeError):
+        notifier.deliver()

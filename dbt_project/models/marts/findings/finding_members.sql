@@ -1,0 +1,51 @@
+select
+    project,
+    finding_id,
+    change_id,
+    'kernel' as kind,
+    kernel as name,
+    concat_ws(
+        ' ', nullif(suite, 'default'), nullif(device, 'unknown'), nullif(dtype, ''), nullif(shape, '')
+    ) as place,
+    run_id,
+    run_at,
+    previous_run_id,
+    commit,
+    previous_commit,
+    before_us as before,
+    after_us as after,
+    'us' as unit,
+    {{ readable('before_us') }} || ' → ' || {{ readable('after_us') }} || ' us' as change,
+    ratio,
+    time_lost_us / 1e6 as time_lost_s,
+    confidence,
+    state,
+    note,
+    series_id,
+    nearby_ids
+from {{ ref('kernel_regressions') }}
+union all
+select
+    project,
+    finding_id,
+    change_id,
+    'test' as kind,
+    test_file as name,
+    job || ' / ' || config as place,
+    started_on::varchar as run_id,
+    started_on::timestamp as run_at,
+    last_good_on::varchar as previous_run_id,
+    commit,
+    previous_commit,
+    before_s as before,
+    after_s as after,
+    's' as unit,
+    {{ readable('before_s') }} || ' → ' || {{ readable('after_s') }} || ' s' as change,
+    ratio,
+    time_lost_s,
+    confidence,
+    state,
+    note,
+    series_id,
+    nearby_ids
+from {{ ref('test_regressions') }}

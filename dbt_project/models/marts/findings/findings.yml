@@ -1,0 +1,64 @@
+models:
+  - name: findings
+    description: >-
+      Something to look into: regressions that seem to have one cause, or a shift of a whole run.
+    data_tests:
+      - has_grain:
+          name: findings_grain
+          arguments:
+            columns: [finding_id]
+    columns:
+      - name: project
+        data_type: varchar
+        description: '{{ doc("project") }}'
+      - name: finding_id
+        data_type: varchar
+        description: The id that `laptime ack` takes.
+      - name: kind
+        data_type: varchar
+        description: >-
+          `kernel`, `test`, `kernel_shift` or `test_shift`.
+      - name: name
+        data_type: varchar
+        description: The kernel or test file that loses the most time.
+      - name: member_count
+        data_type: bigint
+        description: How many series it covers.
+      - name: places
+        data_type: varchar[]
+        description: Their jobs and configs; or their suites, devices, dtypes and shapes.
+      - name: change
+        data_type: varchar
+        description: The old and new level of `name`, or a shift's scale and offset, in words.
+      - name: ratio
+        data_type: double
+        description: The new level of `name` over its old; for a shift, the median.
+      - name: time_lost_s
+        data_type: double
+        description: Seconds lost if each of its series runs once.
+      - name: confidence
+        data_type: varchar
+        description: '{{ doc("confidence") }}'
+      - name: state
+        data_type: varchar
+        description: >-
+          `open` if any part is; else `acknowledged` or `recovered`; `improved` for a run that got
+          faster.
+      - name: note
+        data_type: varchar
+        description: '{{ doc("note") }}'
+      - name: run_id
+        data_type: varchar
+        description: The first run, or day, at the new level.
+      - name: run_at
+        data_type: timestamp
+        description: When that was.
+      - name: previous_run_id
+        data_type: varchar
+        description: '{{ doc("previous_run_id") }}'
+      - name: commit
+        data_type: varchar
+        description: '{{ doc("commit") }}'
+      - name: previous_commit
+        data_type: varchar
+        description: '{{ doc("previous_commit") }}'

@@ -1,0 +1,78 @@
+models:
+  - name: test_regressions
+    description: >-
+      A lasting slowdown of a test file in one job and config, within `history_days`. Rows are in
+      order of time lost.
+    data_tests:
+      - has_grain:
+          name: test_regressions_grain
+          arguments:
+            columns: [change_id]
+      - satisfies:
+          name: test_regressions_values
+          arguments:
+            condition: after_s > before_s
+    columns:
+      - name: project
+        data_type: varchar
+        description: '{{ doc("project") }}'
+      - name: job
+        data_type: varchar
+        description: '{{ doc("job") }}'
+      - name: config
+        data_type: varchar
+        description: '{{ doc("config") }}'
+      - name: test_file
+        data_type: varchar
+        description: '{{ doc("test_file") }}'
+      - name: started_on
+        data_type: date
+        description: The first day at the new level.
+      - name: before_s
+        data_type: double
+        description: The old level, in seconds.
+      - name: after_s
+        data_type: double
+        description: The new level, in seconds.
+      - name: ratio
+        data_type: double
+        description: '{{ doc("ratio") }}'
+      - name: time_lost_s
+        data_type: double
+        description: Seconds lost in one run of the job.
+      - name: confidence
+        data_type: varchar
+        description: '{{ doc("confidence") }}'
+      - name: state
+        data_type: varchar
+        description: '{{ doc("state") }}'
+      - name: note
+        data_type: varchar
+        description: '{{ doc("note") }}'
+      - name: score
+        data_type: double
+        description: '{{ doc("score") }}'
+      - name: runs_after
+        data_type: bigint
+        description: '{{ doc("runs_after") }}'
+      - name: last_good_on
+        data_type: date
+        description: The last day measured at the old level.
+      - name: commit
+        data_type: varchar
+        description: '{{ doc("commit") }}'
+      - name: previous_commit
+        data_type: varchar
+        description: '{{ doc("previous_commit") }}'
+      - name: change_id
+        data_type: varchar
+        description: '{{ doc("change_id") }}'
+      - name: finding_id
+        data_type: varchar
+        description: '{{ doc("finding_id") }}'
+      - name: series_id
+        data_type: bigint
+        description: '{{ doc("series_id") }}'
+      - name: nearby_ids
+        data_type: varchar[]
+        description: '{{ doc("nearby_ids") }}'

@@ -1,0 +1,16 @@
+select
+    project,
+    job,
+    config,
+    test_file,
+    status,
+    run_count,
+    last_seen_at,
+    baseline as baseline_s,
+    noise,
+    large_change,
+    min_change,
+    min_score,
+    min_delta,
+    series_id
+from ({{ series_baselines(ref('int_test_series'), ref('int_test_levels')) }}) as series

@@ -1,0 +1,1 @@
+"""Acting on findings: listing, triage, comparing a pull request, and notifications."""

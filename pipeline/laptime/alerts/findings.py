@@ -1,0 +1,91 @@
+"""Reading findings from the warehouse, and putting them into words."""
+
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import TYPE_CHECKING
+
+from laptime.warehouse import Record, records
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_FINDINGS = """
+    select * from marts.findings
+    where project = coalesce($project, project)
+        and state = coalesce($state, state)
+        and confidence = coalesce($confidence, confidence)
+        and starts_with(kind, coalesce($kind, ''))
+        and run_at >= coalesce($since::date, run_at)
+        and ($name::varchar is null or finding_id in (
+            select finding_id from marts.finding_members where name glob $name or name = $name
+        ))
+    order by project, starts_with(kind, 'test'), time_lost_s desc, finding_id
+"""
+_MEMBERS = """
+    select * from marts.finding_members
+    where finding_id = $id or list_contains(nearby_ids, $id)
+    order by time_lost_s desc, change_id
+"""
+
+
+@dataclass(frozen=True)
+class Filter:
+    project: str | None = None
+    state: str | None = "open"
+    confidence: str | None = None
+    kind: str | None = None
+    name: str | None = None
+    since: date | None = None
+
+
+def list_findings(database: "DuckDBPyConnection", wanted: Filter) -> list[Record]:
+    """For each project, kernels and then tests, by time lost."""
+    return records(database, _FINDINGS, asdict(wanted))
+
+
+def list_members(database: "DuckDBPyConnection", id: str) -> list[Record]:
+    """The changes of a finding, or the one change that has or had this id."""
+    return records(database, _MEMBERS, {"id": id})
+
+
+def title(finding: Record) -> str:
+    name, count, places = finding["name"], finding["member_count"], finding["places"]
+    if finding["kind"] == "test_shift" and len(places) > 1:
+        return f"{name} in {len(places)} jobs"
+    if count == 1 or finding["kind"].endswith("shift"):
+        return f"{name} ({places[0]})" if places else str(name)
+    return (
+        f"{name} in {count} jobs" if finding["kind"] == "test" else f"{name} and {count - 1} more"
+    )
+
+
+def span(finding: Record) -> str:
+    """From the last good run to the first bad one."""
+
+    def run(run_id: str, commit: str | None) -> str:
+        return f"{run_id} ({commit[:10]})" if commit and commit[:10] not in run_id else run_id
+
+    good = run(finding["previous_run_id"], finding["previous_commit"])
+    return f"{good} → {run(finding['run_id'], finding['commit'])}"
+
+
+def percent(ratio: float) -> str:
+    return (
+        f"{ratio - 1:+.0%}" if ratio < 3 else f"{ratio:.3g}x" if ratio < 100 else f"{ratio:,.0f}x"
+    )
+
+
+def duration(seconds: float) -> str:
+    for unit, size, smallest in (
+        ("h", 3600, 5400),
+        ("min", 60, 90),
+        ("s", 1, 1),
+        ("ms", 1e-3, 1e-3),
+    ):
+        if abs(seconds) >= smallest:
+            return (
+                f"{seconds / size:,.0f} {unit}"
+                if abs(seconds) >= 100 * size
+                else f"{seconds / size:.3g} {unit}"
+            )
+    return f"{seconds * 1e6:.3g} us"

@@ -1,0 +1,115 @@
+"""Messages to a Slack-compatible webhook. Use it under the writer's lock.
+
+A message is stored before it is sent, and removed once it has been delivered.
+"""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING
+
+import httpx
+
+from laptime.alerts.findings import Filter, duration, list_findings, percent, span, title
+from laptime.errors import LaptimeError, counted
+from laptime.files import write_json
+from laptime.home import Home
+from laptime.settings import Notifications
+from laptime.tabular import shorten
+from laptime.warehouse import Record
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_FINDINGS_LISTED = 20
+_TIMEOUT_S = 15
+_MEMBER_IDS = """
+    select finding_id, flatten(list(nearby_ids)), list(change_id) from finding_members group by all
+"""
+
+
+@dataclass
+class _Ledger:
+    announced: list[str] = field(default_factory=list)
+    """Ids of findings and their changes, with those that they would have a run or two away."""
+    outbox: list[str] = field(default_factory=list)
+
+
+class Notifier:
+    def __init__(self, home: Home, settings: Notifications) -> None:
+        self._path = home.root / "notifications.json"
+        self._settings = settings
+        self.is_on = bool(settings.webhook_url or settings.webhook_env)
+        try:
+            self._ledger = _Ledger(**json.loads(self._path.read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            self._ledger = _Ledger()
+
+    def queue_failure(self, cause: str) -> None:
+        self._queue(f"*A laptime run failed*\n{_escape(shorten(cause, 2000))}")
+
+    def queue_findings(self, database: "DuckDBPyConnection") -> int:
+        """All that is new goes in one message, so years of imported history send one too."""
+        if not self.is_on:
+            return 0
+        members = {
+            id: (nearby, changes)
+            for id, nearby, changes in database.execute(_MEMBER_IDS).fetchall()
+        }
+        announced, new = set(self._ledger.announced), []
+        for finding in list_findings(database, Filter(confidence="confirmed")):
+            nearby, changes = members.get(finding["finding_id"], ([], []))
+            if announced.isdisjoint([finding["finding_id"], *changes]):
+                new.append(finding)
+            announced.update([finding["finding_id"], *nearby])
+        self._ledger.announced = sorted(announced)
+        self._queue(_digest(new) if new else None)
+        return len(new)
+
+    def deliver(self) -> None:
+        """What cannot be delivered now waits for the next run. Errors never show the URL."""
+        while self.is_on and self._ledger.outbox:
+            url = self._settings.webhook_url or os.environ.get(self._settings.webhook_env or "")
+            if not url:
+                raise LaptimeError("The environment variable that webhook_env names is not set.")
+            try:
+                reply = httpx.post(url, json={"text": self._ledger.outbox[0]}, timeout=_TIMEOUT_S)
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                raise LaptimeError(
+                    f"The webhook cannot be reached ({type(error).__name__})."
+                ) from None
+            if not reply.is_success:
+                raise LaptimeError(f"The webhook answered HTTP {reply.status_code}.")
+            del self._ledger.outbox[0]
+            write_json(self._path, asdict(self._ledger))
+
+    def _queue(self, message: str | None) -> None:
+        if not self.is_on:
+            return
+        if message and message not in self._ledger.outbox:
+            self._ledger.outbox.append(message)
+        write_json(self._path, asdict(self._ledger))
+
+
+def _digest(findings: list[Record]) -> str:
+    newest_first = sorted(
+        findings, key=lambda f: (f["run_at"].date(), f["time_lost_s"]), reverse=True
+    )
+    lines = [f"*laptime confirmed {counted(len(findings), 'new regression')}*"]
+    for finding in newest_first[:_FINDINGS_LISTED]:
+        name = shorten(title(finding), 160).replace("`", "'")
+        lines.append(
+            _escape(
+                f"• {finding['project']}: `{name}` {percent(finding['ratio'])} "
+                f"({finding['change']}), losing {duration(finding['time_lost_s'])} a run. "
+                f"{span(finding)}. `laptime ack {finding['finding_id']}`"
+            )
+        )
+    if len(findings) > _FINDINGS_LISTED:
+        lines.append(f"And {len(findings) - _FINDINGS_LISTED:,} more: see `laptime regressions`.")
+    return "\n".join(lines)
+
+
+def _escape(text: str) -> str:
+    """Otherwise a name could mention a channel, or make a link."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

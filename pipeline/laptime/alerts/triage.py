@@ -1,0 +1,41 @@
+"""Acknowledging findings, and taking that back."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from laptime import clock
+from laptime.alerts.findings import list_members
+from laptime.errors import LaptimeError, shown
+from laptime.home import Home
+from laptime.store.acknowledgements import Acknowledgement, Acknowledgements
+from laptime.warehouse import connect, records
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+def acknowledge(home: Home, ids: Sequence[str], note: str | None) -> None:
+    with connect(home.root) as database:
+        decisions = [_decision(database, id, note) for id in ids]
+    for decision in decisions:
+        Acknowledgements(home).add(decision)
+
+
+def reopen(home: Home, ids: Sequence[str]) -> None:
+    stored = Acknowledgements(home)
+    with connect(home.root) as database:
+        covered = {other for id in ids for other in _decision(database, id, None).covers}
+    undone = [decision for decision in stored.all() if covered.intersection(decision.covers)]
+    if not undone:
+        raise LaptimeError("None of these is acknowledged.")
+    for decision in undone:
+        stored.remove(decision)
+
+
+def _decision(database: "DuckDBPyConnection", id: str, note: str | None) -> Acknowledgement:
+    members = list_members(database, id)
+    found = members or records(database, "from findings where finding_id = ?", [id])
+    if not found:
+        raise LaptimeError(f"There is no finding {shown(id)}. `laptime regressions` lists them.")
+    covers = {id, *(nearby for member in members for nearby in member["nearby_ids"])}
+    return Acknowledgement(id, found[0]["project"], sorted(covers), note, clock.now())

@@ -1,0 +1,78 @@
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from laptime.alerts.findings import percent
+from laptime.cli import ingest
+from laptime.cli.options import HomeOption
+from laptime.cli.output import ListFormat, print_list
+from laptime.cli.terminal import say
+from laptime.labels import DEFAULT
+from laptime.warehouse import Record, connect
+
+
+def compare(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Results of one run: files, folders or archives.")
+    ],
+    project: ingest.Project = DEFAULT,
+    job: ingest.Job = None,
+    config: ingest.Config = None,
+    suite: ingest.Suite = None,
+    device: ingest.Device = None,
+    format: ListFormat = "table",
+    fail_on_new: Annotated[
+        bool,
+        typer.Option(
+            "--fail-on-new", help="Exit with 1 if anything is slower, or nothing has a baseline."
+        ),
+    ] = False,
+    unit: ingest.UnitOption = None,
+    decimal: ingest.Decimal = None,
+    date_order: ingest.Order = None,
+    encoding: ingest.Encoding = None,
+    home: HomeOption = None,
+) -> None:
+    """Judge a pull request's results against history, without storing them."""
+    from laptime.alerts import compare as judge
+    from laptime.sources.local import read_only
+
+    labels = ingest.checked_labels(
+        project=project, job=job, config=config, suite=suite, device=device,
+        unit=unit, decimal=decimal, date_order=date_order, encoding=encoding,
+    )  # fmt: skip
+    with connect(home) as database:
+        readings = [reading for path in paths for reading in read_only(path, labels)]
+        rows = [vars(comparison) for comparison in judge.compare(database, project, readings)]
+    counts = Counter(row["verdict"] for row in rows)
+    has_no_baseline = counts["no baseline"] == len(rows)
+    summary = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items()) + "."
+    if has_no_baseline:
+        summary = (
+            f"There is no baseline: the project {project} has no history of any of these. "
+            "Are --job, --config, --suite and --device as they were when it was ingested?"
+        )
+    if format == "json":
+        print_list(rows, _row, format)
+        say(summary)
+    else:
+        print_list([row for row in rows if row["verdict"] != "unchanged"], _row, format)
+        print(f"\n{summary}")
+    if fail_on_new and (counts["slower"] or has_no_baseline):
+        raise typer.Exit(1)
+
+
+def _row(comparison: Record) -> Record:
+    def time(value: float | None) -> str:
+        return "" if value is None else f"{value:.6g} {comparison['unit']}"
+
+    return {
+        "verdict": comparison["verdict"],
+        "what": comparison["name"],
+        "where": comparison["place"],
+        "baseline": time(comparison["baseline"]),
+        "now": time(comparison["value"]),
+        "change": percent(comparison["ratio"]) if comparison["ratio"] else "",
+    }

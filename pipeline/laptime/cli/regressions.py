@@ -1,0 +1,115 @@
+"""Listing findings, and acknowledging them."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from laptime.alerts import findings
+from laptime.cli.options import HomeOption, Verbose
+from laptime.cli.output import ListFormat, print_list
+from laptime.cli.pipeline import run_pipeline
+from laptime.cli.terminal import say
+from laptime.errors import LaptimeError, counted, shown
+from laptime.home import Home
+from laptime.warehouse import Record, check_project, connect
+
+
+def regressions(
+    id: Annotated[str | None, Argument(help="A finding whose kernels or jobs to list.")] = None,
+    project: Annotated[str | None, Option(help="Default: every project.")] = None,
+    kind: Annotated[Literal["kernel", "test"] | None, Option(help="Default: both.")] = None,
+    state: Annotated[
+        Literal["open", "acknowledged", "recovered", "improved", "all"],
+        Option(help="`improved` is a whole run that got faster."),
+    ] = "open",
+    confidence: Annotated[
+        Literal["suspected", "confirmed"] | None, Option(help="Default: both.")
+    ] = None,
+    name: Annotated[str | None, Option(metavar="GLOB", help="A kernel or test file.")] = None,
+    since: Annotated[
+        datetime | None,
+        Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Started on or after this day."),
+    ] = None,
+    limit: Annotated[int | None, Option(min=1, help="Show at most this many.")] = None,
+    format: ListFormat = "table",
+    fail_on_new: Annotated[
+        bool, Option("--fail-on-new", help="Exit with 1 if any match is open. For CI.")
+    ] = False,
+    home: HomeOption = None,
+) -> None:
+    """List what got slower, and when, ranked by time lost."""
+    wanted = findings.Filter(
+        project,
+        None if state == "all" else state,
+        confidence,
+        kind,
+        name,
+        since.date() if since else None,
+    )
+    with connect(home) as database:
+        check_project(database, project)
+        found = (
+            findings.list_members(database, id) if id else findings.list_findings(database, wanted)
+        )
+    if id and not found:
+        raise LaptimeError(f"No kernel or test finding has the id {shown(id)}.")
+
+    readable = _member_row if id else _finding_row
+    print_list(found[:limit], readable, format, empty="No regressions match.")
+    if len(found) > (limit or len(found)):
+        say(f"Showing {limit:,} of {len(found):,}.")
+    if fail_on_new and (count := sum(row["state"] == "open" for row in found)):
+        say(f"{counted(count, 'open regression')}. To accept one: laptime ack ID --note WHY")
+        raise typer.Exit(1)
+
+
+def _status(row: Record) -> str:
+    return str(row["confidence"] if row["state"] == "open" else row["state"])
+
+
+def _finding_row(finding: Record) -> Record:
+    return {
+        "id": finding["finding_id"],
+        "project": finding["project"],
+        "what": findings.title(finding),
+        "slower": findings.percent(finding["ratio"]),
+        "change": finding["change"],
+        "lost a run": findings.duration(finding["time_lost_s"]),
+        "good → bad": findings.span(finding),
+        "status": _status(finding),
+    }
+
+
+def _member_row(member: Record) -> Record:
+    return {
+        "id": member["change_id"],
+        "what": member["name"],
+        "where": member["place"],
+        "slower": findings.percent(member["ratio"]),
+        "change": member["change"],
+        "good → bad": findings.span(member),
+        "status": _status(member),
+    }
+
+
+def ack(
+    ids: Annotated[list[str], Argument(help="Ids of findings, or of single changes in them.")],
+    note: Annotated[
+        str | None, Option(help="Why this is accepted, or where it is tracked.")
+    ] = None,
+    undo: Annotated[bool, Option("--undo", help="Open them again.")] = False,
+    home: HomeOption = None,
+    verbose: Verbose = False,
+) -> None:
+    """Acknowledge findings, so that they stop gating and notifying, and publish that."""
+    from laptime.alerts import triage
+
+    folder = Home.find(home)
+    if undo:
+        triage.reopen(folder, ids)
+    else:
+        triage.acknowledge(folder, ids, note)
+    print(f"{'Reopened' if undo else 'Acknowledged'} {', '.join(ids)}")
+    run_pipeline(folder, verbose)
