@@ -18,9 +18,8 @@ vars:
   small_step_runs: 8
   # Runs that a step must hold if its series has spiked nearly as far three times or more.
   spiky_step_runs: 12
-  # Runs on each side of a candidate change: the short window parts changes that lie close
-  # together, and the long one finds small steps and creep.
-  candidate_windows: [5, 16]
+  # Runs on each side that are compared in the search for small steps and creep.
+  candidate_runs: 16
   # Real noise wanders, so runs beyond this many add no certainty about a level.
   max_effective_runs: 32
   # No series is taken to be steadier than this, so that a constant one can be judged.

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import socket
 import sys
 from collections.abc import Mapping
@@ -120,6 +121,8 @@ def serve(home: Home, host: str, port: int, verbose: bool) -> NoReturn:
     command += ["--log-level", level, "--code-server-log-level", level]
     os.chdir(home.dagster)
     progress.log.warning("The Dagster UI is starting at http://%s:%d. Ctrl-C stops it.", host, port)
+    # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execv(sys.executable, command)
 
 

@@ -5,32 +5,53 @@ weakest cuts until each one left is clear when tested between its neighbours.
 A cut at `position` lies after that run. Every series has one at its end, which stays.
 #}
 {% macro find_changes(levels, series) %}
-with recursive contrasts as (
+{%- set width = var('candidate_runs') %}
+with recursive sums as (
     select
         *,
-        abs(lead(level) over in_order - level) / noise as jump,
-        {%- for width in var('candidate_windows') %}
-        {{ contrast(width) }} as contrast_{{ width }},
-        {%- endfor %}
-        lead(total_shift) over in_order as shift_after
+        lead(level) over in_order - level as jump,
+        lead(total_shift) over in_order as shift_after,
+        level_sum - lag(level_sum, {{ width }}, 0) over in_order as sum_before,
+        lead(level_sum, least(run_count - position, {{ width }})) over in_order - level_sum as sum_after
     from {{ levels }}
     window in_order as (partition by series_id order by position)
 ),
 
+{# The means of up to `candidate_runs` on each side, and how many standard errors apart they are. #}
+contrasts as (
+    select
+        sums.*,
+        series.min_change,
+        series.large_change,
+        series.min_score,
+        least(position, {{ width }}) as runs_before,
+        nullif(least(run_count - position, {{ width }}), 0) as runs_after,
+        abs(sum_after / runs_after - sum_before / runs_before) as gap,
+        gap / (noise * sqrt(1 / runs_before + 1 / runs_after)) as contrast,
+        position = run_count or abs(jump) > greatest(5 * noise, series.min_change / 2) as is_edge
+    from sums
+    inner join {{ series }} as series on sums.series_id = series.series_id
+),
+
+{# Sharp edges part changes that lie close together. Peaks of contrast find small steps and creep. #}
 candidates as (
-    select series_id, position, level_sum, square_sum, raw_sum, dilution, shift_after, noise
+    select
+        series_id,
+        position,
+        level_sum,
+        square_sum,
+        raw_sum,
+        dilution,
+        shift_after,
+        noise,
+        min_change,
+        large_change,
+        min_score
     from contrasts
-    window in_order as (partition by series_id order by position)
-    qualify
-        position = run_count
-        or jump > 5
-        {%- for width in var('candidate_windows') %}
-        or (
-            contrast_{{ width }} > 3
-            and contrast_{{ width }} >= lag(contrast_{{ width }}, 1, 0) over in_order
-            and contrast_{{ width }} > coalesce(lead(contrast_{{ width }}) over in_order, 0)
-        )
-        {%- endfor %}
+    where is_edge or (contrast > 3 and gap > min_change / 8)
+    qualify is_edge or contrast = max(contrast) over (
+        partition by series_id order by position range between 1 preceding and 1 following
+    )
 ),
 
 spikes as (
@@ -43,12 +64,8 @@ cuts as (
     select
         candidates.*,
         spikes.usual_spike,
-        series.min_change,
-        series.large_change,
-        series.min_score,
         false as is_settled
     from candidates
-    inner join {{ series }} as series on candidates.series_id = series.series_id
     inner join spikes on candidates.series_id = spikes.series_id
     union all
     select
@@ -60,10 +77,10 @@ cuts as (
         dilution,
         shift_after,
         noise,
-        usual_spike,
         min_change,
         large_change,
         min_score,
+        usual_spike,
         count(weakness) over (partition by series_id) = 0 as is_settled
     from ({{ test_cuts('(select * from cuts where not is_settled)') }})
     window in_order as (partition by series_id order by position)
@@ -147,17 +164,6 @@ from outcomes
 inner join {{ series }} as series on outcomes.series_id = series.series_id
 where abs(outcomes.after_value - outcomes.before_value) >= series.min_delta
 {% endmacro %}
-
-
-{# How far apart the means of up to `width` runs on each side of a cut are, in standard errors. #}
-{% macro contrast(width) -%}
-    {%- set before = 'least(position, %s)' % width -%}
-    {%- set after = 'nullif(least(run_count - position, %s), 0)' % width -%}
-    abs(
-        (lead(level_sum, {{ after }}) over in_order - level_sum) / {{ after }}
-        - (level_sum - lag(level_sum, {{ width }}, 0) over in_order) / {{ before }}
-    ) / (noise * sqrt(1 / {{ before }} + 1 / {{ after }}))
-{%- endmacro %}
 
 
 {% macro significant(value) -%}
