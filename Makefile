@@ -15,7 +15,13 @@ setup: .venv/.installed
 demo: setup
 	@$(BIN)/laptime demo
 
-test: setup
+# The sweep worker is tested as users run it: under a Python that has torch and no laptime.
+.venv-worker/.installed:
+	$(PYTHON) -m venv .venv-worker
+	.venv-worker/bin/pip install --quiet torch==2.13.0 pytest
+	touch $@
+
+test: setup .venv-worker/.installed
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: setup
@@ -29,7 +35,7 @@ lint: setup
 docs: setup
 	$(BIN)/python -m docs.generate
 
-bench: setup
+bench: setup .venv-worker/.installed
 	$(BIN)/python -m benchmarks $(ONLY)
 
 pins:

@@ -6,7 +6,7 @@ from contextlib import suppress
 import dagster as dg
 
 from laptime import progress
-from laptime.alerts.notifier import Notifier
+from laptime.alerts.notifier import open_notifier
 from laptime.errors import LaptimeError
 from laptime.warehouse import connect
 from laptime_assets.conventions import WAREHOUSE, Event
@@ -22,26 +22,23 @@ _KEY = dg.AssetKey("notifications")
 )
 def notifications(writer: WriterResource) -> Iterator[Event]:
     """Sends each new confirmed finding to the webhook once, with anything still unsent."""
-    notifier = Notifier(writer.home, writer.settings.notifications)
-    with connect(writer.home.root) as database:
-        count = notifier.queue_findings(database)
     failure = None
-    try:
-        notifier.deliver()
-    except LaptimeError as error:
-        failure = f"{error} The next run tries again."
-        progress.log.warning("Warning: %s", failure)
+    with open_notifier(writer.home) as notifier, connect(writer.home.root) as database:
+        count = notifier.queue_findings(database)
+        try:
+            notifier.deliver()
+        except LaptimeError as error:
+            failure = f"{error} The next run tries again."
+            progress.log.warning("Warning: %s", failure)
     yield dg.MaterializeResult(metadata={"new_findings": count})
     yield dg.AssetCheckResult(
         passed=not failure, description=failure, severity=dg.AssetCheckSeverity.WARN
     )
 
 
-@dg.failure_hook(required_resource_keys={"writer"})
+@dg.failure_hook(required_resource_keys={"home"})
 def notify_of_failure(context: dg.HookContext) -> None:
     """A hook, not a sensor, so that it also works with no daemon running."""
-    writer = context.resources.writer
-    notifier = Notifier(writer.home, writer.settings.notifications)
-    notifier.queue_failure(f"{context.op.name}: {context.op_exception}")
-    with suppress(LaptimeError):
+    with open_notifier(context.resources.home) as notifier, suppress(LaptimeError):
+        notifier.queue_failure(f"{context.op.name}: {context.op_exception}")
         notifier.deliver()

@@ -15,6 +15,7 @@ DAILY = dg.FreshnessPolicy.time_window(
 Event = dg.MaterializeResult[None] | dg.AssetCheckResult
 
 ARCHIVE = dg.AssetKey("archive")
+SWEEP = dg.AssetKey("sweep")
 WAREHOUSE = dg.AssetKey("warehouse")
 
 

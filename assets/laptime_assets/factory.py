@@ -10,6 +10,7 @@ from laptime_assets.intake import intake_assets
 from laptime_assets.models import model_assets
 from laptime_assets.raw import raw_assets
 from laptime_assets.resources import writer_resource
+from laptime_assets.sweep import sweep_asset
 
 
 def make_definitions(home: Home) -> dg.Definitions:
@@ -20,16 +21,21 @@ def make_definitions(home: Home) -> dg.Definitions:
         assets=[
             intake_assets(settings),
             raw_assets(jobs.arrival_days(home.created_on())),
+            sweep_asset(home),
             models,
             publish.shard_plans,
             publish.warehouse_asset([*marts, publish.shard_plans.key]),
             publish.exports,
             alerts.notifications,
         ],
-        jobs=[jobs.daily, jobs.republish],
-        schedules=[jobs.daily_schedule(home, settings)],
+        jobs=[jobs.daily, jobs.republish, jobs.sweep],
+        schedules=[jobs.daily_schedule(home, settings), *jobs.sweep_schedules(settings)],
         sensors=[jobs.inbox_sensor(home, settings)],
-        resources={"writer": writer_resource(home)},
+        resources={
+            "writer": writer_resource(home),
+            "home": dg.ResourceDefinition.hardcoded_resource(home),
+            "pipes": dg.PipesSubprocessClient(),
+        },
         # One process holds the lock from first step to last, and starts up only once.
         executor=dg.in_process_executor,
     )

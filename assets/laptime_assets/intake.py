@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import dagster as dg
 
 from laptime import progress
-from laptime.alerts.notifier import Notifier
+from laptime.alerts.notifier import open_notifier
 from laptime.orchestration import PULL_CHECK
 from laptime.settings import Settings
 from laptime.sources import inbox
@@ -55,14 +55,14 @@ def intake_assets(settings: Settings) -> dg.AssetsDefinition:
     def pull(
         context: dg.AssetExecutionContext, config: PullConfig, writer: WriterResource
     ) -> Iterator[Event]:
-        notifier = Notifier(writer.home, writer.settings.notifications)
+        failures = []
         intake, selected = Intake(writer.home), context.selected_asset_keys
         drop_unconfigured(writer.home, settings.sources)
         for key in sorted(selected & sources.keys()):
             state = pull_source(writer.home, sources[key], intake)
             failure = state.error and f"The source {state.name} failed: {state.error}"
             if failure:
-                notifier.queue_failure(failure)
+                failures.append(failure)
             else:
                 yield dg.MaterializeResult(asset_key=key)
             if dg.AssetCheckKey(key, PULL_CHECK) in context.selected_asset_check_keys:
@@ -70,8 +70,9 @@ def intake_assets(settings: Settings) -> dg.AssetsDefinition:
         if INBOX in selected:
             inbox.drain(writer.home, intake, config.inbox_settle_s)
             yield dg.MaterializeResult(asset_key=INBOX)
-        if refused := intake.receipt.refused:
-            notifier.queue_failure("\n".join(f"Refused {refusal}" for refusal in refused))
+        if failures := failures + [f"Refused {refusal}" for refusal in intake.receipt.refused]:
+            with open_notifier(writer.home) as notifier:
+                notifier.queue_failure("\n".join(failures))
         for warning in intake.receipt.warnings:
             context.log.warning(warning)
             progress.log.warning(warning)

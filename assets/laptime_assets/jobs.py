@@ -10,8 +10,9 @@ from laptime.settings import Settings
 from laptime.sources import inbox
 from laptime.store.archive import short_hash
 from laptime_assets.alerts import notify_of_failure
+from laptime_assets.conventions import SWEEP
 
-_EVERYTHING = dg.AssetSelection.all()
+_EVERYTHING = dg.AssetSelection.all() - dg.AssetSelection.assets(SWEEP)
 
 daily = dg.define_asset_job(
     DAILY_JOB,
@@ -24,6 +25,9 @@ republish = dg.define_asset_job(
     _EVERYTHING - dg.AssetSelection.groups("sources"),
     description="Load, build and publish from the archive alone.",
     hooks={notify_of_failure},
+)
+sweep = dg.define_asset_job(
+    "benchmark", [SWEEP], description="Run a benchmark sweep.", hooks={notify_of_failure}
 )
 
 
@@ -44,6 +48,21 @@ def daily_schedule(home: Home, settings: Settings) -> dg.ScheduleDefinition:
         return catch_up_request(home)
 
     return every_day
+
+
+def sweep_schedules(settings: Settings) -> list[dg.ScheduleDefinition]:
+    if not settings.sweep.cron:
+        return []
+    on = dg.DefaultScheduleStatus.RUNNING
+    return [
+        dg.ScheduleDefinition(
+            name="sweeps",
+            job=sweep,
+            cron_schedule=settings.sweep.cron,
+            execution_timezone="UTC",
+            default_status=on,
+        )
+    ]
 
 
 def inbox_sensor(home: Home, settings: Settings) -> dg.SensorDefinition:

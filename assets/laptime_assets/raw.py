@@ -5,12 +5,20 @@ from datetime import date
 
 import dagster as dg
 
-from laptime.schemas import BOOKKEEPING, REFUSALS, TABLES
+from laptime.schemas import (
+    BOOKKEEPING,
+    KERNEL_TIMINGS,
+    REFUSALS,
+    SWEEP_MEASUREMENTS,
+    SWEEP_RESULTS,
+    TABLES,
+)
 from laptime.store.raw import columns_of
 from laptime.store.refusals import Refusal
-from laptime_assets.conventions import ARCHIVE, DAILY, Event, column_schema, raw_key
+from laptime_assets.conventions import ARCHIVE, DAILY, SWEEP, Event, column_schema, raw_key
 from laptime_assets.resources import WriterResource
 
+_FED_BY_SWEEPS = (KERNEL_TIMINGS, SWEEP_RESULTS, SWEEP_MEASUREMENTS)
 _CHECKS = {
     **{
         name: dg.AssetCheckSpec(
@@ -33,7 +41,7 @@ def raw_assets(arrival_days: dg.DailyPartitionsDefinition) -> dg.AssetsDefinitio
     measurements = [
         dg.AssetSpec(
             raw_key(table.name),
-            deps=[ARCHIVE],
+            deps=[ARCHIVE, SWEEP] if table in _FED_BY_SWEEPS else [ARCHIVE],
             description=table.description,
             metadata=column_schema(columns_of(table)),
             partitions_def=arrival_days,

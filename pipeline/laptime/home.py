@@ -99,5 +99,9 @@ class Home:
         return self.root / "exports"
 
     @property
+    def sweeps(self) -> Path:
+        return self.root / "sweeps"
+
+    @property
     def dagster(self) -> Path:
         return self.root / "dagster"

@@ -1,11 +1,11 @@
 import gzip
 import io
-import tarfile
 import zipfile
 
 import pytest
 
 from laptime.parsing import limits
+from laptime.parsing.containers import pack
 from laptime.store.intake import Intake
 from tests.support import corpus, day, ingest, junit, offer, refusal
 
@@ -21,14 +21,8 @@ def zipped(members):
     return out.getvalue()
 
 
-def tarred(members, mode="w:gz"):
-    out = io.BytesIO()
-    with tarfile.open(fileobj=out, mode=mode) as archive:
-        for name, content in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
-    return out.getvalue()
+def tarred(members):
+    return gzip.compress(pack(members))
 
 
 def test_an_empty_list_after_a_full_one_is_held_until_accepted(home):
@@ -55,11 +49,11 @@ def test_real_history_loads_whole(home):
     assert [load.name for load in loads if load.warnings] == ["2026-05-26.json.gz"]
 
 
-@pytest.mark.parametrize("pack", [zipped, tarred])
-def test_archives_give_their_reports_and_unpack_nothing(home, pack):
+@pytest.mark.parametrize("packed", [zipped, tarred])
+def test_archives_give_their_reports_and_unpack_nothing(home, packed):
     inner = zipped({"b.xml": junit(("C", "u", 1))})
     members = {"../../a.xml": REPORT, "log.txt": b"hello", "bad.xml": REPORT[:-4], "in.zip": inner}
-    receipt = offer(home, pack(members), "all")
+    receipt = offer(home, packed(members), "all")
     assert [load.name for load in receipt.accepted] == ["all/../../a.xml", "all/in.zip/b.xml"]
     assert [refused.name for refused in receipt.refused] == ["all/bad.xml"]
     assert receipt.passed_over == ["all/log.txt"]
@@ -70,7 +64,7 @@ def test_archives_give_their_reports_and_unpack_nothing(home, pack):
     ("content", "cause"),
     [
         (zipped({"a.xml": REPORT})[:-9], "truncated"),
-        (tarred({"a.xml": REPORT, "b.xml": REPORT}, "w")[:1024], "truncated"),
+        (pack({"a.xml": REPORT, "b.xml": REPORT})[:1024], "truncated"),
         (zipped({"a": zipped({"b": zipped({"c": zipped({})})})}), "nested more than 3"),
         (zipped({str(i): b"" for i in range(11)}), "more than 10 members"),
         (tarred({"a": bytes(2 << 20)}), "more than 1 MiB"),

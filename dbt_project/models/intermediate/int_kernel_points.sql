@@ -10,7 +10,7 @@ with measurements as (
         mean_us as value
     from {{ ref('kernel_timings') }}
     -- A zero is a timer that saw nothing, not a kernel that took no time.
-    where not is_carried_over and mean_us > 0
+    where not is_carried_over and not is_wrong and mean_us > 0
 ),
 
 numbered as ({{ number_points('measurements', 'run_at, run_order') }})

@@ -9,6 +9,8 @@ sources:
       - name: disabled_tests
       - name: operators
       - name: kernel_timings
+      - name: sweep_results
+      - name: sweep_measurements
       - name: loads
       - name: refusals
       - name: stale_days

@@ -15,6 +15,10 @@ models:
     description: Every operator inventory.
   - name: stg_raw__kernel_timings
     description: Every kernel measurement, with the id of its series.
+  - name: stg_raw__sweep_results
+    description: Every operator of every sweep.
+  - name: stg_raw__sweep_measurements
+    description: Every case of every sweep.
   - name: stg_raw__refusals
     description: Refused files.
   - name: stg_raw__stale_days

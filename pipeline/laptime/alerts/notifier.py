@@ -1,10 +1,12 @@
-"""Messages to a Slack-compatible webhook. Use it under the writer's lock.
+"""Messages to a Slack-compatible webhook.
 
 A message is stored before it is sent, and removed once it has been delivered.
 """
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING
 
@@ -14,7 +16,8 @@ from laptime.alerts.findings import Filter, duration, list_findings, percent, sp
 from laptime.errors import LaptimeError, counted
 from laptime.files import write_json
 from laptime.home import Home
-from laptime.settings import Notifications
+from laptime.settings import Notifications, read_settings
+from laptime.store.lock import locked
 from laptime.tabular import shorten
 from laptime.warehouse import Record
 
@@ -33,6 +36,13 @@ class _Ledger:
     announced: list[str] = field(default_factory=list)
     """Ids of findings and their changes, with those that they would have a run or two away."""
     outbox: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def open_notifier(home: Home) -> Iterator["Notifier"]:
+    """With a lock of its own, since a failed sweep has news too but no writer."""
+    with locked(home.root / ".notifications.lock", "another process to send notifications"):
+        yield Notifier(home, read_settings(home).notifications)
 
 
 class Notifier:

@@ -10,7 +10,18 @@ import sys
 
 import typer
 
-from laptime.cli import compare, export, ingest, options, pipeline, plan, query, regressions, status
+from laptime.cli import (
+    compare,
+    export,
+    ingest,
+    options,
+    pipeline,
+    plan,
+    query,
+    regressions,
+    status,
+    sweep,
+)
 from laptime.cli.terminal import say
 from laptime.errors import LaptimeError
 
@@ -24,7 +35,7 @@ app = typer.Typer(
 app.callback()(options.before_any_command)
 
 _PANELS = {
-    "Load": (pipeline.demo, ingest.ingest, pipeline.run, ingest.accept),
+    "Load": (pipeline.demo, ingest.ingest, pipeline.run, sweep.sweep, ingest.accept),
     "Ask": (
         regressions.regressions,
         compare.compare,

@@ -130,7 +130,7 @@ def checked_labels(**given: Any) -> Labels:
 
 def print_receipt(home: Home, receipt: "Receipt") -> None:
     for load in receipt.accepted[:_FILES_SHOWN]:
-        rows = counted(sum(load.row_counts.values()), "row")
+        rows = counted(max(load.row_counts.values()), "row")
         details = f"{load.format}, {rows}, {load.measured_on}, load {load.load_id}"
         print(printable(f"Accepted {load.name}: {details}"))
     if len(receipt.accepted) > _FILES_SHOWN:

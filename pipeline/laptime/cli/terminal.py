@@ -22,12 +22,6 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def _describe(record: logging.LogRecord) -> str:
-    total = getattr(record, "total", None) or 0
-    count = f": {getattr(record, 'done', 0):,} of {total:,}" if total > 1 else ""
-    return printable(record.getMessage()) + count
-
-
 class _Lines(logging.Handler):
     """For a log file: a line for each new activity, and now and then for a long one."""
 
@@ -41,7 +35,7 @@ class _Lines(logging.Handler):
         if record.levelno != logging.INFO:
             say(record.getMessage())
         elif is_due and getattr(record, "total", None) != 1:
-            say(_describe(record))
+            say(progress.describe(record))
             self._last = (record.msg, time.monotonic())
 
 
@@ -64,7 +58,10 @@ class _Bar(logging.Handler):
             return
         done, total = getattr(record, "done", None), getattr(record, "total", None)
         self._bar.update(
-            self._task, description=_describe(record), completed=done or 0, total=total
+            self._task,
+            description=printable(progress.describe(record)),
+            completed=done or 0,
+            total=total,
         )
 
     def close(self) -> None:

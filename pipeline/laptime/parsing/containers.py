@@ -49,6 +49,17 @@ def unpack(content: bytes) -> dict[str, bytes]:
         raise BadInput(f"the archive is truncated, damaged or encrypted ({error})") from error
 
 
+def pack(members: dict[str, bytes]) -> bytes:
+    """A tar file whose bytes depend on nothing but the members."""
+    out = io.BytesIO()
+    with tarfile.open(fileobj=out, mode="w") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return out.getvalue()
+
+
 @dataclass
 class _Budget:
     members: int = 0

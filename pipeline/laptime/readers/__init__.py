@@ -10,6 +10,9 @@ from laptime.errors import BadInput, LaptimeError, UnknownFormat, shown
 from laptime.parsing.document import Document
 from laptime.readers import (
     disabled_tests,
+    flaggems,
+    flaggems_stdout,
+    flaggems_sweep,
     google_benchmark,
     inventory,
     junit,
@@ -21,6 +24,8 @@ from laptime.readers import (
     nvprof,
     pytest_benchmark,
     slow_tests,
+    sweep,
+    sweep_summary,
     test_durations,
     test_times,
     torch_trace,
@@ -35,6 +40,12 @@ FORMATS = {
     for format in (
         junit.FORMAT,
         torch_trace.FORMAT,
+        sweep.FORMAT,
+        flaggems_sweep.FORMAT,
+        flaggems.RECORD,
+        flaggems.LOG,
+        flaggems_stdout.FORMAT,
+        sweep_summary.FORMAT,
         nvbench.FORMAT,
         pytest_benchmark.FORMAT,
         google_benchmark.FORMAT,
@@ -109,4 +120,4 @@ def read(document: Document, format: Format, fallback_date: date) -> Reading:
     last_runs = [f["run_at"].max() for f in frames.values() if f.height and "run_at" in f.columns]
     measured_on = pl.Series(last_runs or [measured_at]).dt.date().sort()[-1]
     scope = labelling.snapshot_scope(format.table)
-    return Reading(format.name, frames, measured_on, scope, tuple(warnings))
+    return Reading(format.name, frames, measured_on, scope, tuple(dict.fromkeys(warnings)))

@@ -106,23 +106,76 @@ OPERATORS = Table(
     is_snapshot=True,
 )
 
+_SERIES = (
+    Field("suite", TEXT, "The benchmark suite or network."),
+    Field("kernel", NAME, "The kernel or benchmark."),
+    Field("device", TEXT, "The device that ran it."),
+    Field("dtype", TEXT, "The data type of its inputs."),
+    Field("shape", TEXT, "The shape or parameters of its inputs."),
+    Field("method", TEXT, "How it was timed."),
+)
+_SPREAD = (
+    Field("calls", COUNT, "How many calls were timed.", optional=True),
+    Field("min_us", AMOUNT, "The fastest call.", optional=True),
+    Field("max_us", AMOUNT, "The slowest call.", optional=True),
+)
+
 KERNEL_TIMINGS = Table(
     "kernel_timings",
     "Microseconds for each kernel in each benchmark run.",
     (
-        Field("suite", TEXT, "The benchmark suite or network."),
-        Field("kernel", NAME, "The kernel or benchmark."),
-        Field("device", TEXT, "The device that ran it."),
-        Field("dtype", TEXT, "The data type of its inputs."),
-        Field("shape", TEXT, "The shape or parameters of its inputs."),
-        Field("method", TEXT, "How it was timed."),
+        *_SERIES,
         *_RUN,
-        Field("calls", COUNT, "How many calls were timed.", optional=True),
         Field("mean_us", AMOUNT, "Mean microseconds for a call."),
-        Field("min_us", AMOUNT, "The fastest call.", optional=True),
-        Field("max_us", AMOUNT, "The slowest call.", optional=True),
+        *_SPREAD,
+        Field("is_wrong", FLAG, "Whether its answer was found to be wrong.", optional=True),
     ),
     key=("suite", "kernel", "device", "dtype", "shape", "method", "run_id"),
+)
+
+SWEEP_RESULTS = Table(
+    "sweep_results",
+    "How each operator fared in each sweep.",
+    (
+        *_RUN,
+        Field("repo", TEXT, "The repository that holds the benchmark."),
+        Field("op", NAME, "The operator."),
+        Field("op_file", TEXT, "The short name of the benchmark's file, or empty."),
+        Field(
+            "status",
+            one_of("passed", "failed", "timeout", "skipped", "dismissed", "unsupported"),
+            "How it ended.",
+        ),
+        Field("reason", TEXT, "Why.", optional=True),
+        Field("attempts", COUNT, "How often it was started.", optional=True),
+        Field("slot", TEXT, "The GPU or Slurm task that ran it.", optional=True),
+    ),
+    key=("run_id", "repo", "op", "op_file"),
+)
+
+SWEEP_MEASUREMENTS = Table(
+    "sweep_measurements",
+    "All that is known of each case in each sweep.",
+    (
+        *_SERIES,
+        *_RUN,
+        Field("op", NAME, "The operator."),
+        Field(
+            "time_us", AMOUNT, "Microseconds for a call; null if the case failed.", optional=True
+        ),
+        *_SPREAD,
+        Field("iqr_us", AMOUNT, "The interquartile range of the samples.", optional=True),
+        Field("baseline_us", AMOUNT, "The time of torch's version.", optional=True),
+        Field("is_accurate", FLAG, "Whether its answer matches the reference.", optional=True),
+        Field("gbps", AMOUNT, "Gigabytes moved a second.", optional=True),
+        Field("tflops", AMOUNT, "Trillions of operations a second.", optional=True),
+        Field("called", TEXT, "The overload or function that was called.", optional=True),
+        Field("method_reason", TEXT, "Why a better method was not used.", optional=True),
+        Field("throttling", TEXT, "Why the GPU was slowed.", optional=True),
+        Field("driver", TEXT, "The driver's version.", optional=True),
+        Field("versions", TEXT, "Those of Python and the libraries.", optional=True),
+    ),
+    key=KERNEL_TIMINGS.key,
 )
 
 TABLES = {
@@ -135,5 +188,7 @@ TABLES = {
         DISABLED_TESTS,
         OPERATORS,
         KERNEL_TIMINGS,
+        SWEEP_RESULTS,
+        SWEEP_MEASUREMENTS,
     )
 }

@@ -10,6 +10,7 @@ from laptime.home import Home
 from laptime.settings.base import Section
 from laptime.settings.plans import PlanSettings
 from laptime.settings.sources import Source
+from laptime.settings.sweep import SweepSettings
 from laptime.settings.thresholds import Threshold
 
 
@@ -71,6 +72,7 @@ class Settings(Section):
     plans: tuple[PlanSettings, ...] = ()
     exports: Exports = Exports()
     notifications: Notifications = Notifications()
+    sweep: SweepSettings = SweepSettings()
     schedule: Schedule = Schedule()
     storage: Storage = Storage()
     tests: Tests = Tests()

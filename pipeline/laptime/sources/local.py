@@ -10,7 +10,7 @@ from laptime.errors import BadInput, LaptimeError, UnknownFormat
 from laptime.labels import Labels
 from laptime.parsing import containers, limits
 from laptime.parsing.document import Document
-from laptime.readers import Reading
+from laptime.readers import Reading, flaggems_sweep
 from laptime.store.intake import Arrival, Intake
 
 
@@ -41,6 +41,19 @@ def take_file(intake: Intake, path: Path, template: Arrival) -> None:
 
 def take_files(intake: Intake, paths: Sequence[Path], base: Path, template: Arrival) -> None:
     """Files that were found, not asked for by name. Each is named by its path from `base`."""
+    for folder in map(
+        Path, sorted(flaggems_sweep.sweep_folders(path.as_posix() for path in paths))
+    ):
+        # A FlagGems sweep makes sense only whole, so it is archived as one file.
+        parts = [
+            folder / flaggems_sweep.SUMMARY,
+            *sorted(folder.glob(f"*/{flaggems_sweep.RECORD}")),
+        ]
+        content = containers.pack(
+            {part.relative_to(folder).as_posix(): part.read_bytes() for part in parts}
+        )
+        intake.take(replace(template, name=f"{folder.name}.tar", content=content))
+        paths = [path for path in paths if folder not in path.parents]
     arrivals = (
         _read(intake, path, replace(template, name=path.relative_to(base).as_posix()))
         for path in progress.track("Reading files", paths)

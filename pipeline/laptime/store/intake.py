@@ -14,6 +14,7 @@ from laptime.labels import Labels
 from laptime.parsing import containers
 from laptime.parsing.dates import date_in_name
 from laptime.parsing.document import GZIP_MAGIC, Document
+from laptime.readers.flaggems_sweep import sweep_folders
 from laptime.readers.format import Format
 from laptime.store import snapshots
 from laptime.store.archive import Archive, Load, short_hash
@@ -86,6 +87,9 @@ class Intake:
             members = containers.unpack(arrival.content)
         except BadInput as error:
             self.refuse(arrival, str(error))
+            return
+        if sweep_folders(members):
+            self._take_file(arrival)
             return
         self.take_all(
             replace(arrival, name=f"{arrival.name}/{name}", content=members[name])

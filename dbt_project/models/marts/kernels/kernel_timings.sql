@@ -97,6 +97,7 @@ select
         ),
         false
     ) as is_carried_over,
+    coalesce(fresh.is_wrong, false) as is_wrong,
     fresh.series_id,
     fresh.run_order,
     fresh.load_id

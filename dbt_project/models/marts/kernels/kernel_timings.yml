@@ -48,7 +48,8 @@ models:
         description: How many calls were timed.
       - name: mean_us
         data_type: double
-        description: Mean microseconds for a call.
+        description: >-
+          Mean microseconds for a call. For laptime's own sweeps, the median of the samples.
       - name: min_us
         data_type: double
         description: The fastest call.
@@ -59,6 +60,9 @@ models:
         data_type: boolean
         description: >-
           Whether the numbers are the previous run's, copied forward and not measured again.
+      - name: is_wrong
+        data_type: boolean
+        description: Whether a sweep found its answer to be wrong. Such a time is not evidence.
       - name: series_id
         data_type: bigint
         description: '{{ doc("series_id") }}'

@@ -1,3 +1,17 @@
+with listed as (
+    select operators.*
+    from {{ ref('stg_raw__operators') }} as operators
+    inner join {{ ref('stg_raw__loads') }} as loads on operators.load_id = loads.load_id
+    where loads.is_latest
+),
+
+latest as (
+    select * from {{ ref('sweep_results') }}
+    qualify row_number() over (
+        partition by project, repo, op, op_file order by swept_at desc, sweep_id desc
+    ) = 1
+)
+
 select
     listed.project,
     listed.repo,
@@ -6,7 +20,19 @@ select
     listed.file,
     listed.op_names,
     listed.is_marked_skip,
-    listed.is_collected
-from {{ ref('stg_raw__operators') }} as listed
-inner join {{ ref('stg_raw__loads') }} as loads on listed.load_id = loads.load_id
-where loads.is_latest
+    listed.is_collected,
+    latest.status as sweep_status,
+    latest.reason as sweep_reason,
+    latest.sweep_id
+from listed
+-- FlagGems' own sweeps know an operator by the name that it reports under, and often not its file.
+left join latest
+    on
+        listed.project = latest.project
+        and latest.repo in (listed.repo, '')
+        and latest.op_file in (listed.op_file, '')
+        and (latest.op = listed.op or (latest.attempts is null and latest.op = listed.op_names))
+qualify row_number() over (
+    partition by listed.project, listed.repo, listed.op, listed.op_file
+    order by latest.swept_at desc, latest.op != listed.op, latest.op_file desc, latest.repo desc
+) = 1

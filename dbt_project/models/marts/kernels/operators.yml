@@ -32,3 +32,12 @@ models:
       - name: is_collected
         data_type: boolean
         description: Whether pytest collects the benchmark.
+      - name: sweep_status
+        data_type: varchar
+        description: Its status in the last sweep that had it.
+      - name: sweep_reason
+        data_type: varchar
+        description: The reason for that status.
+      - name: sweep_id
+        data_type: varchar
+        description: That sweep.

@@ -1,0 +1,89 @@
+models:
+  - name: sweep_measurements
+    description: >-
+      One shape and dtype of one operator in one sweep.
+    data_tests:
+      - has_grain:
+          name: sweep_measurements_grain
+          arguments:
+            columns: [project, sweep_id, suite, kernel, device, dtype, shape, method]
+      - satisfies:
+          name: sweep_measurements_values
+          arguments:
+            condition: speedup is null or is_accurate is not false
+    columns:
+      - name: project
+        data_type: varchar
+        description: '{{ doc("project") }}'
+      - name: sweep_id
+        data_type: varchar
+        description: The sweep.
+      - name: swept_at
+        data_type: timestamp
+        description: When the sweep took place, in UTC.
+      - name: op
+        data_type: varchar
+        description: '{{ doc("op") }}'
+      - name: suite
+        data_type: varchar
+        description: '{{ doc("suite") }}'
+      - name: kernel
+        data_type: varchar
+        description: '{{ doc("kernel") }}'
+      - name: device
+        data_type: varchar
+        description: '{{ doc("device") }}'
+      - name: dtype
+        data_type: varchar
+        description: '{{ doc("dtype") }}'
+      - name: shape
+        data_type: varchar
+        description: '{{ doc("shape") }}'
+      - name: method
+        data_type: varchar
+        description: '{{ doc("method") }}'
+      - name: time_us
+        data_type: double
+        description: Microseconds for a call; null if the case failed.
+      - name: calls
+        data_type: bigint
+        description: How many calls were timed.
+      - name: min_us
+        data_type: double
+        description: The fastest sample.
+      - name: max_us
+        data_type: double
+        description: The slowest sample.
+      - name: iqr_us
+        data_type: double
+        description: The interquartile range of the samples.
+      - name: baseline_us
+        data_type: double
+        description: The time of torch's version, where this is not torch's.
+      - name: speedup
+        data_type: double
+        description: The baseline's time over this one. Null if the answer is wrong.
+      - name: is_accurate
+        data_type: boolean
+        description: Whether the answer matches the reference; null if it was not checked.
+      - name: gbps
+        data_type: double
+        description: Gigabytes read and written a second, where the family defines it.
+      - name: tflops
+        data_type: double
+        description: Trillions of operations a second, where the family defines it.
+      - name: called
+        data_type: varchar
+        description: The aten overload or the function that was called.
+      - name: method_reason
+        data_type: varchar
+        description: Why CUDA events were used in place of a graph.
+      - name: throttling
+        data_type: varchar
+        description: Why the GPU's clock was lowered; empty if it was not, null if not known.
+      - name: driver
+        data_type: varchar
+        description: The GPU driver's version.
+      - name: versions
+        data_type: varchar
+        description: The versions of Python and the libraries.

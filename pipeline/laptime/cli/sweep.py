@@ -1,0 +1,88 @@
+import signal
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from laptime.cli.options import HomeOption
+from laptime.cli.terminal import say, showing_progress
+from laptime.errors import LaptimeError, counted
+from laptime.home import Home
+
+
+def sweep(
+    project: Annotated[str | None, Option(help="The project that gets the results.")] = None,
+    inventory: Annotated[Path | None, Option(help="Default: the project's newest.")] = None,
+    ops: Annotated[
+        list[str] | None, Option(metavar="GLOB", help="Operators to run. May repeat.")
+    ] = None,
+    devices: Annotated[
+        list[str] | None, Option(help="Such as `0,1` or `cpu`. Default: every GPU.")
+    ] = None,
+    dtypes: Annotated[list[str] | None, Option(help="Such as `bfloat16,float32`.")] = None,
+    shapes: Annotated[Path | None, Option(help="YAML, merged over the built-in shapes.")] = None,
+    callables: Annotated[
+        list[Path] | None, Option(help="A Python file of your own operators. May repeat.")
+    ] = None,
+    python: Annotated[str | None, Option(help="An interpreter that has torch.")] = None,
+    runner: Annotated[
+        Literal["torch", "command", "flaggems"] | None, Option(help="Default: `torch`.")
+    ] = None,
+    launcher: Annotated[Literal["local", "slurm"] | None, Option(help="Default: `local`.")] = None,
+    quick: Annotated[bool, Option("--quick", help="One shape and a few samples.")] = False,
+    cold_l2: Annotated[
+        bool, Option("--cold-l2", help="Empty the L2 cache before each call.")
+    ] = False,
+    replay_from: Annotated[
+        str | None, Option(metavar="ID", help="Hand each command its folder from that sweep.")
+    ] = None,
+    resume: Annotated[
+        str | None, Option(metavar="ID", help="Go on with that sweep, or retry its failures.")
+    ] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Do not resume an interrupted sweep.")] = False,
+    home: HomeOption = None,
+) -> None:
+    """Benchmark an inventory of operators. Options override `[sweep]`. The next run loads the results."""
+    from pydantic import ValidationError
+
+    from laptime.settings import describe, read_settings
+    from laptime.sweep.running import run_sweep
+
+    def split(values: list[str] | None) -> list[str]:
+        return [part.strip() for value in values or [] for part in value.split(",") if part.strip()]
+
+    folder = Home.create(home)
+    try:
+        settings = read_settings(folder).sweep.overridden(
+            project=project,
+            inventory=inventory and str(inventory.absolute()),
+            ops=split(ops),
+            devices=split(devices),
+            dtypes=split(dtypes),
+            shapes=shapes and str(shapes.absolute()),
+            callables=[str(path.absolute()) for path in callables or []],
+            python=str(Path(python).expanduser().absolute())
+            if python and "/" in python
+            else python,
+            runner=runner,
+            launcher=launcher,
+            quick=quick or None,
+            cold_l2=cold_l2 or None,
+            replay_from=replay_from,
+        )
+    except ValidationError as error:
+        raise typer.BadParameter("; ".join(describe(error))) from error
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with showing_progress():
+            summary = run_sweep(folder, settings, resume, fresh)
+    except KeyboardInterrupt:
+        raise LaptimeError("Cancelled. Run the same command again to resume.") from None
+    statuses = ", ".join(f"{count:,} {status}" for status, count in summary.statuses.items())
+    print(f"Sweep {summary.sweep_id}: {statuses}; {counted(summary.measurements, 'measurement')}")
+    print(f"Times and reasons: {summary.folder / 'summary.csv'}")
+    if summary.failure:
+        raise LaptimeError(summary.failure)
+    say("Next: laptime run")

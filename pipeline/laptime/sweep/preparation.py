@@ -1,0 +1,187 @@
+"""From settings to a job: the operators, the devices and the method. Fails fast, and says how to fix it."""
+
+import fnmatch
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from laptime.errors import LaptimeError, shown
+from laptime.home import Home
+from laptime.settings.sweep import SweepSettings
+from laptime.store.archive import short_hash
+from laptime.sweep import inputs
+from laptime.sweep.worker.protocol import Method, Operator, Outcome
+
+WORKER = Path(__file__).parent / "worker"
+
+_PROBE_TIMEOUT_S = 120
+_FLAGGEMS = (
+    *(
+        "-m",
+        "pytest",
+        "-s",
+        "{file}::test_{op}",
+        "--level=core",
+        "--mode=kernel",
+        "--dtypes={dtype}",
+    ),
+    *("--shape_file={shapes}", "--record=json", "--output={output}"),
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: SweepSettings
+    python: str
+    method: Method
+    operators: list[Operator]
+    not_run: dict[str, Outcome]
+    """By key: what is dismissed, or marked to be skipped."""
+    slots: dict[str, str]
+    """The device of each worker."""
+    shape_file: dict[str, Any]
+    fingerprint: str
+    """Outcomes from another fingerprint are not this job's."""
+
+
+def prepare(home: Home, settings: SweepSettings) -> Job:
+    python = _interpreter(home, settings.python)
+    callables = [str(home.root / Path(path).expanduser()) for path in settings.callables]
+    is_torch, is_local = settings.runner == "torch", settings.launcher == "local"
+    wants_gpu = not settings.devices or not all(d.startswith("cpu") for d in settings.devices)
+    # A Slurm login node need not have a GPU. Its tasks check their own.
+    probe = (
+        _probe(home, python, callables)
+        if callables or (is_local and (is_torch or wants_gpu))
+        else {}
+    )
+    slots = _local_slots(settings, python, probe) if is_local else _slurm_slots(settings, wants_gpu)
+
+    operators, not_run = _operators(home, settings, probe.get("callables", {}))
+    directory = (
+        home.root / Path(settings.directory).expanduser() if settings.directory else Path.cwd()
+    )
+    shape_file = inputs.read_shapes(home, settings, directory)
+    commands = {"torch": (), "command": settings.command, "flaggems": (python, *_FLAGGEMS)}
+    method = Method(
+        dtypes=list(settings.dtypes),
+        shapes={key: entry["shapes"] for key, entry in shape_file.items()} if is_torch else {},
+        quick=settings.quick,
+        cold_l2=settings.cold_l2,
+        cuda_graphs=settings.cuda_graphs,
+        max_noise=settings.max_noise,
+        max_seconds=settings.max_seconds,
+        callables=callables,
+        command=[argument.replace("{python}", python) for argument in commands[settings.runner]],
+        directory=None if is_torch else str(directory),
+        replay_from=_earlier_sweep(home, settings),
+    )
+    sources = [hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in callables]
+    fingerprint = short_hash(
+        asdict(method), shape_file, sources, python, probe.get("torch"), wants_gpu
+    )
+    return Job(settings, python, method, operators, not_run, slots, shape_file, fingerprint)
+
+
+def _interpreter(home: Home, name: str | None) -> str:
+    """Not resolved: a virtual environment's Python is a symlink."""
+    if not name:
+        return sys.executable
+    found = shutil.which(home.root / Path(name).expanduser() if "/" in name else name)
+    if not found:
+        raise LaptimeError(f"There is no interpreter {shown(name, 200)}. Check --python.")
+    return str(found)
+
+
+def _probe(home: Home, python: str, callables: list[str]) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory(dir=home.root, prefix=".probe") as scratch:
+        answer = Path(scratch, "answer.json")
+        command = [python, "-B", str(WORKER), "probe", str(answer), *callables]
+        try:
+            done = subprocess.run(command, capture_output=True, text=True, timeout=_PROBE_TIMEOUT_S)
+        except subprocess.TimeoutExpired:
+            raise LaptimeError(f"{python} hangs while starting torch. Check the driver.") from None
+        if done.returncode:
+            said = "\n".join(done.stderr.splitlines()[-4:])
+            raise LaptimeError(
+                f"{python} cannot start the worker, which needs Python 3.10:\n{said}"
+            )
+        probe: dict[str, Any] = json.loads(answer.read_bytes())
+    if not probe["torch"]:
+        raise LaptimeError(
+            f"{python} has no torch. Name an interpreter that does with --python (it need not "
+            "have laptime), or install torch there."
+        )
+    return probe
+
+
+def _local_slots(settings: SweepSettings, python: str, probe: dict[str, Any]) -> dict[str, str]:
+    gpus = [f"cuda:{index}" for index in range(probe.get("gpus", 0))]
+    devices = []
+    for device in settings.devices or ["cuda"]:
+        devices += (
+            (gpus or ["cuda:0"])
+            if device == "cuda"
+            else [f"cuda:{device}" if device.isdigit() else device]
+        )
+    if missing := [
+        device for device in devices if device.startswith("cuda") and device not in gpus
+    ]:
+        seen = f"sees only {', '.join(gpus)}, not {missing[0]}" if gpus else "sees no GPU"
+        raise LaptimeError(
+            f"torch {probe['torch']} in {python} {seen}. Check the driver and that torch is a CUDA "
+            "build, use --launcher slurm, or measure the processor with --devices cpu."
+        )
+    return {device: device for device in devices}
+
+
+def _slurm_slots(settings: SweepSettings, wants_gpu: bool) -> dict[str, str]:
+    if not shutil.which("sbatch"):
+        raise LaptimeError(
+            "There is no sbatch here. Run on a Slurm login node, or use --launcher local."
+        )
+    return {
+        f"task-{index}": "cuda:0" if wants_gpu else "cpu" for index in range(settings.slurm_tasks)
+    }
+
+
+def _operators(
+    home: Home, settings: SweepSettings, callables: dict[str, str]
+) -> tuple[list[Operator], dict[str, Outcome]]:
+    listed = inputs.read_inventory(home, settings, is_needed=not callables)
+    names = {operator.op for operator in listed}
+    listed |= {Operator(name, file): False for name, file in callables.items() if name not in names}
+    chosen = [
+        op
+        for op in listed
+        if any(fnmatch.fnmatchcase(op.op, glob) for glob in settings.ops or ["*"])
+    ]
+    if not chosen:
+        raise LaptimeError(
+            f"None of the {len(listed):,} operators matches {', '.join(settings.ops)}."
+        )
+    not_run = {
+        op.key: Outcome("skipped", "marked skip in the inventory") for op in chosen if listed[op]
+    }
+    for glob, reason in settings.dismiss.items():
+        not_run |= {
+            op.key: Outcome("dismissed", reason)
+            for op in chosen
+            if fnmatch.fnmatchcase(op.op, glob)
+        }
+    return chosen, not_run
+
+
+def _earlier_sweep(home: Home, settings: SweepSettings) -> str | None:
+    if not settings.replay_from:
+        return None
+    folder = home.sweeps / settings.project / settings.replay_from
+    if not folder.is_dir():
+        raise LaptimeError(f"There is no sweep {folder} to replay from.")
+    return str(folder)

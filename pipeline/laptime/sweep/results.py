@@ -1,0 +1,88 @@
+"""Gathers a sweep's outcomes into `results.json`, which the archive takes, and `summary.csv`."""
+
+import io
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from laptime import clock, readers, tabular
+from laptime.errors import BadInput
+from laptime.labels import Labels
+from laptime.parsing.document import Document
+from laptime.readers.sweep import VERSION
+from laptime.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS
+from laptime.sweep.worker.protocol import Operator, Outcome, SweepFolder
+
+_SUMMARY_COLUMNS = (
+    *("repo", "op", "fg_op_name", "dtype", "case_id", "row_status", "torch_lat", "gems_lat"),
+    *("speedup", "extra_metrics", "size_detail", "op_status", "notes"),
+)
+
+Entry = dict[str, Any]
+
+
+def entry_for(folder: SweepFolder, operator: Operator, outcome: Outcome) -> Entry:
+    status, reason = outcome.status, outcome.reason
+    rows = [{**row, "kernel": operator.op, "time_us": row["median_us"]} for row in outcome.rows]
+    if outcome.output:
+        try:
+            rows = _command_rows(folder.operator(operator.key) / outcome.output)
+        except BadInput as error:
+            status, reason = "failed", f"its output cannot be read: {error}"
+    return {
+        "repo": operator.repo,
+        "op": operator.op,
+        "op_file": operator.op_file,
+        "status": status,
+        "reason": reason and reason.encode(errors="backslashreplace").decode(),
+        "attempts": outcome.attempts,
+        "slot": outcome.slot,
+        "measurements": [{**row, **outcome.environment} for row in rows],
+    }
+
+
+def _command_rows(path: Path) -> list[Entry]:
+    document = Document(path.name, path.read_bytes(), Labels())
+    frames = readers.read(document, readers.detect(document), clock.today()).frames
+    if SWEEP_MEASUREMENTS in frames:
+        return frames[SWEEP_MEASUREMENTS].to_dicts()
+    if KERNEL_TIMINGS not in frames:
+        raise BadInput("it holds no kernel times")
+    return frames[KERNEL_TIMINGS].rename({"mean_us": "time_us"}).to_dicts()
+
+
+def results_json(sweep_id: str, started_at: datetime, entries: list[Entry]) -> str:
+    head = {"laptime_sweep": VERSION, "sweep_id": sweep_id, "started_at": started_at}
+    return json.dumps({**head, "operators": entries}, indent=1, default=str)
+
+
+def summary_csv(entries: list[Entry]) -> str:
+    """zl_bench's columns, in milliseconds. A torch operator's time is `torch_lat`."""
+    out = io.StringIO()
+    tabular.write_csv(_SUMMARY_COLUMNS, (row for e in entries for row in _summary_rows(e)), out)
+    return out.getvalue()
+
+
+def _summary_rows(entry: Entry) -> Iterator[list[Any]]:
+    operator, ending = [entry["repo"], entry["op"]], [entry["status"], entry["reason"]]
+    if not entry["measurements"]:
+        yield [*operator, *[None] * 9, *ending]
+    for case_id, row in enumerate(entry["measurements"]):
+        time_us, baseline_us = row["time_us"], row.get("baseline_us")
+        is_good = bool(time_us) and row.get("is_accurate") is not False
+        is_torch = str(row.get("called")).startswith("aten.")
+        times = [time_us, None] if is_torch else [baseline_us, time_us]
+        yield [
+            *operator,
+            row["kernel"],
+            row["dtype"],
+            case_id,
+            "SUCCESS" if is_good else "FAILED",
+            *(time and time / 1e3 for time in times),
+            baseline_us / time_us if is_good and baseline_us else None,
+            " ".join(f"{name}={row[name]:.4g}" for name in ("gbps", "tflops") if row.get(name)),
+            row["shape"],
+            *ending,
+        ]

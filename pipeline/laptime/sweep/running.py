@@ -1,0 +1,147 @@
+"""A sweep from start to end. It takes its project's own lock, and never the warehouse's."""
+
+import json
+import shutil
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import yaml
+
+from laptime import clock, progress
+from laptime.errors import LaptimeError, counted, shown
+from laptime.files import write_atomically, write_json
+from laptime.home import Home
+from laptime.labels import Labels
+from laptime.settings.sweep import SweepSettings
+from laptime.store.archive import short_hash
+from laptime.store.intake import Arrival, Intake
+from laptime.store.lock import locked
+from laptime.sweep import launchers, results
+from laptime.sweep.preparation import WORKER, Job, prepare
+from laptime.sweep.scheduling import Scheduler
+from laptime.sweep.worker.protocol import Outcome, SweepFolder
+
+# After this, half a sweep would be older than the code that the other half measures.
+_RESUME_WITHIN = timedelta(hours=20)
+_STATE = "sweep.json"
+
+
+@dataclass(frozen=True)
+class Summary:
+    sweep_id: str
+    folder: Path
+    statuses: dict[str, int]
+    measurements: int
+    failure: str | None
+    """Why the sweep as a whole is no good, if it is not."""
+
+
+@dataclass
+class _State:
+    started_at: str
+    fingerprint: str
+    selection: str
+    is_finished: bool = False
+
+
+def run_sweep(
+    home: Home, settings: SweepSettings, resume: str | None = None, fresh: bool = False
+) -> Summary:
+    progress.report("Checking the interpreter and its devices")
+    job = prepare(home, settings)
+    parent = home.sweeps / settings.project
+    with locked(parent / ".lock", f"another sweep of {settings.project} to finish") as lock:
+        folder, state = _choose_folder(parent, job, resume, fresh)
+        launchers.wait_for_abandoned_job(folder.path)
+        scheduler = Scheduler(job, folder, lock)
+        scheduler.collect()
+        if state.is_finished:
+            scheduler.forget(
+                [k for k, o in scheduler.outcomes.items() if o.status in ("failed", "timeout")]
+            )
+        if done := len(scheduler.outcomes) - len(job.not_run):
+            progress.log.warning(
+                "Resuming %s: %s already done.", folder.path.name, counted(done, "operator")
+            )
+        state.fingerprint, state.is_finished = job.fingerprint, False
+        _set_up(folder, job, state)
+
+        scheduler.run()
+        summary = _conclude(home, job, folder, scheduler, datetime.fromisoformat(state.started_at))
+        state.is_finished = not scheduler.pending and len(scheduler.lost) < len(job.slots)
+        if not state.is_finished:
+            # These failures may be the devices' fault, so a resume tries them again.
+            scheduler.forget([k for k, o in scheduler.outcomes.items() if o.status == "failed"])
+        write_json(folder.path / _STATE, vars(state))
+        for old in _sweeps(parent)[: -settings.keep]:
+            if old != folder.path and str(old) != job.method.replay_from:
+                shutil.rmtree(old)
+    return summary
+
+
+def _sweeps(parent: Path) -> list[Path]:
+    return sorted(path.parent for path in parent.glob(f"*/{_STATE}"))
+
+
+def _choose_folder(
+    parent: Path, job: Job, resume: str | None, fresh: bool
+) -> tuple[SweepFolder, _State]:
+    now, selection = clock.now(), short_hash([operator.key for operator in job.operators])
+    earlier = [path for path in _sweeps(parent) if resume in (None, path.name)]
+    if resume and not earlier:
+        raise LaptimeError(f"There is no sweep {shown(resume)} in {parent}.")
+    if earlier and not fresh:
+        state = _State(**json.loads((earlier[-1] / _STATE).read_bytes()))
+        is_same = state.fingerprint == job.fingerprint
+        is_recent = now - datetime.fromisoformat(state.started_at) < _RESUME_WITHIN
+        is_open = not state.is_finished and is_recent and state.selection == selection
+        if not is_same and (resume or is_open):
+            progress.log.warning(
+                "The settings differ from those of %s, so all is measured anew.", earlier[-1].name
+            )
+        if resume or (is_open and is_same):
+            return SweepFolder(earlier[-1]), state
+    while (folder := parent / f"{now:%Y%m%d-%H%M%S}").exists():
+        now += timedelta(seconds=1)
+    return SweepFolder(folder), _State(now.isoformat(), job.fingerprint, selection)
+
+
+def _set_up(folder: SweepFolder, job: Job, state: _State) -> None:
+    ignore = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(WORKER, folder.path / "worker", ignore=ignore, dirs_exist_ok=True)
+    folder.shape_file.unlink(missing_ok=True)
+    if job.shape_file:
+        write_atomically(folder.shape_file, yaml.safe_dump(job.shape_file))
+    write_json(folder.path / _STATE, vars(state))
+
+
+def _conclude(
+    home: Home, job: Job, folder: SweepFolder, scheduler: Scheduler, started_at: datetime
+) -> Summary:
+    lost = "; ".join(f"{slot}: {reason}" for slot, reason in scheduler.lost.items())
+    never_ran = Outcome("failed", f"not run, since no device was left ({lost})")
+    entries = [
+        results.entry_for(folder, op, scheduler.outcomes.get(op.key, never_ran))
+        for op in job.operators
+    ]
+    sweep_id = folder.path.name
+    text = results.results_json(sweep_id, started_at, entries)
+    write_atomically(folder.path / "results.json", text)
+    write_atomically(folder.path / "summary.csv", results.summary_csv(entries))
+    intake = Intake(home)
+    intake.take(
+        Arrival(f"{sweep_id}/results.json", text.encode(), Labels(job.settings.project), "sweep")
+    )
+
+    statuses = Counter(entry["status"] for entry in entries)
+    failure = None
+    if intake.receipt.refused:
+        failure = f"Refused {intake.receipt.refused[0]}"
+    elif len(scheduler.lost) == len(job.slots):
+        failure = f"No device was left ({lost}). Run the same command again to resume."
+    elif not statuses["passed"] and (statuses["failed"] or statuses["timeout"]):
+        failure = "No operator passed."
+    measurements = sum(len(entry["measurements"]) for entry in entries)
+    return Summary(sweep_id, folder.path, dict(statuses.most_common()), measurements, failure)

@@ -1,0 +1,114 @@
+"""Drives an outside suite from an argument template. No shell is involved."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from .errors import refuses_dtype
+from .protocol import Assignment, Operator, Outcome, SweepFolder
+
+_PLACEHOLDER = re.compile(
+    r"\{(op|op_file|op_names|file|repo|device|dtype|output|folder|shapes|replay)\}"
+)
+
+
+def expand(template: list[str], values: dict[str, str], dtypes: list[str]) -> list[str]:
+    """An argument with `{dtype}` repeats for each dtype. One whose value is unknown is left out."""
+    arguments = []
+    for argument in template:
+        names = _PLACEHOLDER.findall(argument)
+        for dtype in dtypes if "dtype" in names else [""]:
+            known = {**values, "dtype": dtype}
+            if all(name in known for name in names):
+                arguments.append(
+                    _PLACEHOLDER.sub(lambda found, known=known: known[found[1]], argument)
+                )
+    return arguments
+
+
+def run(
+    assignment: Assignment, folder: SweepFolder, operator: Operator, dtypes: list[str], attempt: int
+) -> Outcome:
+    method, here = assignment.method, folder.operator(operator.key)
+    # FlagGems merges into a file that exists, so each attempt gets a new one.
+    output = here / f"output-{attempt}"
+    output.unlink(missing_ok=True)
+    environment = {**os.environ, **_visible_device(assignment.device)}
+    environment.pop("REPLAY_FROM", None)
+    values = {
+        **vars(operator),
+        "device": assignment.device,
+        "output": str(output),
+        "folder": str(here),
+    }
+    if folder.shape_file.exists():
+        values["shapes"] = str(folder.shape_file)
+    if (
+        method.replay_from
+        and (earlier := SweepFolder(Path(method.replay_from)).operator(operator.key)).is_dir()
+    ):
+        values["replay"] = environment["REPLAY_FROM"] = str(earlier)
+
+    # On a timeout the whole group gets SIGTERM. Staying alive gives the command its grace period.
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    log = here / "run.log"
+    log_start = log.stat().st_size
+    command = expand(method.command, values, dtypes)
+    status = subprocess.run(command, cwd=method.directory, env=environment, check=False).returncode
+    with log.open("rb") as stream:
+        stream.seek(log_start)
+        return _judge(status, output, stream.read().decode(errors="replace"))
+
+
+def _visible_device(device: str) -> dict[str, str]:
+    kind, _, index = device.partition(":")
+    if kind != "cuda":
+        return {}
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    return {"CUDA_VISIBLE_DEVICES": visible.split(",")[int(index)] if visible else index}
+
+
+def _judge(status: int, output: Path, printed: str) -> Outcome:
+    text = output.read_text(errors="replace") if output.exists() else ""
+    entries = _flaggems_entries(text)
+    rows = [
+        row
+        for e in entries
+        for detail in e.get("details") or []
+        for row in detail.get("result") or []
+    ]
+    has_results = (
+        any(row.get("latency") is not None for row in rows)
+        if entries
+        else text.strip() not in ("", "{}")
+    )
+    kept = output.name if has_results else None
+    verdicts = {entry.get("result") for entry in entries}
+    if status == 0 and has_results and "failed" not in verdicts:
+        return Outcome("passed", output=kept)
+
+    lines = [line.strip() for line in printed.splitlines() if line.strip()]
+    reasons = [entry["reason"] for entry in entries if entry.get("reason")]
+    if status == 0 and (
+        "skipped" in verdicts or re.search(r"\b\d+ skipped\b", "".join(lines[-1:]))
+    ):
+        return Outcome("skipped", str((reasons or lines or ["skipped"])[-1])[:400])
+    ending = f"crashed: {signal.strsignal(-status)}" if status < 0 else f"exit status {status}"
+    if status == 0 and not has_results:
+        ending += " with no result and no skip"
+    cause = [line for line in (*lines, *reasons) if refuses_dtype(line)] or reasons or lines[-1:]
+    return Outcome("failed", ": ".join([ending, *map(str, cause[-1:])])[:400], output=kept)
+
+
+def _flaggems_entries(text: str) -> list[dict[str, Any]]:
+    """Empty unless the text is a FlagGems record, which tells its own outcome."""
+    try:
+        entries = list(json.loads(text).values())
+    except (ValueError, AttributeError):
+        return []
+    is_record = all(isinstance(e, dict) and ("details" in e or "result" in e) for e in entries)
+    return entries if is_record else []

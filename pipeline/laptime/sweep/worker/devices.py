@@ -1,0 +1,73 @@
+"""Finding and checking devices. These start CUDA, so the fork server calls them only in a child."""
+
+import platform
+import re
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from .errors import Unsupported
+
+# The bits of nvidia-smi's throttle mask that mean a slower clock under load.
+_THROTTLES = {
+    0x4: "power cap",
+    0x8: "hardware slowdown",
+    0x20: "thermal",
+    0x40: "thermal",
+    0x80: "power brake",
+}
+
+
+def gpu_count() -> int:
+    import torch
+
+    return int(torch.cuda.device_count()) if torch.cuda.is_available() else 0
+
+
+def check(device: str, needs_torch: bool) -> dict[str, str | None]:
+    """Prove that the device computes, and describe it."""
+    versions = f"Python {platform.python_version()}"
+    if device.startswith("cpu") and not needs_torch:
+        return {"device": _cpu_name(), "versions": versions}
+    import torch
+
+    versions += f", torch {torch.__version__}"
+    if device.startswith("cpu"):
+        # The thread count changes CPU times as much as the model does.
+        return {"device": f"{_cpu_name()}, {torch.get_num_threads()} threads", "versions": versions}
+    if int(device.partition(":")[2]) >= gpu_count():
+        raise Unsupported(f"torch {torch.__version__} sees no GPU {device}")
+    torch.cuda.set_device(device)
+    if torch.ones(8, device=device).sum().item() != 8:
+        raise RuntimeError(f"{device} cannot add")
+    return {
+        "device": torch.cuda.get_device_name(device),
+        "driver": _ask_nvidia_smi("driver_version"),
+        "versions": f"{versions}, CUDA {torch.version.cuda}",
+    }
+
+
+def throttling() -> str | None:
+    """Why the current GPU is running slow: empty if it is not, None if that cannot be told."""
+    with suppress(ValueError):
+        mask = int(_ask_nvidia_smi("clocks_throttle_reasons.active") or "", 16)
+        return ", ".join(sorted({name for bit, name in _THROTTLES.items() if mask & bit}))
+    return None
+
+
+def _ask_nvidia_smi(field: str) -> str | None:
+    import torch
+
+    # By UUID: nvidia-smi's indexes ignore CUDA_VISIBLE_DEVICES.
+    uuid = getattr(torch.cuda.get_device_properties(torch.cuda.current_device()), "uuid", None)
+    command = ["nvidia-smi", f"--id=GPU-{uuid}", f"--query-gpu={field}", "--format=csv,noheader"]
+    with suppress(OSError, subprocess.SubprocessError):
+        return subprocess.check_output(command, text=True, timeout=10).strip()
+    return None
+
+
+def _cpu_name() -> str:
+    with suppress(OSError):
+        if found := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+            return f"cpu: {found[1]}"
+    return f"cpu: {platform.machine()}"

@@ -1,0 +1,123 @@
+"""The files through which a sweep and its workers talk. A shared folder is all that they need."""
+
+import hashlib
+import json
+import os
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Operator:
+    op: str
+    op_file: str
+    repo: str = ""
+    file: str = ""
+    op_names: str = ""
+
+    @property
+    def key(self) -> str:
+        """Names its folder. `op` alone repeats in an inventory, and is not a safe name."""
+        digest = hashlib.sha256(json.dumps([self.repo, self.op, self.op_file]).encode()).hexdigest()
+        return f"{re.sub(r'[^A-Za-z0-9_]', '_', self.op)[:80]}-{digest[:8]}"
+
+
+@dataclass(frozen=True)
+class Method:
+    """Everything that decides what a measurement means."""
+
+    dtypes: list[str] = field(default_factory=list)
+    shapes: dict[str, list[list[int]]] = field(default_factory=dict)
+    quick: bool = False
+    cold_l2: bool = False
+    cuda_graphs: bool = True
+    max_noise: float = 0.01
+    max_seconds: float = 1.0
+    callables: list[str] = field(default_factory=list)
+    command: list[str] = field(default_factory=list)
+    """Empty for the torch runner."""
+    directory: str | None = None
+    replay_from: str | None = None
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """One worker's share of one round."""
+
+    slot: str
+    device: str
+    fingerprint: str
+    method: Method
+    operators: list[Operator]
+    timeout_s: float
+    retries: int
+    breaker_after: int
+    has_passed: bool = False
+    """Whether this slot has already passed an operator."""
+    excused: list[str] = field(default_factory=list)
+    """Operators that have failed on another device, and so say nothing about this one."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Assignment":
+        stored = json.loads(path.read_bytes())
+        stored["method"] = Method(**stored["method"])
+        stored["operators"] = [Operator(**operator) for operator in stored["operators"]]
+        return cls(**stored)
+
+
+@dataclass
+class Outcome:
+    status: str
+    """passed, failed, timeout, skipped, dismissed or unsupported."""
+    reason: str | None = None
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    output: str | None = None
+    """The file, in the operator's folder, that a command wrote its results to."""
+    attempts: int = 0
+    slot: str | None = None
+    fingerprint: str | None = None
+    environment: dict[str, str | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """Why a worker stopped using its device."""
+
+    reason: str
+    failed_keys: list[str]
+
+
+@dataclass(frozen=True)
+class SweepFolder:
+    path: Path
+
+    def operator(self, key: str) -> Path:
+        return self.path / "ops" / key
+
+    def outcome_file(self, key: str) -> Path:
+        """Its presence says that the operator is finished."""
+        return self.operator(key) / "outcome.json"
+
+    def breakdown_file(self, slot: str) -> Path:
+        return self.path / "work" / f"{slot.replace(':', '-')}.broken"
+
+    @property
+    def shape_file(self) -> Path:
+        return self.path / "shapes.yaml"
+
+
+def write(path: Path, value: Any) -> None:
+    """Whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{os.getpid()}")
+    scratch.write_text(json.dumps(value, default=asdict))
+    scratch.replace(path)
+
+
+def read_outcome(path: Path) -> Outcome | None:
+    try:
+        return Outcome(**json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return None
