@@ -9,7 +9,7 @@ from laptime.store.lock import locked
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import laptime  # noqa: E402
+from tests.support import WORKER_PYTHON, laptime  # noqa: E402
 
 pytest_plugins = ["pytester"]
 
@@ -67,6 +67,13 @@ def new_home(demo, tmp_path_factory):
 @pytest.fixture
 def home(tmp_path):
     return Home.create(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def torch_python():
+    if not WORKER_PYTHON.exists():
+        pytest.skip("`make test` creates the worker's environment")
+    return WORKER_PYTHON
 
 
 @pytest.fixture(scope="module")

@@ -23,6 +23,7 @@ from laptime.store.writer import open_writer
 from laptime.warehouse import connect
 
 ROOT = Path(__file__).parents[1]
+WORKER_PYTHON = ROOT / ".venv-worker/bin/python"
 LAPTIME = [sys.executable, "-m", "laptime"]
 
 

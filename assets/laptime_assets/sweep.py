@@ -30,7 +30,7 @@ def sweep_asset(home: Home) -> dg.AssetsDefinition:
     def sweep(
         context: dg.AssetExecutionContext, config: SweepConfig, pipes: dg.PipesSubprocessClient
     ) -> dg.MaterializeResult[Any]:
-        """Benchmarks the inventory's operators and archives the results, which the next run loads."""
+        """Benchmarks the inventory and archives the results, which the next run loads."""
         settings = read_settings(home).sweep.overridden(**config.model_dump())
         finished = pipes.run(
             context=context,

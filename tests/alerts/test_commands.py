@@ -36,8 +36,8 @@ def test_a_shift_gates_until_it_is_acknowledged_and_that_survives_a_rebuild(demo
     assert rows(demo_copy, "select state, note from kernel_run_shifts") == [
         ("acknowledged", "it's known")
     ]
-    sql = "select change_id from kernel_regressions where state = 'acknowledged' and run_id < '20230919'"
-    assert rows(demo_copy, sql) == [(change_id,)]
+    sql = "select change_id from kernel_regressions where state = 'acknowledged'"
+    assert rows(demo_copy, f"{sql} and run_id < '20230919'") == [(change_id,)]
     assert "no finding 'nope'" in laptime(demo_copy, "ack", "nope", status=1).stderr
 
 

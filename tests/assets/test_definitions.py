@@ -6,7 +6,7 @@ import pytest
 
 from laptime import clock
 from laptime.schemas import TABLES
-from laptime_assets.conventions import ARCHIVE, WAREHOUSE, raw_key
+from laptime_assets.conventions import ARCHIVE, SWEEP, WAREHOUSE, raw_key
 from laptime_assets.factory import make_definitions
 from tests.support import marts
 
@@ -24,6 +24,14 @@ def test_lineage_is_unbroken_from_archive_to_warehouse(graph):
     inner = dg.AssetSelection.groups("raw", "staging", "intermediate", "marts").resolve(graph)
     assert inner <= upstream & downstream
     assert all(node.is_executable and node.description for node in graph.asset_nodes)
+
+
+def test_the_sweep_lies_between_inventory_and_kernels_but_not_in_the_daily_job(graph, demo):
+    assert graph.get(SWEEP).parent_keys == {raw_key("operators")}
+    assert raw_key("kernel_timings") in graph.get(SWEEP).child_keys
+    assert "sweep" not in {
+        node.name for node in make_definitions(demo).resolve_job_def("daily").nodes
+    }
 
 
 def test_each_source_is_partitioned_checked_and_described(graph):

@@ -35,10 +35,35 @@ TABLES = {
         "GPU activities,9.5,1.5,3,1.5,1.5,1.5,[CUDA memcpy HtoD]\n"
         "API calls,99.5,1.5,3,1.5,1.5,1.5,cudaMalloc\n"
     ),
+    "sweep-summary": (
+        "repo,op,dtype,row_status,torch_lat,gems_lat,size_detail,op_status,notes\n"
+        "main,abs,torch.float16,SUCCESS,0.5,0.25,[64],PASS,\n"
+        "main,add,,,,,,TIMEOUT,hung\n"
+    ),
     "ncu": "ID,Kernel Name,gpu__time_duration.sum\n,,nsecond\n0,k,1000.5\n1,k,2999.5\n",
 }
 
+_DETAIL = {
+    "op_name": "abs",
+    "dtype": "torch.float16",
+    "result": [{"shape_detail": [[64]], "latency": 0.25, "latency_base": 0.5}],
+}
+_CASE = {"kernel": "abs", "dtype": "float32", "shape": "64", "method": "cpu", "time_us": 2}
 _JSON = {
+    "flaggems-record": {"abs": {"details": [_DETAIL], "result": "passed"}},
+    "flaggems-sweep": {
+        "timestamp": "2026-07-24 03:11:41",
+        "env": {"torch": {"version": "2.9"}},
+        "result": {"abs": {"performance": {"status": "Timeout"}}},
+    },
+    "sweep": {
+        "laptime_sweep": 1,
+        "sweep_id": "s",
+        "started_at": "2026-01-02T03:04:05",
+        "operators": [
+            {"repo": "", "op": "abs", "op_file": "abs", "status": "passed", "measurements": [_CASE]}
+        ],
+    },
     "test-times": {"linux": {"gpu": {"test_é": 1.5}}},
     "slow-tests": {"test_a (m.C)": 61.5},
     "disabled-tests": {"test_a (m.C)": ["7", "https://example.org/7", ["mac"]]},
@@ -87,6 +112,12 @@ _JSON = {
 
 DOCUMENTS = {
     **{name: json.dumps(content, indent=1, ensure_ascii=False) for name, content in _JSON.items()},
+    "flaggems-log": f"[INFO] {json.dumps(_DETAIL)}\n",
+    "flaggems-stdout": (
+        "Operator: abs  Performance Test (dtype=torch.float16, mode=kernel,level=core)\n"
+        "SUCCESS    0.5    0.25    2.0    N/A    [torch.Size([64])]\n"
+        "FAILED     N/A    N/A     N/A    [torch.Size([128])]\n"
+    ),
     "junit": junit(
         ("tests.test_a.TestA", "test_é", 1.5), ("tests.test_a", "test_b", 2, "<failure/>")
     ),

@@ -96,38 +96,51 @@ settled as (
     where runs_after is not null
 ),
 
-near_shifts as (
-    select settled.series_id, settled.position, max(levels.extra_scatter) as extra_scatter
-    from settled
-    inner join {{ levels }} as levels
-        on settled.series_id = levels.series_id
-        and levels.position between settled.position - 1 and settled.position + 3
-    where levels.extra_scatter is not null
+{# Levels are reported as medians, which a slope of a run or two between them does not drag. #}
+surroundings as (
+    select
+        reach.series_id,
+        reach.position,
+        median(levels.level) filter (where levels.position <= reach.position) as level_before,
+        median(levels.level) filter (where levels.position > reach.position) as level_after,
+        max(levels.extra_scatter) filter (where levels.position - reach.position between -1 and 3)
+            as extra_scatter
+    from (
+        select
+            series_id,
+            position,
+            position + unnest(range(1 - least(runs_before, {{ width }}), 1 + least(runs_after, {{ width }})))
+                as near
+        from settled
+    ) as reach
+    inner join {{ levels }} as levels on reach.series_id = levels.series_id and reach.near = levels.position
     group by all
 ),
 
 changes as (
     select
-        settled.series_id,
-        settled.position + 1 as position,
+        series_id,
+        position + 1 as position,
         settled.runs_before,
         settled.runs_after,
-        settled.level_before,
-        settled.level_after,
-        settled.step,
+        around.level_before,
+        around.level_after,
+        around.level_after - around.level_before as step,
         settled.score,
         settled.min_change,
-        exp(settled.level_before + settled.shift_after) as before_value,
-        exp(settled.level_after + settled.shift_after) as after_value
+        exp(around.level_before + settled.shift_after) as before_value,
+        exp(around.level_after + settled.shift_after) as after_value
     from settled
-    left join near_shifts
-        on settled.series_id = near_shifts.series_id and settled.position = near_shifts.position
-    {# A shift treats series unevenly, and a series that sat it out has not changed. #}
+    inner join surroundings as around using (series_id, position)
     where
-        near_shifts.extra_scatter is null
-        or (
-            abs(settled.step) > settled.min_score * near_shifts.extra_scatter
-            and abs(settled.raw_step) > settled.min_change / 2
+        (around.level_after - around.level_before) / settled.step > 0.25
+        {# A shift treats series unevenly, and a series that sat it out has not changed. #}
+        and (
+            around.extra_scatter is null
+            or (
+                abs(settled.step) > settled.min_score * around.extra_scatter
+                and abs(settled.raw_step) > settled.min_change / 2
+            )
         )
 ),
 

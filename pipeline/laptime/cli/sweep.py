@@ -43,7 +43,7 @@ def sweep(
     fresh: Annotated[bool, Option("--fresh", help="Do not resume an interrupted sweep.")] = False,
     home: HomeOption = None,
 ) -> None:
-    """Benchmark an inventory of operators. Options override `[sweep]`. The next run loads the results."""
+    """Benchmark operators, for the next run to load. Options override `[sweep]`."""
     from pydantic import ValidationError
 
     from laptime.settings import describe, read_settings

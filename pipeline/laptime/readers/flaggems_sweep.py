@@ -1,4 +1,4 @@
-"""A FlagGems sweep: `summary.json`, with `<op>/performance_result.json` beside it, in one archive."""
+"""A FlagGems sweep in one archive: `summary.json`, and `<op>/performance_result.json`."""
 
 from collections.abc import Iterable
 from pathlib import PurePosixPath

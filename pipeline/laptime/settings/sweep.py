@@ -1,4 +1,4 @@
-"""How benchmark sweeps run. Options of `laptime sweep`, and the Dagster launchpad, override these."""
+"""How benchmark sweeps run. `laptime sweep` and Dagster's launchpad can override these."""
 
 from typing import Annotated, Literal, Self
 
@@ -8,7 +8,8 @@ from laptime.labels import DEFAULT
 from laptime.settings.base import ProjectName, Section
 
 Dtype = Literal[
-    "float16", "bfloat16", "float32", "float64", "int8", "uint8", "int16", "int32", "int64", "bool", "complex64"
+    "float16", "bfloat16", "float32", "float64",
+    "int8", "uint8", "int16", "int32", "int64", "bool", "complex64"
 ]  # fmt: skip
 
 
@@ -52,19 +53,19 @@ class SweepSettings(Section):
     directory: str | None = None
     """For `command` and `flaggems`: the folder to run in."""
     replay_from: str | None = None
-    """For `command` and `flaggems`: an earlier sweep's id. Each operator gets its folder from it."""
+    """For `command` and `flaggems`: an earlier sweep, whose folders the operators get."""
     dismiss: dict[str, Annotated[str, Field(pattern=r"\S")]] = Field(default={})
     """Operators not to run: a glob, and the reason."""
     timeout_s: PositiveFloat = 1800
     """For one attempt at one operator."""
     retries: NonNegativeInt = 2
-    """Further attempts after a failure. They stop early if it repeats, and never follow a timeout."""
+    """Further attempts after a failure, until it repeats. A timeout gets none."""
     breaker_after: PositiveInt = 10
     """Failures in a row after which a device is checked, or dropped if nothing has passed on it."""
     slurm_tasks: PositiveInt = 2
     """For `slurm`: the size of the job array. Each task uses one device."""
     slurm_options: tuple[str, ...] = ()
-    """For `slurm`: more options for `sbatch`. `--gres=gpu:1` is added unless you ask for GPUs here."""
+    """For `slurm`: more options for `sbatch`. Unless they ask for GPUs, `--gres=gpu:1` is added."""
     keep: PositiveInt = 10
     """How many of a project's sweep folders to keep. Their results stay in the archive."""
 

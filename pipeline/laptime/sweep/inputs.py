@@ -52,7 +52,7 @@ def read_inventory(home: Home, settings: SweepSettings, is_needed: bool) -> dict
 
 
 def read_shapes(home: Home, settings: SweepSettings, directory: Path) -> dict[str, Any]:
-    """The user's shapes in FlagGems' form. FlagGems would drop its own for them, so those come too."""
+    """The user's shapes in FlagGems' form. Its own come too, or it would drop them."""
     if not settings.shapes:
         return {}
     path = home.root / Path(settings.shapes).expanduser()

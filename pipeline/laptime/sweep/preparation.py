@@ -1,4 +1,4 @@
-"""From settings to a job: the operators, the devices and the method. Fails fast, and says how to fix it."""
+"""From settings to a job: operators, devices and method. Fails fast, with the remedy."""
 
 import fnmatch
 import hashlib

@@ -1,4 +1,4 @@
-"""Checks an answer against a reference: a user's baseline, or the operator in float64 on the CPU."""
+"""Checks an answer against a user's baseline, or against the operator in float64 on the CPU."""
 
 from typing import Any
 

@@ -27,6 +27,7 @@ _BACKWARD = {
     "adaptive_avg_pool2d": ("adaptive_avg_pool2d", "_adaptive_avg_pool2d"),
     "batch_norm": ("native_batch_norm", "native_batch_norm"),
     "layer_norm": ("native_layer_norm", "native_layer_norm"),
+    "ctc_loss": ("ctc_loss", "_ctc_loss"),
     "cdist": ("cdist_forward", "_cdist"),
     "pdist": ("pdist_forward", "_pdist"),
     "embedding_dense": ("embedding", "embedding_dense"),

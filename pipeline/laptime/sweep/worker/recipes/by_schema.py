@@ -1,4 +1,4 @@
-"""Inputs for any operator whose schema says enough: tensors of one shape, numbers and a dimension."""
+"""Inputs for an operator whose schema says enough: like-shaped tensors, numbers, a dimension."""
 
 from typing import Any
 
@@ -14,6 +14,8 @@ _BY_NAME: dict[str, Any] = {
     "rounding_mode": "floor",
     "threshold": 0.5,
 }
+# An operator that needs more than this has relations between them that a schema does not state.
+_MOST_ARGUMENTS = 6
 _MASKS = ("mask", "condition")
 _REDUCTIONS = {
     "all",
@@ -49,7 +51,11 @@ def can_fill(op: Any) -> bool:
     needed = _needed(op)
     has_tensor = any("Tensor" in _kind(p) for p in needed)
     known = ("Tensor", "List[Tensor]", *_VALUES)
-    return has_tensor and all(_kind(p) in known or p.name in _BY_NAME for p in needed)
+    return (
+        has_tensor
+        and len(needed) <= _MOST_ARGUMENTS
+        and all(_kind(p) in known or p.name in _BY_NAME for p in needed)
+    )
 
 
 def family_of(op: Any) -> str:

@@ -76,6 +76,14 @@ REDUCTION: dict[str, Build] = {
     ),
 }
 
+REDUCTION["ctc_loss"] = lambda s: call(
+    "ctc_loss",
+    s.x(s.columns, 16, 64).log_softmax(-1),
+    s.index(63, 16, s.columns // 4) + 1,
+    [s.columns] * 16,
+    [s.columns // 4] * 16,
+)
+
 FACTORY: dict[str, Build] = {
     "arange": lambda s: call("arange", s.size, **s.options),
     "arange_start": lambda s: call("arange.start", 1, s.size, **s.options),

@@ -1,0 +1,106 @@
+"""The CUDA path, and its timer beside Triton's. `-s` shows the comparison."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from worker import aten, protocol, timing
+from worker.case import Case
+from worker.protocol import Assignment, Method, Operator, SweepFolder
+from worker.recipes.inputs import Inputs
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+GPU = torch.device("cuda:0")
+POISON = """
+import torch
+def out_of_range(x):
+    return x[torch.tensor([1 << 20], device=x.device)]
+OPERATORS = {"poison": {"run": out_of_range, "like": "abs"}}
+"""
+
+
+def ready(name, shape):
+    case = aten.resolve(name).case(Inputs(shape, torch.float16, GPU))
+    case.first_call()
+    return case
+
+
+def test_graphs_and_events_agree():
+    case = ready("mm", [1, 4096, 4096, 4096])
+    graph, events = (timing.measure(case, GPU, Method(cuda_graphs=flag)) for flag in (True, False))
+    assert (graph.method, events.method) == ("cuda-graph", "cuda-events")
+    assert graph.median_us == pytest.approx(events.median_us, rel=0.15)
+
+
+def test_an_aborted_capture_falls_back_and_leaves_the_generator_usable():
+    case = Case(lambda x: (x + torch.rand_like(x)).sum().item(), (torch.ones(8, device=GPU),))
+    result = timing.measure(case, GPU, Method(quick=True))
+    assert result.method == "cuda-events"
+    assert "capture" in result.method_reason
+    assert torch.randn(8, device=GPU).isfinite().all()
+    assert (
+        timing.measure(ready("rand_like", [64, 64]), GPU, Method(quick=True)).method == "cuda-graph"
+    )
+
+
+def test_a_cold_cache_is_slower():
+    case = ready("abs", [1024, 1024])
+    warm, cold = (timing.measure(case, GPU, Method(cold_l2=flag)) for flag in (False, True))
+    assert cold.method == "cuda-graph, cold L2"
+    assert cold.median_us > warm.median_us
+
+
+def test_inputs_are_restored_between_replays():
+    case = Case(lambda x: x.mul_(2), (torch.ones(1024, device=GPU),))
+    case.first_call()
+    timing.measure(case, GPU, Method(quick=True))
+    assert case.arguments[0].max().item() <= 2
+
+
+def test_running_out_of_memory_is_no_poison():
+    with pytest.raises(RuntimeError) as caught:
+        torch.empty(1 << 45, device=GPU)
+    assert not timing.is_poisoned(caught.value, GPU)
+
+
+def test_a_poisoned_context_costs_only_its_own_operator(tmp_path):
+    (tmp_path / "poison.py").write_text(POISON)
+    names = ["poison", "add", "conv2d", "layer_norm_backward", "scaled_dot_product_attention"]
+    operators = [Operator(name, name) for name in names]
+    method = Method(dtypes=["bfloat16"], quick=True, callables=[str(tmp_path / "poison.py")])
+    protocol.write(
+        tmp_path / "a.json", Assignment("gpu", "cuda:0", "", method, operators, 120, 0, 9)
+    )
+    worker = Path(protocol.__file__).parent
+    subprocess.run([sys.executable, worker, "work", tmp_path, tmp_path / "a.json"], check=True)
+
+    poison, *others = (
+        json.loads(SweepFolder(tmp_path).outcome_file(op.key).read_text()) for op in operators
+    )
+    assert "device-side assert triggered" in poison["reason"]
+    assert [outcome["status"] for outcome in others] == ["passed"] * len(others)
+    assert others[0]["environment"]["device"] == torch.cuda.get_device_name(GPU)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape"),
+    [
+        ("add", [8192, 8192]),
+        ("softmax", [8192, 8192]),
+        ("mm", [1, 4096, 4096, 4096]),
+        ("conv2d", [32, 64, 112, 112]),
+    ],
+)
+def test_beside_tritons_do_bench(name, shape):
+    do_bench = pytest.importorskip("triton.testing").do_bench
+    case = ready(name, shape)
+    ours_us = timing.measure(case, GPU, Method(cold_l2=True)).median_us
+    theirs_us = 1e3 * do_bench(case, return_mode="median")
+    print(
+        f"\n{name}: {ours_us:.1f} us, do_bench {theirs_us:.1f} us, ratio {ours_us / theirs_us:.3f}"
+    )
+    assert ours_us == pytest.approx(theirs_us, rel=0.15)
