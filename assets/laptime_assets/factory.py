@@ -26,6 +26,7 @@ def make_definitions(home: Home) -> dg.Definitions:
             publish.shard_plans,
             publish.warehouse_asset([*marts, publish.shard_plans.key]),
             publish.exports,
+            publish.report,
             alerts.notifications,
         ],
         jobs=[jobs.daily, jobs.republish, jobs.sweep],

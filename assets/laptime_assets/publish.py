@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import dagster as dg
 
 from laptime.exports.folder import export_everything
+from laptime.report.page import write_report
 from laptime.schemas import SHARD_PLANS
 from laptime.warehouse import connect
 from laptime_assets.conventions import DAILY, WAREHOUSE, column_schema
@@ -52,3 +53,11 @@ def exports(writer: WriterResource) -> dg.MaterializeResult[None]:
         written = export_everything(database, writer.settings, writer.home.exports)
     path = dg.MetadataValue.path(writer.home.exports)
     return dg.MaterializeResult(metadata={"path": path, "files": len(written)})
+
+
+@dg.asset(deps=[WAREHOUSE], group_name="published", freshness_policy=DAILY)
+def report(writer: WriterResource) -> dg.MaterializeResult[None]:
+    """`report/index.html`: what the pipeline found, in one file that works offline."""
+    path = write_report(writer.home)
+    links = {"path": dg.MetadataValue.path(path), "link": dg.MetadataValue.url(path.as_uri())}
+    return dg.MaterializeResult(metadata=links)

@@ -99,6 +99,10 @@ class Home:
         return self.root / "exports"
 
     @property
+    def report(self) -> Path:
+        return self.root / "report"
+
+    @property
     def sweeps(self) -> Path:
         return self.root / "sweeps"
 

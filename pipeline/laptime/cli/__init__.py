@@ -19,6 +19,7 @@ from laptime.cli import (
     plan,
     query,
     regressions,
+    report,
     status,
     sweep,
 )
@@ -37,6 +38,7 @@ app.callback()(options.before_any_command)
 _PANELS = {
     "Load": (pipeline.demo, ingest.ingest, pipeline.run, sweep.sweep, ingest.accept),
     "Ask": (
+        report.report,
         regressions.regressions,
         compare.compare,
         regressions.ack,

@@ -60,3 +60,4 @@ def print_tour(home: Home, home_option: Path | None) -> None:
     width = max(map(len, _NEXT))
     for command, purpose in _NEXT.items():
         print(f"  {laptime} {command:{width}}  # {purpose}")
+    print(f"\nThe report: {home.report / 'index.html'}")

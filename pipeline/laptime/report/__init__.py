@@ -1,0 +1,1 @@
+"""The morning report: one HTML file that works offline."""

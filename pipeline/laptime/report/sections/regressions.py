@@ -1,0 +1,114 @@
+"""Ranked findings, each with the history of its costliest series."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from laptime.alerts.findings import Filter, list_findings
+from laptime.report import axes
+from laptime.report.source import Listing, Source
+from laptime.warehouse import Record
+
+_FINDINGS_OF_A_KIND = 40
+_MEMBERS = 30
+_RUNS_EACH_SIDE = 40
+_BAND_DEVIATIONS = 2
+
+_ALL_MEMBERS = """
+    from finding_members where project = $project and finding_id in (select unnest($ids))
+    order by state = 'recovered', time_lost_s desc, name, place
+"""
+# A shift has no series of its own, so the one that it moved most typically stands for it.
+_TYPICAL_OF_SHIFT = """
+    select shifts.finding_id, points.series_id, points.run_id, series.{name} as name, null as place
+    from {kind}_run_shifts as shifts
+    join intermediate.int_{kind}_series as series using (project, {cohort})
+    join intermediate.int_{kind}_points as points using (series_id, run_id)
+    where project = $project and shifts.state = 'open' and points.previous_value > 0
+    qualify row_number() over (
+        partition by finding_id
+        order by shifts.time_lost_{unit} desc, abs(value / previous_value - median_ratio), series_id
+    ) = 1
+"""
+_HISTORIES = """
+    with wanted as (
+        select finding_id, series_id, position as start, total_shift as start_shift
+        from (select unnest($wanted, recursive := true))
+        join intermediate.int_{kind}_points using (series_id, run_id)
+        join intermediate.int_{kind}_levels using (series_id, position)
+    )
+    select
+        finding_id, run_id, value, noise, points.position = start as is_start,
+        extra_scatter is not null as is_shift,
+        exp(total_shift - start_shift) * case
+            when points.position between start - runs_before and start - 1 then before_value
+            when points.position between start and start + runs_after - 1 then after_value
+        end as level
+    from wanted
+    join intermediate.int_{kind}_points as points using (series_id)
+    join intermediate.int_{kind}_levels using (series_id, position)
+    left join intermediate.int_{kind}_changes as changes
+        on wanted.series_id = changes.series_id and start = changes.position
+    where abs(points.position - start) <= {reach}
+    order by finding_id, points.position
+"""
+_KINDS = {
+    "kernel": {"name": "kernel", "cohort": "device", "unit": "us"},
+    "test": {"name": "test_file", "cohort": "job, config", "unit": "s"},
+}
+
+
+@dataclass(frozen=True)
+class History:
+    subject: Record
+    unit: str
+    runs: list[Record]
+    """Each with `low` and `high`, the noise band, where it has a `level`."""
+    x: axes.Axis
+    y: axes.Axis
+
+
+def read(source: Source) -> dict[str, Any]:
+    states = "select state, count(*) as n from findings where project = $project group by all order by all"
+    return {
+        "kinds": {kind: _findings(source, kind) for kind in _KINDS},
+        "others": [row for row in source.rows(states) if row["state"] != "open"],
+        "has_history": bool(
+            source.rows("""
+                select 1 from kernel_series where project = $project and run_count > 1
+                union all select 1 from test_series where project = $project and run_count > 1 limit 1
+            """)
+        ),
+    }
+
+
+def _findings(source: Source, kind: str) -> Listing:
+    everything = list_findings(source.database, Filter(source.project, kind=kind))
+    findings = {f["finding_id"]: {**f, "members": []} for f in everything[:_FINDINGS_OF_A_KIND]}
+    if not findings:
+        return Listing([], 0)
+    for member in source.rows(_ALL_MEMBERS, ids=list(findings)):
+        findings[member["finding_id"]]["members"].append(member)
+    subjects = {id: finding["members"][0] for id, finding in findings.items() if finding["members"]}
+    for typical in source.rows(_TYPICAL_OF_SHIFT.format(kind=kind, **_KINDS[kind])):
+        subjects[typical["finding_id"]] = typical
+
+    wanted = [
+        {key: s[key] for key in ("finding_id", "series_id", "run_id")} for s in subjects.values()
+    ]
+    runs = source.rows(_HISTORIES.format(kind=kind, reach=_RUNS_EACH_SIDE), wanted=wanted)
+    for id, finding in findings.items():
+        own = [run for run in runs if run["finding_id"] == id]
+        finding["history"] = _history(subjects[id], _KINDS[kind]["unit"], own)
+        finding["members"] = Listing(finding["members"][:_MEMBERS], len(finding["members"]))
+    return Listing(list(findings.values()), len(everything))
+
+
+def _history(subject: Record, unit: str, runs: list[Record]) -> History:
+    banded = [run for run in runs if run["level"]]
+    for run in banded:
+        spread = 1 + _BAND_DEVIATIONS * run["noise"]
+        run["low"], run["high"] = run["level"] / spread, run["level"] * spread
+    values = [run["value"] for run in runs] + [
+        run[edge] for run in banded for edge in ("low", "high")
+    ]
+    return History(subject, unit, runs, axes.across(-0.5, len(runs) - 0.5), axes.upward(values))

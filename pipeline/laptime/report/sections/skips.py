@@ -1,0 +1,54 @@
+"""Skips over time, the oldest, flaky tests, and tests that can return."""
+
+from datetime import date
+from typing import Any
+
+from laptime.report import axes
+from laptime.report.source import Source
+
+_LINES = 6
+_DAYS = 365
+
+_TREND = f"""
+    from disabled_test_trend where project = $project
+    qualify snapshot_date > max(snapshot_date) over () - {_DAYS}
+"""
+_OLDEST = """
+    select *, disabled_since = (
+        select min(snapshot_date) from disabled_test_trend where project = $project
+    ) as is_since_first_list
+    from disabled_tests where project = $project
+    order by disabled_since, try_cast(issue_number as bigint), test_key
+"""
+_FLAKY = "from flaky_tests where project = $project order by flake_rate desc, flaky_trials desc, test_name"
+_RETURNABLE = "from returnable_tests where project = $project order by passes desc, test_key"
+
+
+def read(source: Source) -> dict[str, Any]:
+    has_results = source.rows(
+        "select 1 from loads where project = $project and format = 'junit' limit 1"
+    )
+    return {
+        "trend": _trend(source),
+        "oldest": source.top(100, _OLDEST),
+        "flaky": source.top(50, _FLAKY),
+        "returnable": source.top(50, _RETURNABLE),
+        "has_results": bool(has_results),
+    }
+
+
+def _trend(source: Source) -> dict[str, Any] | None:
+    counts: dict[str, dict[date, int]] = {}
+    for row in source.rows(_TREND):
+        counts.setdefault(row["platform"], {})[row["snapshot_date"]] = row["test_count"]
+    if not counts:
+        return None
+    days = sorted(counts["total"])
+    ranked = sorted(counts, key=lambda name: (name != "total", -max(counts[name].values()), name))
+    return {
+        "days": days,
+        "lines": {name: [counts[name].get(day, 0) for day in days] for name in ranked[:_LINES]},
+        "others": {name: counts[name].get(days[-1], 0) for name in ranked[_LINES:]},
+        "x": axes.across(days[0].toordinal(), days[-1].toordinal()),
+        "y": axes.upward(counts["total"].values(), from_zero=True),
+    }

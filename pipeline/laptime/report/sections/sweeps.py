@@ -1,0 +1,50 @@
+"""Sweep coverage, failures by reason, and speed-ups."""
+
+from typing import Any
+
+from laptime.report.source import Source
+
+_COVERAGE = """
+    select sweep_id, count(*) as total, histogram(status) as statuses
+    from sweep_results where project = $project
+    group by sweep_id order by max(swept_at) desc, sweep_id desc
+"""
+# Reasons differ in the operator's name, in numbers and in where they were raised.
+_FAILURES = r"""
+    with latest as (
+        from sweep_results where project = $project
+        qualify row_number() over (partition by repo, op, op_file order by swept_at desc, sweep_id desc) = 1
+    )
+    select
+        status,
+        regexp_replace(
+            regexp_replace(coalesce(reason, 'no reason given'), '\s*\(at /.*|\n(?s:.*)|(operator) \S+?(,)', '\1\2'),
+            '\d{2,}', 'N', 'g'
+        )[:140] as reason,
+        count(*) as operators,
+        list(op order by op)[:4] as examples
+    from latest where status != 'passed' group by all order by operators desc, reason
+"""
+_SPEEDUPS = """
+    with latest as (
+        from sweep_measurements where project = $project
+        qualify dense_rank() over (partition by op order by swept_at desc, sweep_id desc) = 1
+    )
+    select
+        op, geomean(speedup) as speedup, min(speedup) as worst, max(speedup) as best, count(*) as cases,
+        bool_and(coalesce(is_accurate, false)) as is_checked
+    from latest where speedup > 0 group by op order by speedup desc, op
+"""
+_WRONG = "select count(distinct op) as n from sweep_measurements where project = $project and not is_accurate"
+
+
+def read(source: Source) -> dict[str, Any]:
+    return {
+        "coverage": source.top(10, _COVERAGE),
+        "failures": source.top(50, _FAILURES),
+        "speedups": source.top(500, _SPEEDUPS),
+        "wrong": source.rows(_WRONG)[0]["n"],
+        "operators": source.rows("select count(*) as n from operators where project = $project")[0][
+            "n"
+        ],
+    }
