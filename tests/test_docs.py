@@ -4,7 +4,7 @@ import tomllib
 from docs.generate import pages
 from laptime.readers import FORMATS
 from laptime.settings import Settings
-from tests.support import ROOT
+from tests.support import ROOT, rows
 
 
 def test_generated_pages_are_current(demo):
@@ -34,3 +34,11 @@ def test_the_settings_in_the_manual_are_valid():
     assert examples
     for example in examples:
         Settings.model_validate(tomllib.loads(example))
+
+
+def test_each_documented_question_has_an_answer(demo):
+    queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/questions.md").read_text(), re.DOTALL)
+    assert len(queries) >= 10
+    # The demo has one day of test times, and no reports.
+    unanswered = [re.findall(r"from (\w+)", sql)[0] for sql in queries if not rows(demo, sql)]
+    assert unanswered == ["test_regressions", "flaky_tests"]

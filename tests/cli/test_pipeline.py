@@ -58,3 +58,7 @@ def test_rebuild_starts_from_the_archive(demo_copy):
 def test_forgetting_what_is_not_there_is_an_error(demo):
     assert "no project or load 'nope'" in laptime(demo, "forget", "nope", status=1).stderr
     assert value(demo, "select count(*) from loads") == 5
+
+
+def test_the_demo_ends_with_the_reports_path(demo, demo_output):
+    assert demo_output.splitlines()[-1].endswith(str(demo.report / "index.html"))

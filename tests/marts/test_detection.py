@@ -111,7 +111,7 @@ def test_what_cannot_be_judged_is_listed(told):
     assert dict(rows(told, sql)) == {
         "new": "too_few_runs",
         "gone": "vanished",
-        "zero": "always_zero",
+        "zero": "no_evidence",
         "ok": "judged",
         "k": "noisy",
     }

@@ -24,7 +24,7 @@ select
             series.last_seen_at < max(series.last_seen_at) over (partition by series.project)
             - interval {{ var('vanished_after_days') }} day
             then 'vanished'
-        when recent.run_count is null then 'always_zero'
+        when recent.run_count is null then 'no_evidence'
         when recent.run_count < 2 then 'too_few_runs'
         when recent.noise > series.max_noise then 'noisy'
         else 'judged'

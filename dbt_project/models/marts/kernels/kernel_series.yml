@@ -32,8 +32,8 @@ models:
       - name: status
         data_type: varchar
         description: >-
-          `judged`; `noisy` (only large changes can be seen); `too_few_runs`; `always_zero`; or
-          `vanished` (missing for 30 days).
+          `judged`; `noisy` (only large changes can be seen); `too_few_runs`; `no_evidence` (only
+          zeros, copies or wrong answers); or `vanished` (missing for 30 days).
       - name: run_count
         data_type: bigint
         description: '{{ doc("run_count") }}'

@@ -7,7 +7,7 @@ select
     if(bool_and(is_current), 'loaded', 'replaced') as status,
     measured_on,
     arrived_at,
-    sum(row_count)::bigint as row_count,
+    max(row_count) as row_count,
     nullif(array_to_string(any_value(warnings), '; '), '') as message
 from {{ ref('stg_raw__loads') }}
 group by all

@@ -14,7 +14,9 @@ _DATA = """
 """
 _REFUSED = "from loads where project = $project and status = 'refused' order by arrived_at desc"
 _ARRIVED = """
-    select count(*) as files, list(file_name || ': ' || message) filter (where message != '') as warnings
+    select
+        count(*) as files,
+        list(file_name || ': ' || message) filter (where message != '') as warnings
     from loads where project = $project and status = 'loaded' and arrived_at::date >= $today - 1
 """
 _SKIPS = """

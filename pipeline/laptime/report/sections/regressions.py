@@ -23,10 +23,14 @@ _TYPICAL_OF_SHIFT = """
     from {kind}_run_shifts as shifts
     join intermediate.int_{kind}_series as series using (project, {cohort})
     join intermediate.int_{kind}_points as points using (series_id, run_id)
+    join {kind}_series as judged using (project, series_id)
     where project = $project and shifts.state = 'open' and points.previous_value > 0
     qualify row_number() over (
         partition by finding_id
-        order by shifts.time_lost_{unit} desc, abs(value / previous_value - median_ratio), series_id
+        order by
+            shifts.time_lost_{unit} desc,
+            abs(value / previous_value / median_ratio - 1) + judged.noise,
+            series_id
     ) = 1
 """
 _HISTORIES = """
@@ -51,6 +55,15 @@ _HISTORIES = """
     where abs(points.position - start) <= {reach}
     order by finding_id, points.position
 """
+_STATES = """
+    select state, count(*) as n from findings where project = $project group by all order by all
+"""
+_ANY_HISTORY = """
+    select 1 from kernel_series where project = $project and run_count > 1
+    union all
+    select 1 from test_series where project = $project and run_count > 1
+    limit 1
+"""
 _KINDS = {
     "kernel": {"name": "kernel", "cohort": "device", "unit": "us"},
     "test": {"name": "test_file", "cohort": "job, config", "unit": "s"},
@@ -68,16 +81,11 @@ class History:
 
 
 def read(source: Source) -> dict[str, Any]:
-    states = "select state, count(*) as n from findings where project = $project group by all order by all"
+
     return {
         "kinds": {kind: _findings(source, kind) for kind in _KINDS},
-        "others": [row for row in source.rows(states) if row["state"] != "open"],
-        "has_history": bool(
-            source.rows("""
-                select 1 from kernel_series where project = $project and run_count > 1
-                union all select 1 from test_series where project = $project and run_count > 1 limit 1
-            """)
-        ),
+        "others": [row for row in source.rows(_STATES) if row["state"] != "open"],
+        "has_history": bool(source.rows(_ANY_HISTORY)),
     }
 
 

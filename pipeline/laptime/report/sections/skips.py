@@ -20,7 +20,7 @@ _OLDEST = """
     from disabled_tests where project = $project
     order by disabled_since, try_cast(issue_number as bigint), test_key
 """
-_FLAKY = "from flaky_tests where project = $project order by flake_rate desc, flaky_trials desc, test_name"
+_FLAKY = "from flaky_tests where project = $project order by flake_rate desc, test_name"
 _RETURNABLE = "from returnable_tests where project = $project order by passes desc, test_key"
 
 
@@ -48,7 +48,7 @@ def _trend(source: Source) -> dict[str, Any] | None:
     return {
         "days": days,
         "lines": {name: [counts[name].get(day, 0) for day in days] for name in ranked[:_LINES]},
-        "others": {name: counts[name].get(days[-1], 0) for name in ranked[_LINES:]},
+        "latest": {name: counts[name].get(days[-1], 0) for name in ranked},
         "x": axes.across(days[0].toordinal(), days[-1].toordinal()),
         "y": axes.upward(counts["total"].values(), from_zero=True),
     }

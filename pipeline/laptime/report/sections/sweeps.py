@@ -13,12 +13,14 @@ _COVERAGE = """
 _FAILURES = r"""
     with latest as (
         from sweep_results where project = $project
-        qualify row_number() over (partition by repo, op, op_file order by swept_at desc, sweep_id desc) = 1
+        qualify row_number() over (
+            partition by repo, op, op_file order by swept_at desc, sweep_id desc
+        ) = 1
     )
     select
         status,
         regexp_replace(
-            regexp_replace(coalesce(reason, 'no reason given'), '\s*\(at /.*|\n(?s:.*)|(operator) \S+?(,)', '\1\2'),
+            regexp_replace(reason, '\s*\(at /.*|\n(?s:.*)|(operator) \S+?(,)', '\1\2'),
             '\d{2,}', 'N', 'g'
         )[:140] as reason,
         count(*) as operators,
@@ -31,11 +33,14 @@ _SPEEDUPS = """
         qualify dense_rank() over (partition by op order by swept_at desc, sweep_id desc) = 1
     )
     select
-        op, geomean(speedup) as speedup, min(speedup) as worst, max(speedup) as best, count(*) as cases,
-        bool_and(coalesce(is_accurate, false)) as is_checked
+        op, geomean(speedup) as speedup, min(speedup) as worst,
+        count(*) as cases, bool_and(coalesce(is_accurate, false)) as is_checked
     from latest where speedup > 0 group by op order by speedup desc, op
 """
-_WRONG = "select count(distinct op) as n from sweep_measurements where project = $project and not is_accurate"
+_WRONG = """
+    select count(distinct op) as n from sweep_measurements
+    where project = $project and not is_accurate
+"""
 
 
 def read(source: Source) -> dict[str, Any]:

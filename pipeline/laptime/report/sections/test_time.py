@@ -25,14 +25,17 @@ _MOVERS = """
     with ends as (
         select
             test_file,
-            arg_min(duration_s, snapshot_date) as before_s, arg_max(duration_s, snapshot_date) as after_s
+            arg_min(duration_s, snapshot_date) as before_s,
+            arg_max(duration_s, snapshot_date) as after_s
         from test_file_timings
         where project = $project and not is_aggregate and snapshot_date >= (
             select newest_day - 7 from intermediate.int_test_horizons where project = $project
         )
         group by job, config, test_file
     )
-    select test_file, sum(before_s) as before_s, sum(after_s) as after_s, sum(after_s - before_s) as moved_s
+    select
+        test_file, sum(before_s) as before_s, sum(after_s) as after_s,
+        sum(after_s - before_s) as moved_s
     from ends group by all having abs(moved_s) >= 1 order by abs(moved_s) desc, test_file
 """
 # Items too short to see are drawn together.

@@ -6,13 +6,14 @@ from laptime.report.source import Source
 
 _SERIES = """
     select * from (
-        select 'kernel' as kind, kernel as name, concat_ws(' ', suite, dtype, shape) as place, status, noise, run_count
+        select kernel as name, concat_ws(' ', suite, shape) as place, status, noise, run_count
         from kernel_series where project = $project
         union all
-        select 'test file', test_file, job || ' / ' || config, status, noise, run_count
+        select test_file, job || ' / ' || config, status, noise, run_count
         from test_series where project = $project
     )
 """
+_WORST = f"{_SERIES} where status in ('noisy', 'vanished') order by status, noise desc, name, place"
 
 
 def read(source: Source) -> dict[str, Any]:
@@ -22,6 +23,6 @@ def read(source: Source) -> dict[str, Any]:
         ),
         "series": source.top(
             50,
-            f"{_SERIES} where status in ('noisy', 'vanished') order by status, noise desc, name, place",
+            _WORST,
         ),
     }
