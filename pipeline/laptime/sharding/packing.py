@@ -33,7 +33,7 @@ def _best_spread(serial: list[Item], others: list[Item], shard_count: int, lanes
     fewest = min(math.ceil(serial_s / ideal_s) if ideal_s else 1, shard_count)
     step = max(1, (shard_count - fewest) // _SPREADS_TRIED)
     decisive = others[: _DECISIVE_ITEMS_PER_LANE * shard_count * lanes]
-    times = {}
+    times: dict[int, float] = {}
     for spread in sorted({shard_count, *range(max(fewest - 1, 1), shard_count, step)}):
         times[spread] = max(
             _deal(serial, decisive, shard_count, lanes, spread).predicted_s, ideal_s

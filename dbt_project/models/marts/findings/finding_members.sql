@@ -5,7 +5,8 @@ select
     'kernel' as kind,
     kernel as name,
     concat_ws(
-        ' ', nullif(suite, 'default'), nullif(device, 'unknown'), nullif(dtype, ''), nullif(shape, '')
+        ' ',
+        nullif(suite, 'default'), nullif(device, 'unknown'), nullif(dtype, ''), nullif(shape, '')
     ) as place,
     run_id,
     run_at,

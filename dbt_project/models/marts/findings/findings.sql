@@ -28,10 +28,11 @@ ranked as (
     select
         *,
         row_number() over (
-            partition by finding_id order by state = 'recovered', time_lost_s desc, name, place
+            partition by finding_id
+            order by state = 'recovered' asc, time_lost_s desc, name asc, place asc
         ) as cost_rank,
         row_number() over (
-            partition by finding_id order by run_at, time_lost_s desc, name, place
+            partition by finding_id order by run_at asc, time_lost_s desc, name asc, place asc
         ) as start_rank,
         -- What has recovered costs nothing now, and counts only when all of the finding has.
         state != 'recovered' or bool_and(state = 'recovered') over (partition by finding_id)

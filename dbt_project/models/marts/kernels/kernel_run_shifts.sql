@@ -1,5 +1,7 @@
 with shifts as (
-    {{ describe_shifts(ref('int_kernel_shifts'), ref('int_kernel_points'), ref('int_kernel_series')) }}
+    {{ describe_shifts(
+        ref('int_kernel_shifts'), ref('int_kernel_points'), ref('int_kernel_series')
+    ) }}
 ),
 
 cohorts as (select distinct cohort_id, project, device from {{ ref('int_kernel_series') }}),

@@ -31,7 +31,7 @@ left join latest
         listed.project = latest.project
         and latest.repo in (listed.repo, '')
         and latest.op_file in (listed.op_file, '')
-        and (latest.op = listed.op or (latest.attempts is null and latest.op = listed.op_names))
+        and (listed.op = latest.op or (latest.attempts is null and listed.op_names = latest.op))
 qualify row_number() over (
     partition by listed.project, listed.repo, listed.op, listed.op_file
     order by latest.swept_at desc, latest.op != listed.op, latest.op_file desc, latest.repo desc

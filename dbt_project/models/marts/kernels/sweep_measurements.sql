@@ -29,7 +29,8 @@ inner join {{ ref('stg_raw__loads') }} as loads
     on swept.load_id = loads.load_id and loads.table_name = 'sweep_measurements'
 -- A resumed sweep arrives again.
 qualify row_number() over (
-    partition by swept.project, swept.run_id,
-    swept.suite, swept.kernel, swept.device, swept.dtype, swept.shape, swept.method
+    partition by
+        swept.project, swept.run_id,
+        swept.suite, swept.kernel, swept.device, swept.dtype, swept.shape, swept.method
     order by loads.arrived_at desc
 ) = 1

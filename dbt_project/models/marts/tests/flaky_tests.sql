@@ -27,7 +27,8 @@ trials as (
         test_class,
         test_name,
         max(run_on) as run_on,
-        bool_or(has_passed_on_retry) or (bool_or(has_failed) and bool_or(not has_failed)) as is_flaky
+        bool_or(has_passed_on_retry) or (bool_or(has_failed) and bool_or(not has_failed))
+            as is_flaky
     from reports
     group by project, job, config, test_file, test_class, test_name, trial
 )

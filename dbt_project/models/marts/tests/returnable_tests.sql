@@ -10,9 +10,7 @@ with results as (
         -- A pass on Linux says nothing of a test that is disabled on Windows. A job counts if it
         -- has skipped the test, or is named for one of its platforms.
         disabled.platforms = []
-        or bool_or(results.outcome = 'skipped') over (
-            partition by disabled.project, disabled.test_key, results.job, results.config
-        )
+        or bool_or(results.outcome = 'skipped') over in_job
         or list_has_any(
             list_transform(disabled.platforms, lambda p: {{ platform_name('p') }}),
             list_transform(
@@ -30,6 +28,7 @@ with results as (
             and matches.test_class = results.test_class
             and matches.test_name = results.test_name
             and results.run_on >= greatest(disabled.disabled_since, horizons.health_from)
+    window in_job as (partition by disabled.project, disabled.test_key, results.job, results.config)
 ),
 
 ran as (

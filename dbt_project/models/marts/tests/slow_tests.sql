@@ -29,10 +29,12 @@ verdicts as (
     group by days.project, days.job, days.config, days.test_file, days.test_class, days.test_name
 ),
 
+matches as ({{ match_entries('listed') }}),
+
 unlisted as (
-    select known.*
-    from {{ ref('int_known_tests') }} as known
-    anti join ({{ match_entries('listed') }}) as matches using (project, test_file, test_class, test_name)
+    select *
+    from {{ ref('int_known_tests') }}
+    anti join matches using (project, test_file, test_class, test_name)
 ),
 
 derived as (
@@ -56,7 +58,8 @@ derived as (
     inner join unlisted using (project, test_file, test_class, test_name)
     where verdicts.is_slow
     qualify row_number() over (
-        partition by unlisted.project, test_key order by verdicts.duration_s desc, verdicts.run_on desc
+        partition by unlisted.project, test_key
+        order by verdicts.duration_s desc, verdicts.run_on desc
     ) = 1
 )
 

@@ -5,12 +5,19 @@
 ) }}
 -- depends_on: {{ ref('stg_raw__stale_days') }}
 
+with reports as (
+    select * from {{ ref('stg_raw__loads') }}
+    {% if is_incremental() -%}
+        where (project, run_on) in ({{ stale_test_days() }})
+    {%- endif %}
+)
+
 select
     cases.project,
     cases.job,
     cases.config,
     cases.run_id,
-    loads.run_on,
+    reports.run_on,
     cases.run_at,
     cases.commit,
     cases.test_file,
@@ -24,8 +31,4 @@ select
     cases.load_id,
     cases.case_number
 from {{ ref('stg_raw__test_cases') }} as cases
-inner join {{ ref('stg_raw__loads') }} as loads
-    on cases.load_id = loads.load_id and cases.measured_on = loads.measured_on
-{% if is_incremental() -%}
-    where (loads.project, loads.run_on) in ({{ stale_test_days() }})
-{%- endif %}
+inner join reports on cases.load_id = reports.load_id and cases.measured_on = reports.measured_on

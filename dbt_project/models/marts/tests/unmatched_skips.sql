@@ -5,7 +5,9 @@ with entries as (
     select project, 'slow' as list, test_module, test_class, test_name, test_key
     from {{ ref('slow_tests') }}
     where source = 'list'
-)
+),
+
+matches as ({{ match_entries('entries') }})
 
 select
     project,
@@ -14,5 +16,5 @@ select
     test_name,
     test_key
 from entries
-anti join ({{ match_entries('entries') }}) as matches using (project, test_key)
+anti join matches using (project, test_key)
 where project in (select known.project from {{ ref('int_known_tests') }} as known)

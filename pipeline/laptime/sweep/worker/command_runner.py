@@ -24,10 +24,12 @@ def expand(template: list[str], values: dict[str, str], dtypes: list[str]) -> li
         for dtype in dtypes if "dtype" in names else [""]:
             known = {**values, "dtype": dtype}
             if all(name in known for name in names):
-                arguments.append(
-                    _PLACEHOLDER.sub(lambda found, known=known: known[found[1]], argument)
-                )
+                arguments.append(_fill(argument, known))
     return arguments
+
+
+def _fill(argument: str, values: dict[str, str]) -> str:
+    return _PLACEHOLDER.sub(lambda found: values[found[1]], argument)
 
 
 def run(

@@ -42,8 +42,9 @@ def backward_of(forward: Build, name: str) -> Build:
         loss = (output * inputs.like(output)).sum()
         with _Recorder(name) as recorder:
             torch.autograd.grad(loss, leaf)
-        if not recorder.call:
+        recorded: Call | None = recorder.call
+        if not recorded:
             raise Unsupported(f"autograd does not call {name} on {inputs.device.type}")
-        return recorder.call
+        return recorded
 
     return build
