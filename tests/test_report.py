@@ -14,12 +14,14 @@ SCRIPT = "<script>window.pwned=1</script>"
 def hostile(new_home):
     home = new_home()
     ingest(home, kernel_csv({SCRIPT: [10] * 5 + [20] * 3, "calm": [1] * 8}))
-    links = {"good": "https://example.org/1", "bad": "javascript:alert(1)"}
-    for number in (0, 1):
-        skips = {f"test_{name} (m.C)": ["1", link, [SCRIPT]] for name, link in links.items()}
+    skips = {
+        "test_good (m.C)": ["1", "https://example.org/1", []],
+        "test_bad (m.C)": ["2", "javascript:alert(1)", [SCRIPT]],
+    }
+    for number in range(3):
         ingest(home, skips, date=day(number))
         cases = [("C", "test_flake", 5 + 5 * number, "<flakyFailure/>"), ("C", "test_good", 1)]
-        ingest(home, junit(*cases, cases[1], suite="java"), date=day(number))
+        ingest(home, junit(*cases, suite="java"), date=day(number))
     ingest(home, {"abs": {"result": "failed", "reason": SCRIPT, "details": []}})
     offer(home, "{", f"{SCRIPT}.json")
     build(home)
@@ -98,10 +100,8 @@ def test_users_text_stays_text(hostile, show):
     assert SCRIPT in page.inner_text(".finding a.toggle")
     outside = page.eval_on_selector_all("a:not([href^='#'])", "links => links.map(a => a.href)")
     assert set(outside) == {"https://example.org/1"}
-    assert all(
-        part in page.inner_text("main")
-        for part in ("test_flake", "Biggest movers", "Tests that can return")
-    )
+    for part in ("test_flake", "Biggest movers", "Tests that can return"):
+        assert part in page.inner_text("main")
 
 
 def test_what_is_new_since_an_earlier_day_is_marked(hostile, show):

@@ -58,8 +58,8 @@ def test_the_ui_shows_cli_runs_and_reruns_a_partition(ui, demo_copy, browser):
     run_id = ask(LAUNCH, day=str(demo_copy.created_on()))["launchRun"]["run"]["id"]
 
     page = browser.new_page()
-    page.goto(f"{ui}/locations/laptime/asset-groups/marts/lineage")
-    page.get_by_text("kernel_regressions").first.wait_for(timeout=120_000)
+    page.goto(f"{ui}/locations/laptime/asset-groups/published/lineage")
+    page.get_by_text("notifications").first.wait_for(timeout=120_000)
     page.close()
 
     wait_for(lambda: statuses()[run_id] in ("SUCCESS", "FAILURE"), seconds=300)

@@ -41,7 +41,9 @@ def test_a_bad_file_and_a_dead_source_fail_one_run_and_nothing_else(demo_copy):
 
     home.settings_file.write_text(home.settings_file.read_text().replace(DEAD_SOURCE, ""))
     after = marts(home)
-    assert "No new files" in laptime(home, "run").stdout
+    quiet = laptime(home, "run")
+    assert "No new files" in quiet.stdout
+    assert quiet.stderr.splitlines() == ["Starting the run", "Publishing"]
     assert marts(home) == after
 
     laptime(home, "forget", "mine")

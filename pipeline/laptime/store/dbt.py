@@ -52,14 +52,14 @@ class DbtResult:
 
     @classmethod
     def unchanged(cls, manifest: dict[str, Any]) -> "DbtResult":
-        """Every model is up to date without a build. No test ran, so none is reported."""
+        """Nothing is stale only after a build has passed whole, so its results still stand."""
         parents = {
             unique_id: manifest["parent_map"][unique_id]
             for unique_id, node in manifest["nodes"].items()
-            if node["resource_type"] == "model"
+            if node["resource_type"] in ("model", "test")
         }
-        models = [name for name in TopologicalSorter(parents).static_order() if name in parents]
-        return cls(succeeded=True, nodes=[NodeResult(name, True, 0.0, None) for name in models])
+        nodes = [name for name in TopologicalSorter(parents).static_order() if name in parents]
+        return cls(succeeded=True, nodes=[NodeResult(name, True, 0.0, None) for name in nodes])
 
 
 @cache
