@@ -16,7 +16,7 @@ from laptime.labels import Labels
 from laptime.store import dbt
 
 TARGETS = {"plain": 0.96, "shifted": 0.95}
-MODELS = ("points", "series", "shifts", "levels", "changes")
+MODELS = ("series", "histories", "shifts", "levels", "changes")
 TOLERANCE = 5
 REPLAY_FROM = 20
 # Planning the SQL is a fixed cost that 428 series do not spread, so speed is taken on ten copies.

@@ -41,6 +41,10 @@ models:
     intermediate:
       +schema: intermediate
       +materialized: table
+      kernel_detection: &by_project
+        +materialized: incremental
+        +incremental_strategy: append
+      test_detection: *by_project
     marts:
       +schema: marts
       +materialized: table

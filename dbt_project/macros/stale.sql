@@ -48,3 +48,25 @@ move the rest of its run across midnight, so it touches the day on either side.
         where old.project = stale.project and old.run_at >= stale.first_day
     {% endif %}
 {% endmacro %}
+
+{#
+Series are judged a project at a time, since each leans on its neighbours. A project is judged
+again when it has new data within reach, and every project when a setting changes.
+#}
+{% macro settings_changed() -%}
+    exists (
+        select 1 from {{ ref('stg_raw__stale_days') }} where table_name in ('settings', 'thresholds')
+    )
+{%- endmacro %}
+
+{% macro stale_series(series) -%}
+    {% if is_incremental() %}(select * from {{ series }} where is_stale){% else %}{{ series }}{% endif %}
+{%- endmacro %}
+
+{# Also deletes the rows of series that are gone. #}
+{% macro delete_stale_series(series, key='series_id') %}
+    {% if is_incremental() %}
+        delete from {{ this }}
+        where {{ key }} not in (select {{ key }} from {{ series }} where not is_stale)
+    {% endif %}
+{% endmacro %}

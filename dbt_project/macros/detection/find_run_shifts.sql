@@ -1,22 +1,21 @@
 {#
 Runs in which nearly every series moved together, as new = shift_offset + scale * old.
 
-points: series_id, position, run_key, value, previous_value
 series: series_id, cohort_id, size_third, min_change. A cohort is the series that share a machine.
 #}
-{% macro find_run_shifts(points, series) %}
-with moves as (
-    select
-        series.cohort_id,
-        series.min_change,
-        points.run_key,
-        points.previous_value as old,
-        points.value as new,
-        ln(points.value / points.previous_value) as move,
-        series.size_third
-    from {{ points }} as points
-    inner join {{ series }} as series on points.series_id = series.series_id
-    where points.previous_value is not null
+{% macro find_run_shifts(histories, series) %}
+with moves as materialized (
+    select cohort_id, min_change, size_third, run_key, old, new, ln(new / old) as move
+    from ({{ moves(histories) }})
+    inner join {{ series }} using (series_id)
+),
+
+{# Counting is cheaper than quartiles, and rules out most runs. #}
+lopsided as (
+    select distinct cohort_id, run_key
+    from moves
+    group by cohort_id, run_key, size_third
+    having greatest(count_if(new > old), count_if(new < old)) >= 0.7 * count(*)
 ),
 
 {# An added overhead can double short series and leave the median alone, so they get a vote. #}
@@ -29,6 +28,7 @@ votes as (
         median(min_change) as min_change,
         quantile_cont(move, [0.25, 0.5, 0.75]) as quartiles
     from moves
+    semi join lopsided using (cohort_id, run_key)
     group by grouping sets ((cohort_id, run_key), (cohort_id, run_key, size_third))
     having coalesce(size_third, 1) = 1
 ),

@@ -6,12 +6,10 @@ last five runs moves to a new level just when that is confirmed.
 with recent as (
     select
         series_id,
-        any_value(run_count) as run_count,
-        any_value(noise) as noise,
-        exp(median(level) + arg_max(total_shift, position)) as baseline
+        len(levels) as run_count,
+        noise,
+        exp(list_median(levels[-5:]) + shifted_by[-1]) as baseline
     from {{ levels }}
-    where position > run_count - 5
-    group by all
 )
 
 select

@@ -14,9 +14,7 @@ with stretches as (
         (level_sum - lag(level_sum, 1, 0) over in_order) / runs_before as level_before,
         (lead(level_sum) over in_order - level_sum) / runs_after as level_after,
         (square_sum - lag(square_sum, 1, 0) over in_order) / runs_before as square_before,
-        (lead(square_sum) over in_order - square_sum) / runs_after as square_after,
-        (lead(raw_sum) over in_order - raw_sum) / runs_after
-        - (raw_sum - lag(raw_sum, 1, 0) over in_order) / runs_before as raw_step
+        (lead(square_sum) over in_order - square_sum) / runs_after as square_after
     from {{ cuts }}
     window in_order as (partition by series_id order by position)
 ),

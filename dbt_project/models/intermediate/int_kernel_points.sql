@@ -1,18 +1,14 @@
-with measurements as (
-    select
-        series_id,
-        run_id,
-        run_at,
-        run_order,
-        commit,
-        calls,
-        hash(run_id) as run_key,
-        mean_us as value
-    from {{ ref('kernel_timings') }}
-    -- A zero is a timer that saw nothing, not a kernel that took no time.
-    where not is_carried_over and not is_wrong and mean_us > 0
-),
+{{ config(materialized='view') }}
 
-numbered as ({{ number_points('measurements', 'run_at, run_order') }})
-
-select * exclude (run_order) from numbered
+select
+    series_id,
+    hash(run_id) as run_key,
+    run_id,
+    run_at,
+    run_order,
+    commit,
+    calls,
+    mean_us as value
+from {{ ref('kernel_timings') }}
+-- A zero is a timer that saw nothing, not a kernel that took no time.
+where not is_carried_over and not is_wrong and mean_us > 0

@@ -19,7 +19,9 @@ sized as (
         *,
         hash(project, device) as cohort_id,
         ntile(3) over (partition by project, device order by smallest_value, series_id)
-            as size_third
+            as size_third,
+        {{ settings_changed() }}
+        or project in (select stale.project from ({{ stale_kernel_days() }}) as stale) as is_stale
     from seen
 )
 

@@ -14,13 +14,21 @@ with seen as (
     group by all
 ),
 
+stale as (
+    select days.project
+    from ({{ stale_test_days() }}) as days
+    inner join {{ ref('int_test_horizons') }} as horizons
+        on days.project = horizons.project and days.measured_on >= horizons.history_from
+),
+
 sized as (
     select
         *,
         {{ stable_number(['project', 'job', 'config', 'test_file']) }} as series_id,
         hash(project, job, config) as cohort_id,
         ntile(3) over (partition by project, job, config order by smallest_value, test_file)
-            as size_third
+            as size_third,
+        {{ settings_changed() }} or project in (select stale.project from stale) as is_stale
     from seen
 )
 

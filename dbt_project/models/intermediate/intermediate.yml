@@ -12,7 +12,9 @@ models:
   - name: int_test_series
     description: Each test file in each job and config, with its thresholds.
   - name: int_test_points
-    description: Each recent real measurement of a test file, numbered within its series.
+    description: Each recent real measurement of a test file.
+  - name: int_test_histories
+    description: The measurements of each test series, as lists in order.
   - name: int_test_shifts
     description: Days on which a whole job's files moved together.
   - name: int_test_levels
@@ -20,7 +22,9 @@ models:
   - name: int_test_changes
     description: The lasting changes of each test series.
   - name: int_kernel_points
-    description: Each real kernel measurement, numbered within its series.
+    description: Each real kernel measurement.
+  - name: int_kernel_histories
+    description: The measurements of each kernel series, as lists in order.
   - name: int_kernel_series
     description: Each kernel series, with its cohort and thresholds.
   - name: int_kernel_shifts
@@ -55,22 +59,26 @@ unit_tests:
 
   - name: a_shift_needs_many_series_to_move
     model: int_kernel_shifts
+    overrides:
+      macros: {is_incremental: false}
     given:
       - input: ref('int_kernel_series')
         format: sql
         rows: |
           select i as series_id, (i > 30)::int as cohort_id, 2 as size_third, 0.04 as min_change
           from range(1, 36) as numbers (i)
-      - input: ref('int_kernel_points')
+      - input: ref('int_kernel_histories')
         format: sql
         rows: |
-          select i as series_id, 1 as run_key, i::double as previous_value, 2 * i + 3.0 as value
+          select i as series_id, [0, 1] as run_keys, [i::double, 2 * i + 3] as values
           from range(1, 36) as numbers (i)
     expect:
       rows: [{cohort_id: 0, shift_offset: 3, scale: 2, series_count: 30}]
 
   - name: a_step_is_judged_against_its_series_noise
     model: int_kernel_changes
+    overrides:
+      macros: {is_incremental: false}
     given:
       - input: ref('int_kernel_series')
         format: csv
@@ -82,13 +90,10 @@ unit_tests:
         format: sql
         rows: |
           select
-            series_id, position, noise, 8 as run_count, 0 as total_shift, 0 as spike,
-            0 as dilution,
-            null::double as extra_scatter, ln(if(position > 4, 120, 100)) as level,
-            sum(level) over so_far as level_sum, level_sum as raw_sum,
-            sum(level ** 2) over so_far as square_sum
-          from (values (1, 0.01), (2, 0.2)) as series (series_id, noise), range(1, 9) as runs (position)
-          window so_far as (partition by series_id order by position)
+            series_id, noise, 0 as usual_spike, repeat([0::double], 8) as shifted_by,
+            repeat([ln(100)], 4) || repeat([ln(120)], 4) as levels,
+            []::struct(position bigint, dilution double, extra_scatter double)[] as shifts
+          from (values (1, 0.01), (2, 0.2)) as series (series_id, noise)
     expect:
       rows:
         - {series_id: 1, position: 5, before_value: 100, after_value: 120, confidence: confirmed}

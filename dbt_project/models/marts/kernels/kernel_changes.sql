@@ -1,4 +1,8 @@
-with changes as ({{ place_changes(ref('int_kernel_changes'), ref('int_kernel_points')) }})
+with changes as (
+    {{ place_changes(
+        ref('int_kernel_changes'), ref('int_kernel_histories'), ref('int_kernel_points')
+    ) }}
+)
 
 select
     series.project,

@@ -1,6 +1,7 @@
 with shifts as (
     {{ describe_shifts(
-        ref('int_kernel_shifts'), ref('int_kernel_points'), ref('int_kernel_series')
+        ref('int_kernel_shifts'), ref('int_kernel_histories'),
+        ref('int_kernel_points'), ref('int_kernel_series')
     ) }}
 ),
 

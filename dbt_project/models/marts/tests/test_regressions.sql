@@ -1,4 +1,6 @@
-with changes as ({{ place_changes(ref('int_test_changes'), ref('int_test_points')) }}),
+with changes as (
+    {{ place_changes(ref('int_test_changes'), ref('int_test_histories'), ref('int_test_points')) }}
+),
 
 slower as (
     select

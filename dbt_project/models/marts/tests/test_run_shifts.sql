@@ -1,5 +1,8 @@
 with shifts as (
-    {{ describe_shifts(ref('int_test_shifts'), ref('int_test_points'), ref('int_test_series')) }}
+    {{ describe_shifts(
+        ref('int_test_shifts'), ref('int_test_histories'),
+        ref('int_test_points'), ref('int_test_series')
+    ) }}
 ),
 
 cohorts as (select distinct cohort_id, project, job, config from {{ ref('int_test_series') }}),

@@ -19,41 +19,55 @@ _ALL_MEMBERS = """
 """
 # A shift has no series of its own, so the one that it moved most typically stands for it.
 _TYPICAL_OF_SHIFT = """
-    select shifts.finding_id, points.series_id, points.run_id, series.{name} as name, null as place
-    from {kind}_run_shifts as shifts
-    join intermediate.int_{kind}_series as series using (project, {cohort})
-    join intermediate.int_{kind}_points as points using (series_id, run_id)
-    join {kind}_series as judged using (project, series_id)
-    where project = $project and shifts.state = 'open' and points.previous_value > 0
+    with met as (
+        select
+            shifts.*, series_id, series.{name} as name, noise, values,
+            list_position(run_keys, run_key) as position
+        from {kind}_run_shifts as shifts
+        join {kind}_series as series using (project, {cohort})
+        join intermediate.int_{kind}_points using (series_id, run_id)
+        join intermediate.int_{kind}_histories using (series_id)
+        where project = $project and shifts.state = 'open' and finding_id in (select unnest($ids))
+    )
+    select finding_id, series_id, run_id, name, null as place
+    from met
+    where position > 1
     qualify row_number() over (
         partition by finding_id
         order by
-            shifts.time_lost_{unit} desc,
-            abs(value / previous_value / median_ratio - 1) + judged.noise,
+            time_lost_{unit} desc,
+            abs(values[position] / values[position - 1] / median_ratio - 1) + noise,
             series_id
     ) = 1
 """
 _HISTORIES = """
     with wanted as (
-        select finding_id, series_id, position as start, total_shift as start_shift
+        select *, list_position(run_keys, run_key) as start
         from (select unnest($wanted, recursive := true))
         join intermediate.int_{kind}_points using (series_id, run_id)
-        join intermediate.int_{kind}_levels using (series_id, position)
+        join intermediate.int_{kind}_histories using (series_id)
+        join intermediate.int_{kind}_levels using (series_id)
+    ),
+    runs as (
+        select
+            finding_id, series_id, start, noise, [shift.position for shift in shifts] as shifts,
+            unnest(range(1, len(values) + 1)) as position, unnest(run_keys) as run_key,
+            exp(unnest(shifted_by) - shifted_by[start]) as shifted
+        from wanted
     )
     select
-        finding_id, run_id, value, noise, points.position = start as is_start,
-        extra_scatter is not null as is_shift,
-        exp(total_shift - start_shift) * case
-            when points.position between start - runs_before and start - 1 then before_value
-            when points.position between start and start + runs_after - 1 then after_value
+        finding_id, run_id, value, noise, runs.position = start as is_start,
+        runs.position in shifts as is_shift,
+        shifted * case
+            when runs.position between start - runs_before and start - 1 then before_value
+            when runs.position between start and start + runs_after - 1 then after_value
         end as level
-    from wanted
-    join intermediate.int_{kind}_points as points using (series_id)
-    join intermediate.int_{kind}_levels using (series_id, position)
+    from runs
+    join intermediate.int_{kind}_points using (series_id, run_key)
     left join intermediate.int_{kind}_changes as changes
-        on wanted.series_id = changes.series_id and start = changes.position
-    where abs(points.position - start) <= {reach}
-    order by finding_id, points.position
+        on runs.series_id = changes.series_id and start = changes.position
+    where abs(runs.position - start) <= {reach}
+    order by finding_id, runs.position
 """
 _STATES = """
     select state, count(*) as n from findings where project = $project group by all order by all
@@ -81,7 +95,6 @@ class History:
 
 
 def read(source: Source) -> dict[str, Any]:
-
     return {
         "kinds": {kind: _findings(source, kind) for kind in _KINDS},
         "others": [row for row in source.rows(_STATES) if row["state"] != "open"],
@@ -97,7 +110,8 @@ def _findings(source: Source, kind: str) -> Listing:
     for member in source.rows(_ALL_MEMBERS, ids=list(findings)):
         findings[member["finding_id"]]["members"].append(member)
     subjects = {id: finding["members"][0] for id, finding in findings.items() if finding["members"]}
-    for typical in source.rows(_TYPICAL_OF_SHIFT.format(kind=kind, **_KINDS[kind])):
+    typical_of_shift = _TYPICAL_OF_SHIFT.format(kind=kind, **_KINDS[kind])
+    for typical in source.rows(typical_of_shift, ids=list(findings)):
         subjects[typical["finding_id"]] = typical
 
     wanted = [

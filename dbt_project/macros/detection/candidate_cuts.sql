@@ -1,0 +1,89 @@
+{#
+Every place where a series might have changed. A cut at `position` lies after that run, and each
+series has one at its end. The running sums give the mean and variance between any two cuts.
+#}
+{% macro candidate_cuts(levels, series) %}
+{%- set width = var('candidate_runs') %}
+with windows as (
+    select
+        *,
+        len(levels) as run_count,
+        list_transform(
+            range(1, len(levels) + {{ width }} + 1),
+            lambda i: list_sum(levels[greatest(i - {{ width }} + 1, 1):i])
+        ) as sums
+    from {{ levels }}
+    inner join {{ series }} using (series_id)
+),
+
+{# The means of up to `candidate_runs` on each side of a cut, and how far apart they are. #}
+gaps as (
+    select
+        *,
+        list_transform(
+            range(1, run_count),
+            lambda i: abs(sums[i + {{ width }}] / least(run_count - i, {{ width }}) - sums[i] / least(i, {{ width }}))
+        ) as gaps
+    from windows
+),
+
+{# The same in standard errors. #}
+contrasts as (
+    select
+        *,
+        list_transform(
+            gaps,
+            lambda gap, i: gap / (noise * sqrt(1 / least(i, {{ width }}) + 1 / least(run_count - i, {{ width }})))
+        ) as contrasts
+    from gaps
+),
+
+{# Sharp edges part changes that lie close together. Peaks of contrast find small steps and creep. #}
+chosen as (
+    select
+        *,
+        list_filter(
+            range(1, run_count + 1),
+            lambda i: i = run_count
+            or abs(levels[i + 1] - levels[i]) > greatest(5 * noise, min_change / 2)
+            or (
+                contrasts[i] > 3
+                and gaps[i] > min_change / 8
+                and contrasts[i] = greatest(contrasts[i - 1], contrasts[i], contrasts[i + 1])
+            )
+        ) as positions
+    from contrasts
+),
+
+stretches as (
+    select
+        series_id,
+        noise,
+        usual_spike,
+        min_change,
+        large_change,
+        min_score,
+        unnest(positions) as position,
+        unnest(
+            list_transform(positions, lambda cut, i: levels[coalesce(positions[i - 1], 0) + 1:cut])
+        ) as stretch,
+        unnest(list_transform(
+            positions,
+            lambda cut: list_sum([shift.dilution for shift in shifts if shift.position <= cut])
+        )) as dilution
+    from chosen
+),
+
+summed as (
+    select
+        * exclude (stretch, dilution),
+        list_sum(stretch) as level_sum,
+        list_dot_product(stretch, stretch) as square_sum,
+        coalesce(dilution, 0) as dilution
+    from stretches
+)
+
+select * replace (sum(level_sum) over so_far as level_sum, sum(square_sum) over so_far as square_sum)
+from summed
+window so_far as (partition by series_id order by position rows unbounded preceding)
+{% endmacro %}

@@ -1,0 +1,124 @@
+{#
+Each series on a log scale, with run shifts removed and spikes clipped, beside its noise.
+
+`shifted_by` is what has been taken off each run. `shifts` lists the shifts that the series met.
+#}
+{% macro series_levels(histories, series, shifts) %}
+with met as (
+    select
+        series_id,
+        position,
+        ln({{ after_shift('old') }} / old) as step,
+        ln(scale) - step as dilution,
+        extra_scatters[size_third] as extra_scatter,
+        sum(step) over in_order as total,
+        lead(position, 1, run_count + 1) over in_order - position as runs_held
+    from ({{ moves(histories) }})
+    inner join {{ series }} using (series_id)
+    inner join {{ shifts }} using (cohort_id, run_key)
+    window in_order as (partition by series_id order by position)
+),
+
+shifts_met as (
+    select
+        series_id,
+        list(struct_pack(position, dilution, extra_scatter) order by position) as shifts,
+        flatten(list(repeat([total], runs_held) order by position)) as totals
+    from met
+    group by all
+),
+
+padded as (
+    select
+        series_id,
+        cohort_id,
+        values,
+        coalesce(shifts, []) as shifts,
+        list_concat(repeat([0::double], len(values) - coalesce(len(totals), 0)), totals) as shifted_by
+    from {{ histories }}
+    inner join {{ series }} using (series_id)
+    left join shifts_met using (series_id)
+),
+
+unshifted as materialized (
+    select
+        * exclude (values),
+        list_transform(values, lambda value, i: ln(value) - shifted_by[i]) as measured
+    from padded
+),
+
+{# From differences between neighbours, so that steps barely count. 1.048 makes it a deviation. #}
+own_noise as materialized (
+    select
+        series_id,
+        cohort_id,
+        greatest(len(measured) - 2, 0) as weight,
+        1.048 * list_aggregate(
+            list_transform(measured[2:], lambda later, i: abs(later - measured[i])), 'quantile_disc', 0.5
+        ) as noise
+    from unshifted
+),
+
+cohort_noise as (
+    select cohort_id, quantile_cont(noise, 0.5) as noise
+    from own_noise
+    group by all
+    having count(noise) >= {{ var('min_shift_series') }}
+),
+
+{# A short series borrows from its cohort; a long one speaks for itself. #}
+noise as (
+    select
+        own.series_id,
+        greatest(
+            sqrt(
+                (
+                    own.weight ** 2 * coalesce(own.noise, 0) ** 2
+                    + 2 * coalesce(cohort.noise, {{ var('default_noise') }}) ** 2
+                ) / (own.weight ** 2 + 2)
+            ),
+            {{ var('min_noise') }}
+        ) as noise
+    from own_noise as own
+    left join cohort_noise as cohort on own.cohort_id = cohort.cohort_id
+),
+
+{# A series' ends repeat outward, so that its newest run is never clipped. #}
+widened as (
+    select *, list_concat(repeat(measured[:1], 2), measured, repeat(measured[-1:], 2)) as wide
+    from unshifted
+    inner join noise using (series_id)
+),
+
+smoothed as (
+    select
+        *,
+        list_transform(
+            measured,
+            lambda own, i: {{ median_of_five('wide[i]', 'wide[i + 1]', 'wide[i + 3]', 'wide[i + 4]', 'own') }}
+        ) as middles
+    from widened
+)
+
+select
+    series_id,
+    noise,
+    list_transform(
+        middles, lambda middle, i: least(greatest(measured[i], middle - 2 * noise), middle + 2 * noise)
+    ) as levels,
+    shifted_by,
+    shifts,
+    {# The third highest, since two can be chance. #}
+    coalesce(
+        list_aggregate(list_transform(middles, lambda middle, i: abs(measured[i] - middle)), 'max', 3)[3], 0
+    ) as usual_spike
+from smoothed
+{% endmacro %}
+
+
+{# Several times faster than a median of a slice. #}
+{% macro median_of_five(a, b, c, d, e) -%}
+    {%- set low = 'greatest(least(%s, %s), least(%s, %s))' % (a, b, c, d) -%}
+    {%- set high = 'least(greatest(%s, %s), greatest(%s, %s))' % (a, b, c, d) -%}
+    greatest(least({{ low }}, {{ high }}), least(greatest({{ low }}, {{ high }}), {{ e }}))
+{%- endmacro %}

@@ -1,1 +1,0 @@
-{{ find_changes(ref('int_kernel_levels'), ref('int_kernel_series')) }}

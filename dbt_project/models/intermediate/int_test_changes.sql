@@ -1,1 +1,0 @@
-{{ find_changes(ref('int_test_levels'), ref('int_test_series')) }}
