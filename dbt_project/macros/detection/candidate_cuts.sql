@@ -4,16 +4,24 @@ series has one at its end. The running sums give the mean and variance between a
 #}
 {% macro candidate_cuts(levels, series) %}
 {%- set width = var('candidate_runs') %}
-with windows as (
+with padded as (
     select
         *,
         len(levels) as run_count,
-        list_transform(
-            range(1, len(levels) + {{ width }} + 1),
-            lambda i: list_sum(levels[greatest(i - {{ width }} + 1, 1):i])
-        ) as sums
+        list_concat(repeat([0::double], {{ width }}), levels, repeat([0::double], {{ width }})) as wide
     from {{ levels }}
     inner join {{ series }} using (series_id)
+),
+
+{# The sum of the runs up to each. Written out, since a slice costs more the longer its list is. #}
+windows as (
+    select
+        *,
+        list_transform(
+            range(1, run_count + {{ width }}),
+            lambda i: wide[i + {{ range(1, width + 1) | join('] + wide[i + ') }}]
+        ) as sums
+    from padded
 ),
 
 {# The means of up to `candidate_runs` on each side of a cut, and how far apart they are. #}
