@@ -107,12 +107,13 @@ def value(home, sql, *parameters):
 
 def marts(home, without=("loads",)):
     """Every row of every mart, in an order that can be compared."""
-    names = rows(home, "select table_name from duckdb_tables() where schema_name = 'marts'")
-    return {
-        name: rows(home, f"from marts.{name} order by all")
-        for (name,) in names
-        if name not in without
-    }
+    with connect(home.root) as database:
+        names = "select table_name from duckdb_tables() where schema_name = 'marts'"
+        return {
+            name: database.execute(f"from marts.{name} order by all").fetchall()
+            for (name,) in database.execute(names).fetchall()
+            if name not in without
+        }
 
 
 def start(home, *arguments, **options):

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 import dagster as dg
 
+from laptime import run_history
 from laptime.home import Home
 from laptime.store.writer import Writer, open_writer
 
@@ -14,6 +15,8 @@ def writer_resource(home: Home) -> dg.ResourceDefinition:
     @dg.resource(config_schema={"from_scratch": dg.Field(bool, default_value=False)})
     def writer(context: dg.InitResourceContext) -> Iterator[Writer]:
         with open_writer(home, context.resource_config["from_scratch"]) as opened:
+            assert context.instance
+            run_history.prune(home, context.instance, opened.settings.storage.keep_runs_days)
             yield opened
 
     return writer

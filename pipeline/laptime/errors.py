@@ -1,5 +1,7 @@
 """The failures that users see as one message, with no traceback."""
 
+import re
+
 
 class LaptimeError(Exception):
     """Something that the user can put right. The message says what, and how."""
@@ -24,3 +26,12 @@ def shown(value: object, limit: int = 80) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortage(message: str) -> str | None:
+    """The cause and remedy, if a library's message says that the disk or the memory ran out."""
+    if re.search("No space left on device|disk is full|Disk quota exceeded", message):
+        return "The disk is full. Nothing accepted is lost: free some space, and run again."
+    if "Out of Memory Error" in message:
+        return "DuckDB ran out of memory. Raise memory_limit under [storage] in laptime.toml."
+    return None

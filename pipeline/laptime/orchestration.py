@@ -4,40 +4,30 @@ import importlib
 import os
 import signal
 import socket
+import sqlite3
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, NoReturn
 
 import dagster as dg
-import psutil
 import yaml
 
-from laptime import clock, progress
-from laptime.errors import LaptimeError
+from laptime import clock, progress, run_history
+from laptime.errors import LaptimeError, shortage
 from laptime.files import write_atomically
 from laptime.home import Home
 from laptime.store import generations
-from laptime.store.lock import locked
 
 CODE_LOCATION = "laptime_assets.definitions"
 DAILY_JOB = "daily"
 REPUBLISH_JOB = "republish"
 PULL_CHECK = "pulled"
 
-_PROCESS_TAG = "laptime/process"
-_INSTANCE_SETTINGS = {
-    "telemetry": {"enabled": False},
-    "nux": {"enabled": False},
-    # Capturing output starts two processes for each step. dbt's log is in the run's events.
-    "compute_logs": {
-        "module": "dagster._core.storage.noop_compute_log_manager",
-        "class": "NoOpComputeLogManager",
-    },
-    "run_monitoring": {"enabled": True},
-    "retention": {kind: {"purge_after_days": 7} for kind in ("schedule", "sensor")},
-}
+# Dagster takes a moment to record each day of a run. Older files are loaded all the same.
+_LONGEST_CATCH_UP = timedelta(days=31)
 
 
 @dataclass(frozen=True)
@@ -55,7 +45,8 @@ class RunOutcome:
 def catch_up_request(home: Home) -> dg.RunRequest:
     """A run that loads what is pending, over the days since the last publish."""
     today = clock.today()
-    first_day: date = max(generations.published_on(home) or date.min, home.created_on())
+    published_on = generations.published_on(home) or date.min
+    first_day = max(published_on, home.created_on(), today - _LONGEST_CATCH_UP)
     return dg.RunRequest(
         tags={
             "dagster/asset_partition_range_start": min(first_day, today).isoformat(),
@@ -78,18 +69,19 @@ def execute(
     home: Home, job_name: str, config: dict[str, object], tags: dict[str, str], verbose: bool
 ) -> RunOutcome:
     """Run a job here, recorded in the instance that `laptime ui` shows."""
-    _prepare(home)
-    definitions: dg.Definitions = importlib.import_module(CODE_LOCATION).defs
     loggers = {"console": {"config": {"log_level": "DEBUG" if verbose else "CRITICAL"}}}
-    progress.report("Starting the run")
-    with dg.DagsterInstance.get() as instance:
-        _fail_abandoned_runs(instance)
-        result = definitions.resolve_job_def(job_name).execute_in_process(
-            run_config={**config, "loggers": loggers},
-            instance=instance,
-            tags={**tags, _PROCESS_TAG: f"{os.getpid()}@{socket.gethostname()}"},
-            raise_on_error=False,
-        )
+    with _explaining_storage_faults(home):
+        run_history.prepare(home)
+        definitions: dg.Definitions = importlib.import_module(CODE_LOCATION).defs
+        progress.report("Starting the run")
+        with dg.DagsterInstance.get() as instance:
+            run_history.fail_abandoned(instance)
+            result = definitions.resolve_job_def(job_name).execute_in_process(
+                run_config={**config, "loggers": loggers},
+                instance=instance,
+                tags=tags | run_history.process_tag(),
+                raise_on_error=False,
+            )
     failures = [e for e in result.all_events if e.is_step_failure or e.is_resource_init_failure]
     errors = [_root_cause(event) for event in failures]
     if not result.success and not errors:
@@ -109,7 +101,8 @@ def serve(home: Home, host: str, port: int, verbose: bool) -> NoReturn:
         raise LaptimeError(
             f"Cannot listen on {host}:{port} ({error.strerror}). Try another --port."
         ) from error
-    _prepare(home)
+    with _explaining_storage_faults(home):
+        run_history.prepare(home)
     workspace = home.dagster / "workspace.yaml"
     location = {"module_name": CODE_LOCATION, "location_name": "laptime"}
     write_atomically(workspace, yaml.safe_dump({"load_from": [{"python_module": location}]}))
@@ -126,24 +119,19 @@ def serve(home: Home, host: str, port: int, verbose: bool) -> NoReturn:
     os.execv(sys.executable, command)
 
 
-def _prepare(home: Home) -> None:
-    settings = home.dagster / "dagster.yaml"
-    if not settings.exists():
-        write_atomically(settings, yaml.safe_dump(_INSTANCE_SETTINGS))
-    os.environ["LAPTIME_HOME"] = str(home.root)
-    os.environ["DAGSTER_HOME"] = str(home.dagster)
-    # Two processes that create the instance's tables at once would collide.
-    with locked(home.dagster / "setup.lock", "another process to set Dagster up"):
-        dg.DagsterInstance.get().dispose()
-
-
-def _fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
-    """A killed command cannot record its own end, and would show as running for ever."""
-    unfinished = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
-    for run in instance.get_runs(dg.RunsFilter(statuses=unfinished)):
-        pid, _, host = run.tags.get(_PROCESS_TAG, "").partition("@")
-        if host == socket.gethostname() and not psutil.pid_exists(int(pid)):
-            instance.report_run_failed(run, "The command that started this run was killed.")
+@contextmanager
+def _explaining_storage_faults(home: Home) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        fault = getattr(error, "orig", error)
+        if not isinstance(fault, sqlite3.Error):
+            raise
+        remedy = shortage(str(fault)) or (
+            "Check that the disk has space. If it is damaged, delete that folder: it holds only "
+            "the history of runs."
+        )
+        raise LaptimeError(f"Dagster cannot use {home.dagster} ({fault}). {remedy}") from error
 
 
 def _root_cause(event: dg.DagsterEvent) -> str:
@@ -153,4 +141,5 @@ def _root_cause(event: dg.DagsterEvent) -> str:
     if error is None:
         return str(event.message)
     message = str(error.message).strip()
-    return message.removeprefix(f"{LaptimeError.__module__}.{LaptimeError.__name__}: ")
+    own = f"{LaptimeError.__module__}.{LaptimeError.__name__}: "
+    return message.removeprefix(own) if message.startswith(own) else shortage(message) or message

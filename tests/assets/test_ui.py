@@ -5,7 +5,7 @@ import subprocess
 import httpx
 import pytest
 
-from tests.support import free_port, marts, start, wait_for
+from tests.support import free_port, laptime, marts, start, wait_for
 
 LAUNCH = """
 mutation ($day: String!) {
@@ -62,6 +62,8 @@ def test_the_ui_shows_cli_runs_and_reruns_a_partition(ui, demo_copy, browser):
     page.get_by_text("notifications").first.wait_for(timeout=120_000)
     page.close()
 
+    # One from the command line meets it, and they take turns.
+    laptime(demo_copy, "run")
     wait_for(lambda: statuses()[run_id] in ("SUCCESS", "FAILURE"), seconds=300)
     assert statuses()[run_id] == "SUCCESS"
     assert demo_copy.warehouse.resolve() != generation

@@ -24,7 +24,7 @@ from laptime.cli import (
     sweep,
 )
 from laptime.cli.terminal import say
-from laptime.errors import LaptimeError
+from laptime.errors import LaptimeError, shortage
 
 app = typer.Typer(
     help="A warehouse for the time that tests and GPU kernels take. Start with `laptime demo`.",
@@ -71,5 +71,6 @@ def main() -> None:
         duckdb = sys.modules.get("duckdb")
         if not duckdb or not isinstance(error, duckdb.Error):
             raise
-        say(f"{error}\nIf the warehouse is damaged, or older than this laptime, run `laptime run`.")
+        remedy = "If the warehouse is damaged, or older than this laptime, run `laptime run`."
+        say(f"{error}\n{shortage(str(error)) or remedy}")
         sys.exit(1)

@@ -30,6 +30,8 @@ class Storage(Section):
     """DuckDB's memory while it builds. Beyond this it spills to the `build` folder."""
     keep_generations: PositiveInt = 2
     """How many published warehouses to keep, counting the current one."""
+    keep_runs_days: PositiveInt = 30
+    """How long Dagster keeps a finished run and its log."""
 
 
 class Tests(Section):

@@ -141,7 +141,7 @@ class Intake:
         load_id = self._load_id(arrival)
         if known := self.archive.get(load_id):
             if not self.archive.is_intact(known):
-                self.archive.add(known, arrival.content)
+                self._keep(known, arrival)
             self.receipt.known.append(known)
             return
         format = None
@@ -164,8 +164,13 @@ class Intake:
             else:
                 self.refuse(arrival, str(error), format)
         else:
-            self.archive.add(load, arrival.content)
+            self._keep(load, arrival)
             self.receipt.accepted.append(load)
+
+    def _keep(self, load: Load, arrival: Arrival) -> None:
+        self.archive.add(load, arrival.content)
+        # A run refuses a damaged copy under its load's id, and this has replaced it.
+        self.refusals.remove(load.load_id)
 
     def _usual_format(self, arrival: Arrival, document: Document) -> Format | None:
         """An empty file shows no format, but its namesakes of other days do."""

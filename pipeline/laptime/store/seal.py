@@ -29,6 +29,10 @@ def unseal(database: Path) -> None:
     _seal_path(database).unlink(missing_ok=True)
 
 
+def is_sealed(database: Path) -> bool:
+    return _seal_path(database).exists()
+
+
 def is_intact(database: Path) -> bool:
     """Whether the file is just as it was when it was sealed."""
     try:

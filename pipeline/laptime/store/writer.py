@@ -10,12 +10,12 @@ from pathlib import Path
 import duckdb
 
 from laptime import progress
-from laptime.errors import LaptimeError
+from laptime.errors import LaptimeError, shortage
 from laptime.home import Home
 from laptime.schemas import SHARD_PLANS, TABLES, Table
 from laptime.settings import read_settings
 from laptime.sharding.configured import make_plans, plan_rows
-from laptime.store import bookkeeping, dbt, generations, raw, seal
+from laptime.store import bookkeeping, dbt, generations, leftovers, raw, seal
 from laptime.store.loader import Loaded, Loader
 from laptime.store.lock import locked
 from laptime.store.refusals import Refusal
@@ -33,6 +33,7 @@ def writer_lock(home: Home) -> AbstractContextManager[int]:
 def open_writer(home: Home, from_scratch: bool = False) -> Iterator["Writer"]:
     with writer_lock(home) as lock:
         writer = Writer(home, lock)
+        leftovers.remove(home)
         writer.prepare(from_scratch)
         try:
             yield writer
@@ -118,6 +119,8 @@ class Writer:
         return result
 
     def explain_failure(self, result: dbt.DbtResult) -> LaptimeError:
+        if cause := shortage("\n".join(result.errors)):
+            return LaptimeError(f"The dbt build failed, so nothing was published. {cause}")
         with self.connect() as database:
             suspects = database.execute("""
                 select distinct load_id, file_name, arrived_at from raw.loads

@@ -1,0 +1,110 @@
+"""A full disk, damaged files, and data that fails a dbt test."""
+
+import os
+import subprocess
+
+import pytest
+
+from laptime.store.archive import Archive
+from laptime.store.refusals import Refusals
+from laptime.store.writer import open_writer
+from tests.support import LAPTIME, build, ingest, kernel_csv, laptime, marts, value
+
+# A small disk of its own, in a mount namespace that ends with the command.
+ON_A_SMALL_DISK = """
+mount -t tmpfs -o size=$(($(du -sk home | cut -f1) + $SPARE_KB))k tmpfs disk || exit 77
+cp -a home disk && "$@" --home disk/home
+status=$?
+rm -r home && cp -a disk/home . && exit $status
+"""
+
+
+def test_a_full_disk_is_named_and_loses_nothing(scene, pending, tmp_path):
+    if subprocess.run("unshare -rm true", shell=True, capture_output=True).returncode:
+        pytest.skip("this user cannot make a mount namespace")
+    (tmp_path / "disk").mkdir()
+    # Too little for Dagster's own records, and then too little for the models.
+    for spare_kb in (100, 3000):
+        command = ["unshare", "-rm", "sh", "-c", ON_A_SMALL_DISK, "sh", *LAPTIME, "run"]
+        environment = os.environ | {"SPARE_KB": str(spare_kb)}
+        run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        if run.returncode == 77:
+            pytest.skip("this user cannot mount a tmpfs")
+        assert run.returncode == 1
+        assert "space" in run.stderr.splitlines()[-1]
+        assert "Traceback" not in run.stderr
+        assert "forget" not in run.stderr
+        assert marts(pending) == scene.old
+    build(pending)
+    scene.check_recovered(pending)
+
+
+def scribble_on(path):
+    path.chmod(0o644)
+    with path.open("r+b") as stream:
+        stream.seek(path.stat().st_size // 2)
+        stream.write(b"damage" * 4)
+
+
+def loads_kept(home):
+    with open_writer(home) as writer:
+        return writer.row_counts("raw")["loads"]
+
+
+def test_a_writer_starts_from_the_newest_thing_that_is_sound(pending):
+    published = value(pending, "select count(*) from loads")
+    with open_writer(pending) as writer:
+        writer.load_all()
+    assert loads_kept(pending) == 2 * published
+    scribble_on(pending.build_database)
+    assert loads_kept(pending) == published
+    pending.build_database.unlink()
+    assert loads_kept(pending) == published
+    for path in (pending.build_database, pending.warehouse):
+        scribble_on(path)
+    assert loads_kept(pending) == 0
+
+
+def test_a_damaged_archive_file_is_named_and_blocks_nothing(scene, pending):
+    archive = Archive(pending)
+    content, record = archive.loads()[-2:]
+    scribble_on(archive.content_path(content.load_id))
+    archive.record_path(record.load_id).write_text("{")
+    scribble_on(pending.build_database)
+
+    said = laptime(pending, "run", status=1).stderr
+    assert str(archive.content_path(content.load_id)) in said
+    assert str(archive.record_path(record.load_id)) in said
+    loaded = value(pending, "select count(*) from loads where status = 'loaded'")
+    assert loaded == len(scene.load_ids) - 2
+
+    scene.ingest(pending)
+    build(pending)
+    scene.check_recovered(pending)
+    assert Refusals(pending).all() == []
+
+
+def test_a_failing_dbt_test_blocks_publishing_and_names_the_load(scene, tmp_path):
+    home = scene.copy(tmp_path / "home")
+    load = ingest(home, kernel_csv({"k": [7]}, 3), "odd.csv")
+    # Validation lets no such row in, so it stands for a fault in a reader.
+    with open_writer(home) as writer:
+        writer.load_all()
+        with writer.connect() as database:
+            database.execute("update raw.kernel_timings set mean_us = -7 where mean_us = 7")
+
+    said = laptime(home, "run", status=1).stderr
+    assert "kernel_timings_values" in said
+    assert f"laptime forget {load.load_id}  # odd.csv" in said
+    assert marts(home) == scene.old
+
+    generation = home.warehouse.resolve()
+    laptime(home, "forget", load.load_id)
+    assert home.warehouse.resolve() != generation
+    assert marts(home) == scene.old
+
+
+def test_a_damaged_run_history_is_named(home):
+    (home.dagster / "history").mkdir(parents=True)
+    (home.dagster / "history/runs.db").write_text("not a database" * 100)
+    assert f"Dagster cannot use {home.dagster}" in laptime(home, "run", status=1).stderr
