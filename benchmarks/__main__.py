@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import Unavailable
 
-NAMES = ("reading", "sharding", "detection", "sweeps")
+NAMES = ("reading", "sharding", "detection", "sweeps", "startup", "scale", "crashes")
 
 missed = False
 for name in sys.argv[1:] or NAMES:

@@ -30,13 +30,17 @@ def no_real_home():
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory):
-    """The demo's home, built once for all workers. Tests that write take a `demo_copy`."""
+def shared_folder(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
-    shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
-    output = shared / "demo.txt"
-    with locked(shared / "demo.lock", "the demo"):
-        home = Home.create(shared / "demo")
+    return base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+
+
+@pytest.fixture(scope="session")
+def demo(shared_folder):
+    """The demo's home, built once for all workers. Tests that write take a `demo_copy`."""
+    output = shared_folder / "demo.txt"
+    with locked(shared_folder / "demo.lock", "the demo"):
+        home = Home.create(shared_folder / "demo")
         if not output.exists():
             output.write_text(laptime(home, "demo").stdout)
     return home

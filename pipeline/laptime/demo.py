@@ -22,7 +22,7 @@ _LABELS = {
     "profiling_base.csv.gz": Labels("akg"),
     "inventory_main.csv": Labels("flaggems", date(2026, 8, 12)),
 }
-_PLANS = """
+PLANS = """
 # Added by `laptime demo`.
 [[plans]]
 name = "cuda"
@@ -55,7 +55,7 @@ def ingest_samples(home: Home) -> Receipt:
             )
     if not any(plan.project == _PYTORCH.project for plan in read_settings(home).plans):
         with home.settings_file.open("a", encoding="utf-8") as settings:
-            settings.write(_PLANS)
+            settings.write(PLANS)
     for name, labels in _LABELS.items():
         take_path(intake, SAMPLES / name, labels, _ORIGIN)
     return intake.receipt

@@ -1,11 +1,20 @@
+import pickle
+
 import pytest
 
+from laptime.store.lock import locked
 from tests.faults.scene import Scene
 
 
 @pytest.fixture(scope="session")
-def scene(new_home, tmp_path_factory):
-    return Scene.make(new_home(), new_home(), tmp_path_factory.mktemp("new"))
+def scene(shared_folder, new_home, tmp_path_factory):
+    """Built once for all workers."""
+    stored = shared_folder / "scene.pickle"
+    with locked(shared_folder / "scene.lock", "the scene"):
+        if not stored.exists():
+            made = Scene.make(new_home(), new_home(), tmp_path_factory.mktemp("new"))
+            stored.write_bytes(pickle.dumps(made))
+    return pickle.loads(stored.read_bytes())
 
 
 @pytest.fixture

@@ -98,14 +98,8 @@ def target_dir(home: Home) -> Path:
     return home.build / "dbt"
 
 
-def invoke(
-    home: Home,
-    arguments: Sequence[str],
-    inherit: Sequence[int] = (),
-) -> DbtResult:
-    """Run one dbt command on the build database. dbt inherits the descriptors in `inherit`."""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
-    environment |= {
+def environment(home: Home) -> dict[str, str]:
+    return {
         "DBT_PROJECT_DIR": str(PROJECT_DIR),
         "DBT_PROFILES_DIR": str(PROJECT_DIR),
         "DBT_TARGET_PATH": str(target_dir(home)),
@@ -114,11 +108,16 @@ def invoke(
         "DBT_LOG_LEVEL_FILE": "none",
         "LAPTIME_MEMORY_LIMIT": read_settings(home).storage.memory_limit,
     }
+
+
+def invoke(home: Home, arguments: Sequence[str], inherit: Sequence[int] = ()) -> DbtResult:
+    """Run one dbt command on the build database. dbt inherits the descriptors in `inherit`."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
     result = DbtResult()
     with subprocess.Popen(
         [*_DBT, *arguments],
         cwd=home.build,
-        env=environment,
+        env=inherited | environment(home),
         pass_fds=inherit,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,

@@ -1,0 +1,38 @@
+"""What a run on the samples costs over dbt alone."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Figure, laptime, measure, ratio
+from laptime.demo import ingest_samples
+from laptime.home import Home
+from laptime.store import dbt
+from laptime.store.writer import open_writer
+
+REPEATS = 3
+
+
+def bare_dbt_build_s(home: Home) -> float:
+    """On raw tables that are already loaded, and without the unit tests that a run leaves out."""
+    with open_writer(home) as writer:
+        writer.load_all()
+    command = [Path(sys.executable).with_name("dbt"), "build"]
+    command += ["--exclude-resource-type", "unit_test"]
+    return measure(command, cwd=home.build, env=os.environ | dbt.environment(home)).seconds
+
+
+def run(scratch: Path) -> Iterator[Figure]:
+    template = Home.create(scratch / "template")
+    ingest_samples(template)
+    dbt.manifest(template)
+    bare, first, again = [], [], []
+    for repeat in range(REPEATS):
+        peer, ours = (Home(shutil.copytree(template.root, scratch / f"{n}{repeat}")) for n in "ab")
+        bare.append(bare_dbt_build_s(peer))
+        first.append(laptime(ours, "run").seconds)
+        again.append(laptime(ours, "run").seconds)
+    yield ratio("A run on the samples, over a bare dbt build", min(first), min(bare), 2)
+    yield ratio("A run with nothing new, over that run", min(again), min(first), 1)
