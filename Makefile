@@ -21,8 +21,9 @@ demo: setup
 	.venv-worker/bin/pip install --quiet torch==2.13.0 pytest
 	touch $@
 
+# Files go out in name order, which starts the slow ones early.
 test: setup .venv-worker/.installed
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .

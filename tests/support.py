@@ -85,9 +85,9 @@ def kernel_csv(series, first_run=0):
     return "\n".join(["kernel,run_id,run_at,mean_us", *lines])
 
 
-def build(home, from_scratch=False):
+def build(home):
     """What a run does, without the seconds that Dagster takes to start."""
-    with open_writer(home, from_scratch) as writer:
+    with open_writer(home) as writer:
         writer.load_all()
         result = writer.transform()
         assert result.succeeded, result.errors

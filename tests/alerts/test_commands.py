@@ -1,7 +1,7 @@
 import json
 
 from laptime.store.archive import Archive
-from tests.support import build, kernel_csv, laptime, rows
+from tests.support import kernel_csv, laptime, marts, rows
 
 AKG = ("--project", "akg")
 KERNEL = "Fused_Tanh_fusion_13338471314311102235_kernel"
@@ -32,7 +32,9 @@ def test_a_shift_gates_until_it_is_acknowledged_and_that_survives_a_rebuild(demo
     )
     assert listed(demo_copy, *gate) == []
 
-    build(demo_copy, from_scratch=True)
+    before = marts(demo_copy)
+    assert "Loaded 5 files" in laptime(demo_copy, "rebuild").stdout
+    assert marts(demo_copy) == before
     assert rows(demo_copy, "select state, note from kernel_run_shifts") == [
         ("acknowledged", "it's known")
     ]

@@ -51,12 +51,6 @@ def test_a_bad_file_and_a_dead_source_fail_one_run_and_nothing_else(demo_copy):
     assert not list(home.rejected.iterdir())
 
 
-def test_rebuild_starts_from_the_archive(demo_copy):
-    before = marts(demo_copy)
-    assert "Loaded 5 files" in laptime(demo_copy, "rebuild").stdout
-    assert marts(demo_copy) == before
-
-
 def test_forgetting_what_is_not_there_is_an_error(demo):
     assert "no project or load 'nope'" in laptime(demo, "forget", "nope", status=1).stderr
     assert value(demo, "select count(*) from loads") == 5

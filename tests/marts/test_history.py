@@ -27,9 +27,13 @@ def piecemeal(new_home):
     times(home, 4, 2)
     disabled(home, 2, "x", "y")
     ingest(home, kernel_csv({"k": [*STEP[4:7], 99]}, first_run=4))
-    ingest(home, {"linux": {"cpu": {"a": 7}}}, project="other", date=day(1))
+    for project in ("left_alone", "tolerant"):
+        ingest(home, kernel_csv({"k": STEP}), project=project)
+        for number, seconds in enumerate(STEP):
+            ingest(home, {"linux": {"cpu": {"a": 9 * seconds}}}, project=project, date=day(number))
     build(home)
 
+    home.settings_file.write_text('[[thresholds]]\nproject = "tolerant"\nmin_change = 2')
     times(home, 1, 1.5)
     times(home, 1, 2)
     Archive(home).remove(mistake.load_id)
@@ -57,9 +61,19 @@ def test_a_late_snapshot_decides_what_the_next_one_carried_over(piecemeal):
 
 
 def test_overlapping_kernel_files_give_one_row_for_each_run(piecemeal):
-    sql = "select mean_us, is_carried_over from kernel_timings order by run_at"
-    assert rows(piecemeal, sql) == [(mean, run == 4) for run, mean in enumerate(STEP)]
-    assert rows(piecemeal, "select run_id from kernel_regressions") == [("r5",)]
+    sql = "select mean_us, is_carried_over from kernel_timings where project = ? order by run_at"
+    assert rows(piecemeal, sql, "default") == [(mean, run == 4) for run, mean in enumerate(STEP)]
+
+
+def test_a_project_keeps_its_findings_until_its_data_or_a_threshold_changes(piecemeal):
+    assert rows(piecemeal, "select project, kind, run_id from findings order by all") == [
+        ("default", "kernel", "r5"),
+        ("left_alone", "kernel", "r5"),
+        ("left_alone", "test", str(day(5))),
+    ]
+    for kind in ("kernel", "test"):
+        sql = f"select distinct project from intermediate.int_{kind}_series where is_stale"
+        assert rows(piecemeal, sql) == ([("default",)] if kind == "kernel" else [])
 
 
 def test_a_test_is_disabled_since_its_current_period_began(piecemeal):
@@ -70,6 +84,7 @@ def test_a_test_is_disabled_since_its_current_period_began(piecemeal):
 def test_a_rebuild_gives_the_same_marts(piecemeal, new_home):
     clean = new_home()
     shutil.copytree(piecemeal.archive, clean.archive, dirs_exist_ok=True)
+    shutil.copy(piecemeal.settings_file, clean.root)
     build(clean)
     assert marts(clean, without=()) == marts(piecemeal, without=())
 

@@ -58,3 +58,21 @@ def test_refusals(content, cause):
 def test_real_reports(file, counts):
     found = Counter(frame(corpus(f"junit/{file}"))["outcome"])
     assert (found["passed"], found["failed"], found["error"], found["skipped"]) == counts
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_character_may_straddle_the_pieces_that_a_large_report_is_read_in(encoding):
+    names = [f"{'😀' * 2000}{i}" for i in range(300)]
+    content = junit(*(("C", name, 1) for name in names)).encode(encoding)
+    assert frame(content)["test_name"].to_list() == names
+
+
+def test_a_bad_byte_far_into_a_report_is_placed():
+    content = junit(("C", "é" * 1_000_000 + "?", 1)).encode().replace(b"?", b"\xff")
+    place = content.index(b"\xff")
+    assert f"byte {place:,}: this is not utf-8" in refusal(content)
+
+
+def test_utf_16_with_no_byte_order_is_explained():
+    content = junit(("C", "test_a", 1)).encode("utf-16-le")
+    assert "--encoding" in refusal(content, encoding="utf-16")

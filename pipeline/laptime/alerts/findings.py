@@ -27,6 +27,9 @@ _MEMBERS = """
     order by time_lost_s desc, change_id
 """
 
+# Each unit, its size in seconds, and the shortest time that is given in it.
+_TIME_UNITS = (("h", 3600, 5400), ("min", 60, 90), ("s", 1, 1), ("ms", 1e-3, 1e-3))
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -70,22 +73,15 @@ def span(finding: Record) -> str:
 
 
 def percent(ratio: float) -> str:
-    return (
-        f"{ratio - 1:+.0%}" if ratio < 3 else f"{ratio:.3g}x" if ratio < 100 else f"{ratio:,.0f}x"
-    )
+    return f"{ratio - 1:+.0%}" if ratio < 3 else f"{_three_digits(ratio)}x"
 
 
 def duration(seconds: float) -> str:
-    for unit, size, smallest in (
-        ("h", 3600, 5400),
-        ("min", 60, 90),
-        ("s", 1, 1),
-        ("ms", 1e-3, 1e-3),
-    ):
+    for unit, size, smallest in _TIME_UNITS:
         if abs(seconds) >= smallest:
-            return (
-                f"{seconds / size:,.0f} {unit}"
-                if abs(seconds) >= 100 * size
-                else f"{seconds / size:.3g} {unit}"
-            )
-    return f"{seconds * 1e6:.3g} us"
+            return f"{_three_digits(seconds / size)} {unit}"
+    return f"{_three_digits(seconds * 1e6)} us"
+
+
+def _three_digits(number: float) -> str:
+    return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"

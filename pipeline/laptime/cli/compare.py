@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 from laptime.alerts.findings import percent
-from laptime.cli import ingest
+from laptime.cli.labels import (
+    Config,
+    Decimal,
+    Device,
+    Encoding,
+    Job,
+    Order,
+    Project,
+    Suite,
+    UnitOption,
+    checked_labels,
+)
 from laptime.cli.options import HomeOption
 from laptime.cli.output import ListFormat, print_list
 from laptime.cli.terminal import say
@@ -17,11 +28,11 @@ def compare(
     paths: Annotated[
         list[Path], typer.Argument(help="Results of one run: files, folders or archives.")
     ],
-    project: ingest.Project = DEFAULT,
-    job: ingest.Job = None,
-    config: ingest.Config = None,
-    suite: ingest.Suite = None,
-    device: ingest.Device = None,
+    project: Project = DEFAULT,
+    job: Job = None,
+    config: Config = None,
+    suite: Suite = None,
+    device: Device = None,
     format: ListFormat = "table",
     fail_on_new: Annotated[
         bool,
@@ -29,17 +40,17 @@ def compare(
             "--fail-on-new", help="Exit with 1 if anything is slower, or nothing has a baseline."
         ),
     ] = False,
-    unit: ingest.UnitOption = None,
-    decimal: ingest.Decimal = None,
-    date_order: ingest.Order = None,
-    encoding: ingest.Encoding = None,
+    unit: UnitOption = None,
+    decimal: Decimal = None,
+    date_order: Order = None,
+    encoding: Encoding = None,
     home: HomeOption = None,
 ) -> None:
     """Judge a pull request's results against history, without storing them."""
     from laptime.alerts import compare as judge
     from laptime.sources.local import read_only
 
-    labels = ingest.checked_labels(
+    labels = checked_labels(
         project=project, job=job, config=config, suite=suite, device=device,
         unit=unit, decimal=decimal, date_order=date_order, encoding=encoding,
     )  # fmt: skip

@@ -1,40 +1,33 @@
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
+from laptime.cli.labels import (
+    Config,
+    Decimal,
+    Device,
+    Encoding,
+    FormatName,
+    Job,
+    Order,
+    Project,
+    Suite,
+    UnitOption,
+    checked_labels,
+)
 from laptime.cli.options import HomeOption
 from laptime.cli.terminal import printable, say, showing_progress
 from laptime.errors import LaptimeError, counted
 from laptime.home import Home
-from laptime.labels import DEFAULT, DateOrder, DecimalMark, Labels, Unit
+from laptime.labels import DEFAULT
 
 if TYPE_CHECKING:
     from laptime.store.intake import Receipt
 
 _FILES_SHOWN = 20
-_AMBIGUITY = "Where a file is ambiguous"
-
-Project = Annotated[str, Option(help="The project. Projects never mix.")]
-FormatName = Annotated[str | None, Option(help="Default: detected from the content.")]
-Job = Annotated[str | None, Option(help="The CI job that the test results come from.")]
-Config = Annotated[str | None, Option(help="The test config within the job.")]
-Suite = Annotated[str | None, Option(help="The suite that the kernels belong to.")]
-Device = Annotated[str | None, Option(help="The device that ran the kernels.")]
-UnitOption = Annotated[
-    Unit | None, Option(help="The unit of times that state none.", rich_help_panel=_AMBIGUITY)
-]
-Decimal = Annotated[
-    DecimalMark | None, Option(help="The decimal mark.", rich_help_panel=_AMBIGUITY)
-]
-Order = Annotated[
-    DateOrder | None, Option(help="Whether day or month comes first.", rich_help_panel=_AMBIGUITY)
-]
-Encoding = Annotated[
-    str | None, Option(help="The text encoding, such as `cp1251`.", rich_help_panel=_AMBIGUITY)
-]
 
 
 def ingest(
@@ -114,18 +107,6 @@ def accept(
     intake.accept_held(held_id)
     print_receipt(folder, intake.receipt)
     say("Next: laptime run")
-
-
-def checked_labels(**given: Any) -> Labels:
-    from laptime.readers import format_named
-
-    try:
-        labels = Labels(**{name: value for name, value in given.items() if value})
-        if labels.format:
-            format_named(labels.format)
-    except LaptimeError as error:
-        raise typer.BadParameter(str(error)) from error
-    return labels
 
 
 def print_receipt(home: Home, receipt: "Receipt") -> None:

@@ -7,7 +7,7 @@ import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -44,11 +44,22 @@ class Document:
         try:
             return self._decode(self.data, errors="strict")
         except UnicodeDecodeError as error:
-            raise BadInput(
-                f"this is not {error.encoding} text. If the file is whole, name its encoding "
-                "with --encoding.",
-                f"byte {error.start:,}",
-            ) from error
+            raise _not_text(error) from error
+
+    def pieces(self) -> Iterator[str]:
+        """The text, a megabyte at a time. Whole, it can take four times the file's size."""
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        for start in range(0, len(self.data), _HEAD_BYTES):
+            end = start + _HEAD_BYTES
+            try:
+                piece = decoder.decode(self.data[start:end], final=end >= len(self.data))
+            except UnicodeDecodeError as error:
+                raise _not_text(error, min(end, len(self.data)) - len(error.object)) from error
+            except UnicodeError as error:
+                raise BadInput(
+                    f"{error}. Name the byte order, as in --encoding utf-16-le."
+                ) from error
+            yield piece if start else piece.removeprefix("\ufeff")
 
     @property
     def is_json(self) -> bool:
@@ -98,6 +109,14 @@ class Document:
             return data.decode(self.encoding, errors).removeprefix("\ufeff")
         except LookupError as error:
             raise BadInput(f"--encoding {shown(self.encoding)} is not a known encoding") from error
+
+
+def _not_text(error: UnicodeDecodeError, offset: int = 0) -> BadInput:
+    return BadInput(
+        f"this is not {error.encoding} text. If the file is whole, name its encoding "
+        "with --encoding.",
+        f"byte {offset + error.start:,}",
+    )
 
 
 def gunzip(content: bytes) -> bytes:

@@ -14,8 +14,6 @@ from laptime.parsing.document import Document
 OnStart = Callable[[str, dict[str, str], int], None]
 """Takes a tag, its attributes and its line."""
 
-_CHARACTERS_PER_FEED = 1 << 22
-
 
 class _Target:
     def __init__(self, on_start: OnStart, on_end: Callable[[str], None]) -> None:
@@ -43,11 +41,10 @@ class _Target:
 
 def scan_xml(document: Document, on_start: OnStart, on_end: Callable[[str], None]) -> None:
     target = _Target(on_start, on_end)
-    text = document.text.lstrip()
     is_at_end = False
     try:
-        for start in range(0, len(text), _CHARACTERS_PER_FEED):
-            target.parser.feed(text[start : start + _CHARACTERS_PER_FEED])
+        for index, piece in enumerate(document.pieces()):
+            target.parser.feed(piece if index else piece.lstrip())
         is_at_end = True
         target.parser.close()
     except DefusedXmlException as error:

@@ -1,0 +1,42 @@
+"""The options that label a file, for the commands that read one."""
+
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from laptime.errors import LaptimeError
+from laptime.labels import DateOrder, DecimalMark, Labels, Unit
+
+_AMBIGUITY = "Where a file is ambiguous"
+
+Project = Annotated[str, Option(help="The project. Projects never mix.")]
+FormatName = Annotated[str | None, Option(help="Default: detected from the content.")]
+Job = Annotated[str | None, Option(help="The CI job that the test results come from.")]
+Config = Annotated[str | None, Option(help="The test config within the job.")]
+Suite = Annotated[str | None, Option(help="The suite that the kernels belong to.")]
+Device = Annotated[str | None, Option(help="The device that ran the kernels.")]
+UnitOption = Annotated[
+    Unit | None, Option(help="The unit of times that state none.", rich_help_panel=_AMBIGUITY)
+]
+Decimal = Annotated[
+    DecimalMark | None, Option(help="The decimal mark.", rich_help_panel=_AMBIGUITY)
+]
+Order = Annotated[
+    DateOrder | None, Option(help="Whether day or month comes first.", rich_help_panel=_AMBIGUITY)
+]
+Encoding = Annotated[
+    str | None, Option(help="The text encoding, such as `cp1251`.", rich_help_panel=_AMBIGUITY)
+]
+
+
+def checked_labels(**given: Any) -> Labels:
+    from laptime.readers import format_named
+
+    try:
+        labels = Labels(**{name: value for name, value in given.items() if value})
+        if labels.format:
+            format_named(labels.format)
+    except LaptimeError as error:
+        raise typer.BadParameter(str(error)) from error
+    return labels
