@@ -13,7 +13,7 @@ from laptime.home import Home
 from laptime.warehouse import connect
 
 USUAL, LARGE = 90, 900
-REPEATS = 3
+REPEATS = 5
 QUESTIONS = Path(__file__).parents[1] / "docs/questions.md"
 SCANS_EVERYTHING = "This reads all of history."
 
