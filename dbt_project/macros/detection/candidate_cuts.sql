@@ -19,7 +19,7 @@ windows as (
         *,
         list_transform(
             range(1, run_count + {{ width }}),
-            lambda i: wide[i + {{ range(1, width + 1) | join('] + wide[i + ') }}]
+            lambda i: 0 {%- for step in range(width | int) %} + wide[i + {{ step + 1 }}]{% endfor %}
         ) as sums
     from padded
 ),
@@ -40,8 +40,8 @@ contrasts as (
     select
         *,
         list_transform(
-            gaps,
-            lambda gap, i: gap / (noise * sqrt(1 / least(i, {{ width }}) + 1 / least(run_count - i, {{ width }})))
+            range(1, run_count),
+            lambda i: gaps[i] / (noise * sqrt(1 / least(i, {{ width }}) + 1 / least(run_count - i, {{ width }})))
         ) as contrasts
     from gaps
 ),
@@ -73,7 +73,10 @@ stretches as (
         min_score,
         unnest(positions) as position,
         unnest(
-            list_transform(positions, lambda cut, i: levels[coalesce(positions[i - 1], 0) + 1:cut])
+            list_transform(
+                range(1, len(positions) + 1),
+                lambda i: levels[coalesce(positions[i - 1], 0) + 1:positions[i]]
+            )
         ) as stretch,
         unnest(list_transform(
             positions,

@@ -33,6 +33,7 @@ padded as (
         series_id,
         cohort_id,
         values,
+        range(1, len(values) + 1) as runs,
         coalesce(shifts, []) as shifts,
         list_concat(repeat([0::double], len(values) - coalesce(len(totals), 0)), totals) as shifted_by
     from {{ histories }}
@@ -43,7 +44,7 @@ padded as (
 unshifted as materialized (
     select
         * exclude (values),
-        list_transform(values, lambda value, i: ln(value) - shifted_by[i]) as measured
+        list_transform(runs, lambda i: ln(values[i]) - shifted_by[i]) as measured
     from padded
 ),
 
@@ -54,7 +55,7 @@ own_noise as materialized (
         cohort_id,
         greatest(len(measured) - 2, 0) as weight,
         1.048 * list_aggregate(
-            list_transform(measured[2:], lambda later, i: abs(later - measured[i])), 'quantile_disc', 0.5
+            list_transform(runs[2:], lambda i: abs(measured[i] - measured[i - 1])), 'quantile_disc', 0.5
         ) as noise
     from unshifted
 ),
@@ -94,8 +95,8 @@ smoothed as (
     select
         *,
         list_transform(
-            measured,
-            lambda own, i: {{ median_of_five('wide[i]', 'wide[i + 1]', 'wide[i + 3]', 'wide[i + 4]', 'own') }}
+            runs,
+            lambda i: {{ median_of_five('wide[i]', 'wide[i + 1]', 'wide[i + 3]', 'wide[i + 4]', 'wide[i + 2]') }}
         ) as middles
     from widened
 )
@@ -104,13 +105,13 @@ select
     series_id,
     noise,
     list_transform(
-        middles, lambda middle, i: least(greatest(measured[i], middle - 2 * noise), middle + 2 * noise)
+        runs, lambda i: least(greatest(measured[i], middles[i] - 2 * noise), middles[i] + 2 * noise)
     ) as levels,
     shifted_by,
     shifts,
     {# The third highest, since two can be chance. #}
     coalesce(
-        list_aggregate(list_transform(middles, lambda middle, i: abs(measured[i] - middle)), 'max', 3)[3], 0
+        list_aggregate(list_transform(runs, lambda i: abs(measured[i] - middles[i])), 'max', 3)[3], 0
     ) as usual_spike
 from smoothed
 {% endmacro %}
