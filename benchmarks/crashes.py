@@ -1,8 +1,7 @@
-"""kill -9 at random moments of ingests and runs. Each time, the next run must put it right."""
+"""kill -9 at random moments of ingests and runs, which a later run must put right."""
 
 import random
-import shutil
-import time
+import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,54 +9,57 @@ from pathlib import Path
 
 from benchmarks.harness import Figure, best_of
 from laptime.home import Home
+from laptime.store import dbt
 from tests.faults.scene import Scene, killed
 from tests.support import laptime, marts
 
-KILLS = 50
+ROUNDS = 10
+RUNS_KILLED_A_ROUND = 4
 AT_ONCE = 2
 
 
-def crash(scene: Scene, folder: Path, command: str, after_s: float, with_children: bool) -> str:
-    """What the kill left published, or what went wrong."""
-    home = scene.copy(folder)
-    try:
-        if command == "run":
-            scene.ingest(home)
-        arguments = [scene.new_files] if command == "ingest" else []
-        with killed(home, command, *arguments, with_children=with_children) as process:
-            time.sleep(after_s)
-            has_ended = process.poll() is not None
+def kill(home: Home, arguments: list[object], within_s: float, chance: random.Random) -> None:
+    """Half of the kills spare the command's children. One that comes too late is tried sooner."""
+    while True:
+        with killed(home, *arguments, with_children=chance.random() < 0.5) as process:
+            after_s = chance.uniform(0.1, 1) * within_s
+            try:
+                assert process.wait(after_s) == 0, process.stderr.read()
+            except subprocess.TimeoutExpired:
+                return
+        within_s = after_s
+
+
+def one_round(scene: Scene, home: Home, takes_s: dict[str, float], seed: int) -> Iterator[str]:
+    """What each kill left published. Each falls on what the one before it left."""
+    chance = random.Random(seed)
+    for command, *arguments in [["ingest", scene.new_files], *[["run"]] * RUNS_KILLED_A_ROUND]:
+        kill(home, [command, *arguments], takes_s[command], chance)
         scene.check_whole(home)
-        left = "old" if marts(home) == scene.old else "new"
+        yield f"{command} killed, {'old' if marts(home) == scene.old else 'new'} warehouse"
         if command == "ingest":
             scene.ingest(home)
-        laptime(home, "run")
-        scene.check_recovered(home)
-    except AssertionError as error:
-        return f"FAILED ({command} killed after {after_s:.2f} s: {error})"
-    shutil.rmtree(folder)
-    return "too late" if has_ended else f"{command} killed, {left} warehouse"
+    laptime(home, "run")
+    scene.check_recovered(home)
 
 
 def run(scratch: Path) -> Iterator[Figure]:
+    published, clean = Home.create(scratch / "published"), Home.create(scratch / "clean")
+    dbt.manifest(published)
     (scratch / "new").mkdir()
-    scene = Scene.make(Home.create(scratch / "a"), Home.create(scratch / "b"), scratch / "new")
-    home = scene.copy(scratch / "timed")
-    takes_s = {"ingest": best_of(1, lambda: scene.ingest(home))}
-    takes_s["run"] = best_of(1, lambda: laptime(home, "run"))
+    scene = Scene.make(published, clean, scratch / "new")
+    timed = scene.copy(scratch / "timed")
+    takes_s = {"ingest": best_of(1, lambda: scene.ingest(timed))}
+    takes_s["run"] = best_of(1, lambda: laptime(timed, "run"))
 
-    def attempt(number: int) -> str:
-        chance = random.Random(number)
-        command = "run" if number % 5 else "ingest"
-        while True:
-            # Two at once run slower than the one that was timed.
-            after_s = chance.uniform(0.2, 1.3) * takes_s[command]
-            outcome = crash(scene, scratch / str(number), command, after_s, number % 2 == 0)
-            if outcome != "too late":
-                return outcome
+    def play(seed: int) -> list[str]:
+        try:
+            return list(one_round(scene, scene.copy(scratch / str(seed)), takes_s, seed))
+        except AssertionError as error:
+            return [f"FAILED (round {seed}: {error})"]
 
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        outcomes = Counter(pool.map(attempt, range(KILLS)))
-    failures = sum(count for outcome, count in outcomes.items() if outcome.startswith("FAILED"))
+        outcomes = Counter(outcome for round in pool.map(play, range(ROUNDS)) for outcome in round)
+    failures = sum(outcome.startswith("FAILED") for outcome in outcomes)
     detail = "; ".join(f"{count} times {outcome}" for outcome, count in outcomes.most_common())
-    yield Figure(f"Of {KILLS} kills, those not put right", failures, at_most=0, detail=detail)
+    yield Figure(f"Of {ROUNDS} rounds of kills, those not put right", failures, 0, detail=detail)
