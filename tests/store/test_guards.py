@@ -71,7 +71,6 @@ def test_archives_give_their_reports_and_unpack_nothing(home, packed):
         (gzip.compress(bytes(2 << 20)), "more than 1 MiB"),
         (zipped({"xl/workbook.xml": b"<workbook/>"}), "Save the sheet as CSV"),
     ],
-    ids=range(7),
 )
 def test_what_is_damaged_or_too_large_is_refused_whole(home, monkeypatch, content, cause):
     monkeypatch.setattr(limits, "MAX_MEMBERS", 10)
