@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any, NoReturn
 
 import dagster as dg
@@ -45,7 +45,7 @@ class RunOutcome:
 def catch_up_request(home: Home) -> dg.RunRequest:
     """A run that loads what is pending, over the days since the last publish."""
     today = clock.today()
-    published_on = generations.published_on(home) or date.min
+    published_on = generations.published_at(home).date()
     first_day = max(published_on, home.created_on(), today - _LONGEST_CATCH_UP)
     return dg.RunRequest(
         tags={

@@ -1,10 +1,13 @@
 """A full disk, damaged files, and data that fails a dbt test."""
 
 import os
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from laptime.schemas import TABLES
 from laptime.store.archive import Archive
 from laptime.store.refusals import Refusals
 from laptime.store.writer import open_writer
@@ -82,6 +85,30 @@ def test_a_damaged_archive_file_is_named_and_blocks_nothing(scene, pending):
     build(pending)
     scene.check_recovered(pending)
     assert Refusals(pending).all() == []
+
+
+@pytest.mark.parametrize("harm", [scribble_on, Path.unlink])
+def test_damage_to_a_file_that_is_already_loaded_is_named_once(scene, tmp_path, harm):
+    def newly_refused():
+        with open_writer(home) as writer:
+            assert not any(writer.load(table).loaded_files for table in TABLES.values())
+            assert writer.row_counts("raw")["loads"] == len(archive.ids())
+            return writer.load_bookkeeping()
+
+    home = scene.copy(tmp_path / "home")
+    archive = Archive(home)
+    path = archive.content_path(archive.loads()[0].load_id)
+    backup = shutil.copy2(path, tmp_path)
+    assert newly_refused() == []
+
+    harm(path)
+    [refusal] = newly_refused()
+    assert str(path) in refusal.reason
+    assert newly_refused() == []
+
+    shutil.copy2(backup, path)
+    newly_refused()
+    assert Refusals(home).all() == []
 
 
 def test_a_failing_dbt_test_blocks_publishing_and_names_the_load(scene, tmp_path):

@@ -95,6 +95,14 @@ class Archive:
             return False
         return True
 
+    def is_touched(self, load: Load, since: datetime) -> bool:
+        """Whether its content has been written, replaced or deleted since then."""
+        try:
+            # Unlike the modification time, this one cannot be set back by a copy or a restore.
+            return self.content_path(load.load_id).stat().st_ctime >= since.timestamp()
+        except OSError:
+            return True
+
     def remove(self, load_id: str) -> None:
         self.record_path(load_id).unlink(missing_ok=True)
         self.content_path(load_id).unlink(missing_ok=True)

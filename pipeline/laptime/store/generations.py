@@ -5,7 +5,7 @@ make it unopenable, and a process that reconnects would be handed its cached, ol
 """
 
 import shutil
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from laptime import clock
@@ -45,7 +45,7 @@ def newest_intact(home: Home) -> Path | None:
     return next(filter(seal.is_intact, databases), None)
 
 
-def published_on(home: Home) -> date | None:
-    if not home.warehouse.exists():
-        return None
-    return datetime.fromtimestamp(home.warehouse.stat().st_mtime, UTC).date()
+def published_at(home: Home) -> datetime:
+    """The start of 1970, if nothing is published."""
+    timestamp = home.warehouse.stat().st_mtime if home.warehouse.exists() else 0
+    return datetime.fromtimestamp(timestamp, UTC)

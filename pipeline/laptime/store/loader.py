@@ -13,7 +13,7 @@ from laptime.home import Home
 from laptime.labels import Labels
 from laptime.parsing.document import Document
 from laptime.schemas import KERNEL_TIMINGS, LOADS, Table
-from laptime.store import raw
+from laptime.store import generations, raw
 from laptime.store.archive import Archive, Load
 from laptime.store.refusals import Refusal, Refusals
 
@@ -34,6 +34,7 @@ class Loader:
     def __init__(self, home: Home) -> None:
         self.archive = Archive(home)
         self.refusals = Refusals(home)
+        self.published_at = generations.published_at(home)
         self.ids = self.archive.ids()
         self.loads = [load for load in self.archive.loads() if load.load_id in self.ids]
         for load_id in self.ids - {load.load_id for load in self.loads}:
@@ -51,12 +52,12 @@ class Loader:
             _remove(database, table, forgotten)
             database.execute("commit")
 
-        wanted = [
-            load
-            for load in self.loads
-            if table.name in load.row_counts
-            and (load.load_id not in present or load.arrived_at.date() in reread)
-        ]
+        wanted = []
+        for load in (load for load in self.loads if table.name in load.row_counts):
+            if load.load_id not in present or load.arrived_at.date() in reread:
+                wanted.append(load)
+            elif self.archive.is_touched(load, since=self.published_at):
+                self._verify(load, table)
         # In date order, so that DuckDB can skip old rows when it looks for recent days.
         wanted.sort(key=lambda load: (load.labels.project, load.measured_on))
         result = Loaded(removed_files=len(forgotten))
@@ -72,6 +73,15 @@ class Loader:
                 result.loaded_rows += batch_rows
                 batch, batch_rows = [], 0
         return result
+
+    def _verify(self, load: Load, table: Table) -> None:
+        """A rebuild would lose a damaged load's rows, so say so while backups still have it."""
+        try:
+            self.archive.content(load)
+        except BadInput as error:
+            self._note_damage(load.load_id, str(error), load, table)
+        else:
+            self.refusals.remove(load.load_id)
 
     def _read(self, load: Load, table: Table) -> pl.DataFrame | None:
         try:
