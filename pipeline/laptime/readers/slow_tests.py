@@ -1,11 +1,9 @@
 """A list of slow tests. PyTorch's JSON maps `name (module.Class)` to seconds."""
 
-from laptime.errors import shown
 from laptime.parsing.document import Document
-from laptime.parsing.values import expect, number
 from laptime.readers import plain_lists
 from laptime.readers.format import Contents, Format
-from laptime.readers.test_names import UNITTEST_KEY, names_a_test, split_test_key
+from laptime.readers.test_names import UNITTEST_KEY, names_a_test, timed_tests
 from laptime.schemas import SLOW_TESTS
 
 
@@ -25,11 +23,7 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> Contents:
     if document.is_blank or not document.is_json:
         return Contents({SLOW_TESTS: SLOW_TESTS.frame(plain_lists.entries(document))})
-    rows = []
-    for key, seconds in expect(document.json, dict, "top level").items():
-        place = f"key {shown(key, 160)}"
-        rows.append({**split_test_key(key, place), "duration_s": number(seconds, place)})
-    return Contents({SLOW_TESTS: SLOW_TESTS.frame(rows)})
+    return Contents({SLOW_TESTS: SLOW_TESTS.frame(timed_tests(document.json))})
 
 
 FORMAT = Format("slow-tests", SLOW_TESTS, recognises, read)

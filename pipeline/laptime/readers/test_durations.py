@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from laptime.errors import shown
 from laptime.parsing.document import Document, unique_keys
-from laptime.parsing.values import expect, number
 from laptime.readers.format import Contents, Format
-from laptime.readers.test_names import split_test_key
+from laptime.readers.test_names import timed_tests
 from laptime.schemas import TEST_DURATIONS
 
 
@@ -27,11 +25,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> Contents:
-    rows = []
-    for key, seconds in expect(_durations(document), dict, "top level").items():
-        place = f"key {shown(key, 160)}"
-        rows.append({**split_test_key(key, place), "duration_s": number(seconds, place)})
-    return Contents({TEST_DURATIONS: TEST_DURATIONS.frame(rows)})
+    return Contents({TEST_DURATIONS: TEST_DURATIONS.frame(timed_tests(_durations(document)))})
 
 
 FORMAT = Format("test-durations", TEST_DURATIONS, recognises, read)

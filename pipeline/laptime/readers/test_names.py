@@ -1,8 +1,10 @@
 """Ways to name a test: `name (module.Class)`, pytest's node id, and `module.Class.name`."""
 
 import re
+from typing import Any
 
 from laptime.errors import BadInput, shown
+from laptime.parsing.values import expect, number
 
 UNITTEST_KEY = re.compile(
     r"(?P<name>[^\s\[]+(?:\[.*\])?) +\((?:(?P<module>[^\s()]+)\.)?(?P<class>[^\s.()]+)\)"
@@ -35,3 +37,12 @@ def split_test_key(key: str, place: str, may_be_dotted: bool = False) -> dict[st
 
 def names_a_test(text: str) -> bool:
     return bool(UNITTEST_KEY.fullmatch(text) or NODE_ID.fullmatch(text))
+
+
+def timed_tests(stored: Any) -> list[dict[str, Any]]:
+    """Rows from a JSON object that maps each test's name to seconds."""
+    rows = []
+    for key, seconds in expect(stored, dict, "top level").items():
+        place = f"key {shown(key, 160)}"
+        rows.append({**split_test_key(key, place), "duration_s": number(seconds, place)})
+    return rows
