@@ -33,7 +33,10 @@ def model_assets(manifest: dict[str, Any]) -> dg.AssetsDefinition:
     def transform(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Any]:
         if writer.is_stale():
             result = writer.transform()
-            context.log.info("\n".join(result.log))
+            # For the UI alone: the writer has already logged each line to the terminal.
+            context.instance.report_engine_event(
+                "\n".join(result.log), context.run, step_key=context.op_execution_context.op.name
+            )
         else:
             context.log.info("Nothing has changed, so the models stand as they are.")
             result = DbtResult.unchanged(manifest)
