@@ -57,6 +57,12 @@ def best_of(repeats: int, work: Callable[[], object]) -> float:
     return min(times)
 
 
+def in_turns(repeats: int, *works: Callable[[int], float]) -> list[float]:
+    """The best time of each. They take turns, so that a slow spell falls on all of them."""
+    turns = [[work(turn) for work in works] for turn in range(repeats)]
+    return [min(times) for times in zip(*turns, strict=True)]
+
+
 @dataclass(frozen=True)
 class Usage:
     seconds: float

@@ -2,11 +2,11 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import Figure, Usage, best_of, laptime, measure, ratio
+from benchmarks.harness import Figure, Usage, best_of, in_turns, laptime, measure, ratio
 from benchmarks.history import write_days
 from laptime.demo import PLANS
 from laptime.home import Home
@@ -26,12 +26,6 @@ def add(home: Home, days: Sequence[Path]) -> Usage:
     ]
     steps.append(laptime(home, "run"))
     return Usage(sum(step.seconds for step in steps), max(step.peak_gb for step in steps))
-
-
-def in_turns(repeats: int, *works: Callable[[int], float]) -> list[float]:
-    """The best time of each. They take turns, so that a slow spell falls on all of them."""
-    turns = [[work(turn) for work in works] for turn in range(repeats)]
-    return [min(times) for times in zip(*turns, strict=True)]
 
 
 def gigabytes(folder: Path) -> float:

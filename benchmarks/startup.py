@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Figure, laptime, measure, ratio
+from benchmarks.harness import Figure, in_turns, laptime, measure, ratio
 from laptime.demo import ingest_samples
 from laptime.home import Home
 from laptime.store import dbt
@@ -28,11 +28,15 @@ def run(scratch: Path) -> Iterator[Figure]:
     template = Home.create(scratch / "template")
     ingest_samples(template)
     dbt.manifest(template)
-    bare, first, again = [], [], []
-    for repeat in range(REPEATS):
-        peer, ours = (Home(shutil.copytree(template.root, scratch / f"{n}{repeat}")) for n in "ab")
-        bare.append(bare_dbt_build_s(peer))
-        first.append(laptime(ours, "run").seconds)
-        again.append(laptime(ours, "run").seconds)
-    yield ratio("A run on the samples, over a bare dbt build", min(first), min(bare), 2)
-    yield ratio("A run with nothing new, over that run", min(again), min(first), 1)
+
+    def copy(name: str) -> Home:
+        return Home(shutil.copytree(template.root, scratch / name))
+
+    bare_s, first_s, again_s = in_turns(
+        REPEATS,
+        lambda turn: bare_dbt_build_s(copy(f"bare-{turn}")),
+        lambda turn: laptime(copy(f"ours-{turn}"), "run").seconds,
+        lambda turn: laptime(Home(scratch / f"ours-{turn}"), "run").seconds,
+    )
+    yield ratio("A run on the samples, over a bare dbt build", first_s, bare_s, 2)
+    yield ratio("A run with nothing new, over that run", again_s, first_s, 1)
