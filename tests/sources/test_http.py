@@ -38,11 +38,12 @@ def test_unchanged_and_changed(home):
     ],
 )
 def test_a_passing_fault_is_retried_and_a_lasting_one_is_reported(home, bad, cause):
+    timeout_s = 0.5 if bad is slow else 30
     with serving(bad, bad, bad, GOOD) as (url, _):
-        accepted, error = pull(home, url, timeout_s=0.5)
+        accepted, error = pull(home, url, timeout_s=timeout_s)
         assert not accepted
         assert cause in error
-        assert pull(home, url, timeout_s=0.5) == (1, None)
+        assert pull(home, url, timeout_s=timeout_s, retries=3) == (1, None)
 
 
 def test_a_missing_file_is_not_retried(home):

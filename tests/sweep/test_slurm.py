@@ -47,6 +47,8 @@ def in_cluster(tmp_path):
     """The start of a command line that runs beside the cluster."""
     if not all(map(shutil.which, ("slurmctld", "slurmd", "sbatch", "ip"))) or os.geteuid():
         pytest.skip("needs Slurm, and root")
+    if subprocess.run(["unshare", "-n", "true"], capture_output=True).returncode:
+        pytest.skip("this container cannot make a network namespace")
     path = tmp_path / "slurm.conf"
     host = socket.gethostname().partition(".")[0]
     path.write_text(CONFIGURATION.format(host=host, user=getpass.getuser(), folder=tmp_path))
