@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from laptime.home import Home
+from laptime.store import dbt
 from laptime.store.lock import locked
 
 pytest.register_assert_rewrite("tests.support")
@@ -62,12 +63,15 @@ def demo_copy(demo, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def new_home(demo, tmp_path_factory):
+def new_home(shared_folder, tmp_path_factory):
     """Makes empty homes that start with the dbt project already parsed."""
+    with locked(shared_folder / "parsed.lock", "the dbt project"):
+        parsed = Home.create(shared_folder / "parsed")
+        dbt.manifest(parsed)
 
     def make():
         home = Home.create(tmp_path_factory.mktemp("home"))
-        shutil.copytree(demo.build, home.build, ignore=shutil.ignore_patterns("warehouse.*"))
+        shutil.copytree(parsed.build, home.build)
         return home
 
     return make

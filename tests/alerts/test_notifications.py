@@ -1,5 +1,7 @@
 import json
 
+from laptime.alerts.notifier import open_notifier
+from laptime.warehouse import connect
 from tests.support import ingest, kernel_csv, laptime, serving
 
 OK, DOWN = (200, {}, b"ok"), (500, {}, b"")
@@ -14,10 +16,8 @@ def test_old_history_is_one_message_that_is_retried_and_never_repeated(new_home)
         failed = laptime(home, "run").stderr
         assert "HTTP 500" in failed
         assert "secret" not in failed
-        laptime(home, "run")
-        assert len(requests) == 2
 
-        # A file where the exports' folder should be makes a later step fail.
+        # A file where the exports' folder should be makes one step of the next run fail.
         home.exports.rename(home.root / "moved")
         home.exports.touch()
         laptime(home, "run", status=1)
@@ -25,3 +25,5 @@ def test_old_history_is_one_message_that_is_retried_and_never_repeated(new_home)
     assert first == second
     assert all(part in second for part in ("25 new regressions", "And 5 more", "&lt;!channel&gt;"))
     assert "run failed" in third
+    with open_notifier(home) as notifier, connect(home.root) as database:
+        assert notifier.queue_findings(database) == 0

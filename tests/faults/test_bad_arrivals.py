@@ -1,0 +1,42 @@
+"""A bad file and a dead source, met by the real command."""
+
+import dagster as dg
+import duckdb
+
+from laptime.store import forget
+from tests.support import build, kernel_csv, laptime, marts, rows, value
+
+
+def test_a_bad_file_and_a_dead_source_fail_one_run_and_nothing_else(scene, tmp_path):
+    home = scene.copy(tmp_path / "home")
+    (home.inbox / "mine").mkdir()
+    (home.inbox / "mine/good.csv").write_text(kernel_csv({"k": [1, 2]}))
+    (home.inbox / "mine/bad.csv").write_text(kernel_csv({"k": [1, -2]}))
+    home.settings_file.write_text('[[sources]]\nname = "dead"\nglob = "nowhere/*.xml"')
+
+    count = "select count(*) from marts.loads"
+    loads_before = value(home, count)
+    with duckdb.connect(home.warehouse, read_only=True) as reader:
+        failed = laptime(home, "run", status=1)
+        assert reader.execute(count).fetchall() == [(loads_before,)]
+    assert "bad.csv: line 3" in failed.stderr
+    assert "The source dead failed: There is no folder" in failed.stderr
+    assert "failed, stale" in laptime(home, "status").stdout
+    log = rows(home, "select file_name, status from loads where project = 'mine' order by 1")
+    assert log == [("bad.csv", "refused"), ("good.csv", "loaded")]
+    assert not list(home.inbox.rglob("*.csv"))
+    with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
+        check = dg.AssetCheckKey(dg.AssetKey(["raw", "kernel_timings"]), "pandera_schema")
+        assert instance.get_latest_asset_check_evaluation_record(check).status.value == "FAILED"
+
+    home.settings_file.write_text("")
+    after = marts(home)
+    quiet = laptime(home, "run")
+    assert "No new files" in quiet.stdout
+    assert quiet.stderr.splitlines() == ["Starting the run", "Publishing"]
+    assert marts(home) == after
+
+    forget.forget(home, forget.select(home, ["mine"]))
+    build(home)
+    assert marts(home) == scene.old
+    assert not list(home.rejected.iterdir())
