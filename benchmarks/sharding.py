@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean, quantiles
+from timeit import timeit
 
 import duckdb
 from pytest_split.algorithms import Algorithms
 
-from benchmarks.harness import Figure, best_of, build, corpus, ingest, ratio
+from benchmarks.harness import Figure, build, corpus, in_turns, ingest, ratio
 from laptime.home import Home
 from laptime.labels import Labels
 from laptime.sharding.plan import Item, schedule
@@ -124,30 +125,31 @@ def backtest(scratch: Path) -> Iterator[Figure]:
             yield Figure(f"{name}, {count} shards", mean(scores), at_most, detail=detail)
 
 
-def speed() -> Iterator[Figure]:
-    def times(count: int, per_file: int) -> tuple[float, float]:
-        draw = random.Random(0).lognormvariate
-        tests = {
-            f"tests/test_{f}.py": {
-                f"Test{t // 25}::test_{t}": draw(0, 1.5) for t in range(per_file)
-            }
-            for f in range(count // per_file)
-        }
-        files = {file: sum(seconds.values()) for file, seconds in tests.items()}
-        workload = Workload(files, tests)
-        flat = {f"{file}::{test}": s for file in tests for test, s in tests[file].items()}
-        nodes = list(map(Node, flat))
-        return (
-            best_of(3, lambda: make_plan(workload, 64, Layout())),
-            best_of(3, lambda: Algorithms.least_duration.value(64, nodes, flat)),
-        )
+def suite(count: int, per_file: int) -> Workload:
+    draw = random.Random(0).lognormvariate
+    tests = {
+        f"tests/test_{f}.py": {f"Test{t // 25}::test_{t}": draw(0, 1.5) for t in range(per_file)}
+        for f in range(count // per_file)
+    }
+    return Workload({file: sum(seconds.values()) for file, seconds in tests.items()}, tests)
 
-    for per_file, shape in ((1000, "1,000 to a file"), (1, "each a file")):
-        ours_s, peer_s = times(100_000, per_file)
-        yield ratio(f"100,000 tests, {shape}, over least_duration", ours_s, peer_s, 3)
-        yield ratio(f"Ten times the tests, {shape}", times(1_000_000, per_file)[0], ours_s, 15)
+
+def speed(per_file: int, shape: str) -> Iterator[Figure]:
+    small, large = suite(100_000, per_file), suite(1_000_000, per_file)
+    flat = {f"{file}::{t}": s for file, tests in small.tests.items() for t, s in tests.items()}
+    nodes = list(map(Node, flat))
+    # The small plan is timed ten times over: one alone could fall wholly in a fast spell.
+    small_s, large_s, peer_s = in_turns(
+        5,
+        lambda _: timeit(lambda: make_plan(small, 64, Layout()), number=10) / 10,
+        lambda _: timeit(lambda: make_plan(large, 64, Layout()), number=1),
+        lambda _: timeit(lambda: Algorithms.least_duration.value(64, nodes, flat), number=1),
+    )
+    yield ratio(f"100,000 tests, {shape}, over least_duration", small_s, peer_s, 3)
+    yield ratio(f"Ten times the tests, {shape}", large_s, small_s, 15)
 
 
 def run(scratch: Path) -> Iterator[Figure]:
-    yield from speed()
+    yield from speed(1000, "1,000 to a file")
+    yield from speed(1, "each a file")
     yield from backtest(scratch)
