@@ -35,6 +35,7 @@ vars:
 
 models:
   laptime:
+    +post-hook: "{{ log_row_count() }}"
     staging:
       +schema: staging
       +materialized: view

@@ -88,8 +88,10 @@ def kernel_csv(series, first_run=0):
 def build(home):
     """What a run does, without the seconds that Dagster takes to start."""
     with open_writer(home) as writer:
+        writer.start_dbt()
         writer.load_all()
-        result = writer.transform()
+        with writer.transforming() as dbt_build:
+            result = dbt_build.finish()
         assert result.succeeded, result.errors
         writer.plan_shards()
         writer.publish()

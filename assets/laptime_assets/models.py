@@ -1,13 +1,12 @@
 """dbt's models as assets, and its tests as their checks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DbtProject, dbt_assets
 
-from laptime.store.dbt import DbtResult
-from laptime.store.writer import Writer
+from laptime.store.dbt import NodeResult, standing_results
 from laptime_assets.conventions import DAILY, Event
 from laptime_assets.resources import WriterResource
 
@@ -31,28 +30,29 @@ def model_assets(manifest: dict[str, Any]) -> dg.AssetsDefinition:
     # The writer runs dbt, not `DbtCliResource`, so that dbt inherits the warehouse's lock.
     @dbt_assets(manifest=manifest, dagster_dbt_translator=Translator())
     def transform(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Any]:
-        if writer.is_stale():
-            result = writer.transform()
-            # For the UI alone: the writer has already logged each line to the terminal.
-            context.instance.report_engine_event(
-                "\n".join(result.log), context.run, step_key=context.op_execution_context.op.name
-            )
-        else:
+        if not writer.is_stale():
+            writer.stop_dbt()
             context.log.info("Nothing has changed, so the models stand as they are.")
-            result = DbtResult.unchanged(manifest)
-        yield from _events(context, manifest, result, writer)
-        if not result.succeeded:
-            raise writer.explain_failure(result)
+            row_counts = writer.row_counts("marts") | writer.row_counts("intermediate")
+            yield from _events(context, manifest, standing_results(manifest, row_counts))
+            return
+        with writer.transforming() as build:
+            yield from _events(context, manifest, build.nodes())
+        # For the UI alone: the writer has already logged each line to the terminal.
+        context.instance.report_engine_event(
+            "\n".join(build.result.log), context.run, step_key=context.op_execution_context.op.name
+        )
+        if not build.result.succeeded:
+            raise writer.explain_failure(build.result)
 
     return transform
 
 
 def _events(
-    context: dg.AssetExecutionContext, manifest: dict[str, Any], result: DbtResult, writer: Writer
+    context: dg.AssetExecutionContext, manifest: dict[str, Any], outcomes: Iterable[NodeResult]
 ) -> Iterator[Event]:
-    row_counts = writer.row_counts("marts") | writer.row_counts("intermediate")
     checks = {key.name: key for key in context.selected_asset_check_keys}
-    for outcome in result.nodes:
+    for outcome in outcomes:
         node = manifest["nodes"][outcome.unique_id]
         key = dg.AssetKey([node["schema"], node["name"]])
         if check := checks.get(node["name"]):
@@ -64,6 +64,6 @@ def _events(
             )
         elif outcome.passed and key in context.selected_asset_keys:
             metadata: dict[str, float] = {"seconds": outcome.seconds}
-            if node["name"] in row_counts:
-                metadata["dagster/row_count"] = row_counts[node["name"]]
+            if outcome.row_count is not None:
+                metadata["dagster/row_count"] = outcome.row_count
             yield dg.MaterializeResult(asset_key=key, metadata=metadata)

@@ -15,6 +15,7 @@ def writer_resource(home: Home) -> dg.ResourceDefinition:
     @dg.resource(config_schema={"from_scratch": dg.Field(bool, default_value=False)})
     def writer(context: dg.InitResourceContext) -> Iterator[Writer]:
         with open_writer(home, context.resource_config["from_scratch"]) as opened:
+            opened.start_dbt()
             assert context.instance
             run_history.prune(home, context.instance, opened.settings.storage.keep_runs_days)
             yield opened

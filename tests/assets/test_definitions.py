@@ -43,6 +43,17 @@ def test_each_source_is_partitioned_checked_and_described(graph):
         assert node.metadata["dagster/column_schema"].columns
 
 
+def recorded_rows(instance, mart):
+    event = instance.get_latest_materialization_event(dg.AssetKey(["marts", mart]))
+    return event.asset_materialization.metadata["dagster/row_count"].value
+
+
+def test_a_build_records_each_marts_rows(demo):
+    with dg.DagsterInstance.from_config(str(demo.dagster)) as instance:
+        for name, rows in marts(demo, without=()).items():
+            assert recorded_rows(instance, name) == len(rows)
+
+
 def test_the_schedule_is_on_and_covers_missed_days(demo_copy):
     demo_copy.format_file.write_text('{"version": 1, "created_on": "2020-01-01"}')
     three_days_ago = time.time() - 3 * 86_400
@@ -59,6 +70,7 @@ def test_the_schedule_is_on_and_covers_missed_days(demo_copy):
             request.run_config, instance=instance, tags=request.tags
         )
         assert len(instance.get_materialized_partitions(raw_key("test_times"))) == 4
+        assert recorded_rows(instance, "kernel_timings") == len(before["kernel_timings"])
     assert marts(demo_copy) == before
 
 

@@ -6,8 +6,9 @@ import time
 import dagster as dg
 import psutil
 
+from laptime.store.writer import open_writer
 from tests.faults.scene import killed, until_it_adds, until_it_says
-from tests.support import laptime, marts
+from tests.support import laptime, marts, wait_for
 
 
 def test_a_kill_at_any_stage_loses_nothing(scene, tmp_path):
@@ -51,3 +52,14 @@ def test_a_kill_at_any_stage_loses_nothing(scene, tmp_path):
     assert [len(list(folder.iterdir())) for folder in home.generations.iterdir()] == [2, 2]
     with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
         assert all(run.is_finished for run in instance.get_runs())
+
+
+def test_a_dbt_that_is_killed_while_it_waits_fails_the_build(scene, tmp_path):
+    with open_writer(scene.copy(tmp_path / "home")) as writer:
+        writer.start_dbt()
+        [waiting] = [c for c in psutil.Process().children() if "build" in c.cmdline()]
+        waiting.kill()
+        wait_for(lambda: waiting.status() == psutil.STATUS_ZOMBIE)
+        with writer.transforming() as build:
+            assert build.finish().errors == ["dbt ended with status -9."]
+        assert writer.is_stale()

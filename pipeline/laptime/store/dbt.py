@@ -3,10 +3,12 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from graphlib import TopologicalSorter
@@ -31,8 +33,16 @@ PROJECT_DIR = next(
 
 # dbt is a separate process because it keeps DuckDB's lock until it exits. It is short-lived and
 # allocates heavily while starting, so collecting garbage only slows it.
-_DBT = (sys.executable, "-P", "-c", "import gc; gc.disable(); from dbt.cli.main import cli; cli()")
+_DBT = """
+import gc, sys
+gc.disable()
+import dbt.cli.main, dbt.adapters.duckdb
+if sys.stdin.read():
+    dbt.cli.main.cli()
+"""
 _RESULT_EVENTS = ("LogModelResult", "LogTestResult")
+# What the macro `log_row_count` says.
+_ROW_COUNT = re.compile(r"Rows in (?P<model>\w+): (?P<rows>\d+)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,8 @@ class NodeResult:
     unique_id: str
     passed: bool
     seconds: float
-    failing_rows: int | None
+    failing_rows: int | None = None
+    row_count: int | None = None
 
 
 @dataclass
@@ -50,16 +61,20 @@ class DbtResult:
     errors: list[str] = field(default_factory=list)
     log: list[str] = field(default_factory=list)
 
-    @classmethod
-    def unchanged(cls, manifest: dict[str, Any]) -> "DbtResult":
-        """Nothing is stale only after a build has passed whole, so its results still stand."""
-        parents = {
-            unique_id: manifest["parent_map"][unique_id]
-            for unique_id, node in manifest["nodes"].items()
-            if node["resource_type"] in ("model", "test")
-        }
-        nodes = [name for name in TopologicalSorter(parents).static_order() if name in parents]
-        return cls(succeeded=True, nodes=[NodeResult(name, True, 0.0, None) for name in nodes])
+
+def standing_results(manifest: dict[str, Any], row_counts: Mapping[str, int]) -> list[NodeResult]:
+    """Nothing is stale only after a build has passed whole, so its results still stand."""
+    nodes = {
+        unique_id: node
+        for unique_id, node in manifest["nodes"].items()
+        if node["resource_type"] in ("model", "test")
+    }
+    parents = {unique_id: manifest["parent_map"][unique_id] for unique_id in nodes}
+    return [
+        NodeResult(unique_id, True, 0.0, row_count=row_counts.get(nodes[unique_id]["name"]))
+        for unique_id in TopologicalSorter(parents).static_order()
+        if unique_id in nodes
+    ]
 
 
 @cache
@@ -111,54 +126,81 @@ def environment(home: Home) -> dict[str, str]:
 
 
 def invoke(home: Home, arguments: Sequence[str], inherit: Sequence[int] = ()) -> DbtResult:
-    """Run one dbt command on the build database. dbt inherits the descriptors in `inherit`."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
-    result = DbtResult()
-    with subprocess.Popen(
-        [*_DBT, *arguments],
-        cwd=home.build,
-        env=inherited | environment(home),
-        pass_fds=inherit,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    ) as process:
+    with closing(Command(home, arguments, inherit)) as command:
+        return command.finish()
+
+
+class Command:
+    """One dbt command on the build database. dbt inherits the descriptors in `inherit`.
+
+    Importing dbt takes seconds, so that starts at once. The command itself waits for `nodes`.
+    """
+
+    def __init__(self, home: Home, arguments: Sequence[str], inherit: Sequence[int] = ()) -> None:
+        self.result = DbtResult()
+        self._row_counts: dict[str, int] = {}
+        inherited = {name: text for name, text in os.environ.items() if not name.startswith("DBT_")}
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _DBT, *arguments],
+            cwd=home.build,
+            env=inherited | environment(home),
+            pass_fds=inherit,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    def nodes(self) -> Iterator[NodeResult]:
+        """Each model and test as it ends. After the last, `result` is complete."""
+        process, result = self._process, self.result
+        assert process.stdin
         assert process.stdout
+        # If dbt has died already, its output and status say why.
+        with suppress(BrokenPipeError), process.stdin:
+            process.stdin.write("go")
+        for line in process.stdout:
+            known = len(result.nodes)
+            result.log.append(self._absorb(line))
+            progress.log.debug(result.log[-1])
+            yield from result.nodes[known:]
+        result.succeeded = process.wait() == 0
+        if not result.succeeded and not result.errors:
+            result.errors = [*result.log[-5:], f"dbt ended with status {process.returncode}."]
+
+    def finish(self) -> DbtResult:
+        for _ in self.nodes():
+            pass
+        return self.result
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()
+
+    def _absorb(self, line: str) -> str:
+        """Note what one line of dbt's log says, and return its text."""
         try:
-            for line in process.stdout:
-                result.log.append(_absorb(line, result))
-                progress.log.debug(result.log[-1])
-        except BaseException:
-            process.kill()
-            raise
-    result.succeeded = process.returncode == 0
-    if not result.succeeded and not result.errors:
-        result.errors = [*result.log[-5:], f"dbt ended with status {process.returncode}."]
-    return result
-
-
-def _absorb(line: str, result: DbtResult) -> str:
-    """Note what one line of dbt's log says, and return its text."""
-    try:
-        event = json.loads(line)
-        info, data = event["info"], event["data"]
-    except (ValueError, KeyError, TypeError):
-        return line.rstrip()
-    if info["name"] in _RESULT_EVENTS:
-        node = data["node_info"]
-        result.nodes.append(
-            NodeResult(
-                unique_id=node["unique_id"],
-                passed=node["node_status"] in ("success", "pass"),
-                seconds=data["execution_time"],
-                failing_rows=data.get("num_failures"),
+            event = json.loads(line)
+            info, data = event["info"], event["data"]
+        except (ValueError, KeyError, TypeError):
+            return line.rstrip()
+        if info["name"] in _RESULT_EVENTS:
+            node = data["node_info"]
+            self.result.nodes.append(
+                NodeResult(
+                    unique_id=node["unique_id"],
+                    passed=node["node_status"] in ("success", "pass"),
+                    seconds=data["execution_time"],
+                    failing_rows=data.get("num_failures"),
+                    row_count=self._row_counts.get(node["node_name"]),
+                )
             )
-        )
-        progress.report(
-            "Building the marts", data["index"], data.get("total") or data["num_models"]
-        )
-    elif info["level"] == "error" and info["msg"].strip():
-        result.errors.append(info["msg"].strip())
-    return str(info["msg"])
+            progress.report(
+                "Building the marts", data["index"], data.get("total") or data["num_models"]
+            )
+        elif counted := _ROW_COUNT.fullmatch(info["msg"]):
+            self._row_counts[counted["model"]] = int(counted["rows"])
+        elif info["level"] == "error" and info["msg"].strip():
+            self.result.errors.append(info["msg"].strip())
+        return str(info["msg"])

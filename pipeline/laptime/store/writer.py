@@ -38,6 +38,7 @@ def open_writer(home: Home, from_scratch: bool = False) -> Iterator["Writer"]:
         try:
             yield writer
         finally:
+            writer.stop_dbt()
             # Unsealed, the database is merely replaced by the next writer.
             with suppress(OSError, duckdb.Error):
                 writer.checkpoint()
@@ -49,6 +50,7 @@ class Writer:
         self.home = home
         self.settings = read_settings(home)
         self._lock = lock
+        self._dbt_build: dbt.Command | None = None
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         """Close it before dbt runs: any open connection keeps another process out."""
@@ -107,16 +109,32 @@ class Writer:
     def run_dbt(self, *arguments: str) -> dbt.DbtResult:
         return dbt.invoke(self.home, [*arguments, "--no-write-json"], [self._lock])
 
-    def transform(self) -> dbt.DbtResult:
-        """Build and test every model. Always all of them, so that the marts agree."""
+    def start_dbt(self) -> dbt.Command:
+        """Called early, it lets dbt start up on another core while the files load."""
+        if not self._dbt_build:
+            arguments = ["build", "--exclude-resource-type", "unit_test", "--no-write-json"]
+            self._dbt_build = dbt.Command(self.home, arguments, [self._lock])
+        return self._dbt_build
+
+    def stop_dbt(self) -> None:
+        if self._dbt_build:
+            self._dbt_build.close()
+            self._dbt_build = None
+
+    @contextmanager
+    def transforming(self) -> Iterator[dbt.Command]:
+        """The build and test of every model. Always all of them, so that the marts agree."""
         progress.report("Building the marts")
         with self.connect() as database:
             raw.mark_stale(database, "build")
-        result = self.run_dbt("build", "--exclude-resource-type", "unit_test")
-        if result.succeeded:
+        build = self.start_dbt()
+        try:
+            yield build
+        finally:
+            self.stop_dbt()
+        if build.result.succeeded:
             with self.connect() as database:
                 database.execute("delete from raw.stale_days")
-        return result
 
     def explain_failure(self, result: dbt.DbtResult) -> LaptimeError:
         if cause := shortage("\n".join(result.errors)):
