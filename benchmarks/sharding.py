@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean, quantiles
-from timeit import timeit
 
 import duckdb
 from pytest_split.algorithms import Algorithms
 
-from benchmarks.harness import Figure, build, corpus, in_turns, ingest, ratio
+from benchmarks.harness import Figure, best_of, build, corpus, in_turns, ingest, ratio
 from laptime.home import Home
 from laptime.labels import Labels
 from laptime.sharding.plan import Item, schedule
@@ -138,12 +137,16 @@ def speed(per_file: int, shape: str) -> Iterator[Figure]:
     small, large = suite(100_000, per_file), suite(1_000_000, per_file)
     flat = {f"{file}::{t}": s for file, tests in small.tests.items() for t, s in tests.items()}
     nodes = list(map(Node, flat))
+
+    def plan_s(workload: Workload) -> float:
+        return best_of(1, lambda: make_plan(workload, 64, Layout()))
+
     # The small plan is timed ten times over: one alone could fall wholly in a fast spell.
     small_s, large_s, peer_s = in_turns(
         5,
-        lambda _: timeit(lambda: make_plan(small, 64, Layout()), number=10) / 10,
-        lambda _: timeit(lambda: make_plan(large, 64, Layout()), number=1),
-        lambda _: timeit(lambda: Algorithms.least_duration.value(64, nodes, flat), number=1),
+        lambda _: mean(plan_s(small) for _ in range(10)),
+        lambda _: plan_s(large),
+        lambda _: best_of(1, lambda: Algorithms.least_duration.value(64, nodes, flat)),
     )
     yield ratio(f"100,000 tests, {shape}, over least_duration", small_s, peer_s, 3)
     yield ratio(f"Ten times the tests, {shape}", large_s, small_s, 15)
