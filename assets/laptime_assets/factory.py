@@ -7,7 +7,7 @@ import dagster as dg
 from laptime.core.home import Home
 from laptime.core.settings import read_settings
 from laptime.warehouse import dbt
-from laptime_assets import alerts, jobs, publish
+from laptime_assets import alerts, bisection, jobs, publish
 from laptime_assets.dbt_cli import dbt_resource
 from laptime_assets.intake import intake_assets
 from laptime_assets.models import model_assets
@@ -26,6 +26,7 @@ def make_definitions(home: Home, held: Mapping[str, object] | None = None) -> dg
             intake_assets(settings),
             raw_assets(jobs.arrival_days(home.created_on())),
             sweep_asset(home),
+            bisection.bisection_asset(home),
             models,
             publish.shard_plans,
             publish.warehouse_asset([*marts, publish.shard_plans.key]),
@@ -34,9 +35,13 @@ def make_definitions(home: Home, held: Mapping[str, object] | None = None) -> dg
             publish.bucket,
             alerts.notifications,
         ],
-        jobs=[jobs.daily, jobs.republish, jobs.sweep],
+        jobs=[jobs.daily, jobs.republish, jobs.sweep, bisection.job],
         schedules=[jobs.daily_schedule(home, settings), *jobs.sweep_schedules(settings)],
-        sensors=[jobs.inbox_sensor(home, settings), jobs.sweep_sensor(home)],
+        sensors=[
+            jobs.inbox_sensor(home, settings),
+            bisection.finding_sensor(home),
+            *jobs.publishing_sensors(home),
+        ],
         resources={
             "writer": writer_resource(home),
             "dbt_cli": dbt_resource(home),

@@ -1,14 +1,16 @@
 """What runs, and when."""
 
 import time
+from collections.abc import Callable
 from datetime import date
 
 import dagster as dg
 
+from laptime.archive.experiments import Experiments
 from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.intake.sources import inbox
-from laptime.orchestration.names import DAILY_JOB, REPUBLISH_JOB, SWEEP
+from laptime.orchestration.names import BISECTION, DAILY_JOB, REPUBLISH_JOB, SWEEP
 from laptime.orchestration.runs import catch_up_request
 from laptime.sweep import stamp
 from laptime.warehouse import generations
@@ -19,9 +21,9 @@ _LONGEST_RUN_S = 1800
 # Files that a run could not take, such as those it may not read, must not start run after run.
 _RETRY_AFTER_S = 600
 # Someone may be waiting for the times, and a look costs only one stat.
-_SECONDS_BETWEEN_LOOKS_FOR_SWEEPS = 10
+_SECONDS_BETWEEN_LOOKS_FOR_RESULTS = 10
 
-_EVERYTHING = dg.AssetSelection.all() - dg.AssetSelection.assets(SWEEP)
+_EVERYTHING = dg.AssetSelection.all() - dg.AssetSelection.assets(SWEEP, BISECTION)
 
 daily = dg.define_asset_job(
     DAILY_JOB,
@@ -74,24 +76,31 @@ def sweep_schedules(settings: Settings) -> list[dg.ScheduleDefinition]:
     ]
 
 
-def sweep_sensor(home: Home) -> dg.SensorDefinition:
-    """Not a step of the sweep's job, whose run would then hold the warehouse's lock all night."""
+def publishing_sensors(home: Home) -> list[dg.SensorDefinition]:
+    """Not steps of those jobs, whose runs would then hold the warehouse's lock for hours."""
+    return [
+        _after(home, "a_sweep", lambda: stamp.stored_at(home)),
+        _after(home, "an_experiment", Experiments(home).changed_at),
+    ]
 
+
+def _after(home: Home, work: str, last_stored_at: Callable[[], float]) -> dg.SensorDefinition:
     @dg.sensor(
+        name=f"after_{work}",
+        description=f"Publishes the results of {work.replace('_', ' ')}, whoever started it.",
         job=republish,
-        minimum_interval_seconds=_SECONDS_BETWEEN_LOOKS_FOR_SWEEPS,
+        minimum_interval_seconds=_SECONDS_BETWEEN_LOOKS_FOR_RESULTS,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
-    def after_a_sweep(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        """Publishes a sweep's results, be it from the UI, the schedule or the command."""
+    def after(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         seen_at = float(context.cursor or generations.published_at(home).timestamp())
-        stored_at = stamp.stored_at(home)
+        stored_at = last_stored_at()
         context.update_cursor(str(max(seen_at, stored_at)))
         if stored_at <= seen_at:
-            return dg.SkipReason("No sweep has new results.")
+            return dg.SkipReason("There are no new results.")
         return catch_up_request(home)
 
-    return after_a_sweep
+    return after
 
 
 def inbox_sensor(home: Home, settings: Settings) -> dg.SensorDefinition:

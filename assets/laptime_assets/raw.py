@@ -9,7 +9,8 @@ from laptime.archive.refusals import Refusal
 from laptime.core.errors import valid_text
 from laptime.core.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS, SWEEP_RESULTS, TABLES
 from laptime.core.schemas.bookkeeping import BOOKKEEPING, CHANGES, LOADS, REFUSALS
-from laptime.orchestration.names import ARCHIVE, SWEEP, raw_key
+from laptime.orchestration.names import ARCHIVE, BISECTION, SWEEP, raw_key
+from laptime.warehouse import experiments
 from laptime.warehouse.raw import columns_of
 from laptime_assets.conventions import (
     Event,
@@ -57,7 +58,7 @@ def raw_assets(arrival_days: dg.DailyPartitionsDefinition) -> dg.AssetsDefinitio
     bookkeeping = [
         dg.AssetSpec(
             raw_key(table.name),
-            deps=[ARCHIVE],
+            deps=[ARCHIVE, BISECTION] if table in experiments.TABLES else [ARCHIVE],
             description=table.description,
             metadata=column_schema(table.fields),
             group_name="bookkeeping",

@@ -23,3 +23,5 @@ sources:
       - name: quarantine_pins
       - name: test_commits
       - name: kernel_commits
+      - name: experiments
+      - name: experiment_results

@@ -35,6 +35,10 @@ models:
     description: Each project's main branches and link. The empty name stands for the others.
   - name: stg_raw__owner_rules
     description: The lines of each project's CODEOWNERS.
+  - name: stg_raw__experiments
+    description: The archived A/Bs and bisections.
+  - name: stg_raw__experiment_results
+    description: Their comparisons, benchmark by benchmark.
   - name: stg_raw__quarantine_pins
     description: The tests that settings keep in or out of quarantine.
   - name: stg_raw__test_commits

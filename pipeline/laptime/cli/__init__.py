@@ -12,8 +12,11 @@ import sys
 import typer
 
 from laptime.cli import (
+    ab,
+    bisect,
     compare,
     diff,
+    experiments,
     export,
     health,
     ingest,
@@ -58,6 +61,8 @@ _PANELS = {
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
+for experiment in (ab.ab, bisect.bisect):
+    app.command(rich_help_panel="Experiment", cls=experiments.WithCommand)(experiment)
 
 
 def main() -> None:

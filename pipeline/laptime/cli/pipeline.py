@@ -38,7 +38,8 @@ def rebuild(home: HomeOption = None, verbose: Verbose = False) -> None:
 
 def forget(
     targets: Annotated[
-        list[str] | None, typer.Argument(help="Ids of loads or refusals, or names of projects.")
+        list[str] | None,
+        typer.Argument(help="Ids of loads, refusals or experiments, or names of projects."),
     ] = None,
     project: Annotated[str | None, typer.Option(help="A project to remove whole.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
@@ -54,7 +55,7 @@ def forget(
         raise typer.BadParameter("name a load or a project")
     folder = Home.create(home)
     chosen = store.select(folder, names)
-    files = counted(len(chosen.load_ids | chosen.refusal_ids), "file")
+    files = counted(chosen.file_count, "file")
     if sys.stdin.isatty() and not yes:
         typer.confirm(f"Delete {files} from {folder.root} for good?", abort=True, err=True)
     with showing_progress(verbose), writer_lock(folder):

@@ -10,6 +10,7 @@ from laptime.cli.options import HomeOption, Owner, Verbose
 from laptime.cli.output import ListFormat, print_list
 from laptime.cli.running import publish_triage
 from laptime.cli.terminal import printable, say
+from laptime.cli.wording import print_sentences
 from laptime.core.errors import LaptimeError, counted, shown
 from laptime.core.home import Home
 from laptime.core.tabular import as_markdown
@@ -78,11 +79,14 @@ def regressions(
             )
         is_gate = fail_on_new or fail_on_stale
         covered = listing.Filter(found[0]["project"]) if id else wanted
+        whole = listing.finding_of(database, found[0]) if id else None
         doubts = coverage.check(database, Home.find(home), covered, is_gate, bool(found))
 
     readable = _member_row if id else _finding_row
     print_list(found[:limit], readable, format, empty="No regressions match.")
     if format != "json":
+        if whole and (culprit := wording.bisection(whole)):
+            print_sentences([f"For {whole['finding_id']} as a whole, {culprit}"], format)
         _print_blame(found[:limit], "change_id" if id else "finding_id", format)
     if len(found) > (limit or len(found)):
         say(f"Showing {limit:,} of {len(found):,}.")
@@ -101,15 +105,15 @@ def _print_blame(rows: list[Record], id_column: str, format: str) -> None:
     for row in rows:
         cause, link = row.get("cause"), row.get("range_url")
         owners = row.get("owners") and f"owned by {', '.join(row['owners'])}"
-        metrics = wording.other_metrics(row)
+        metrics, culprit = wording.other_metrics(row), wording.bisection(row)
         if format == "markdown":
-            cause, metrics, owners = (
-                text and as_markdown(text) for text in (cause, metrics, owners)
+            culprit, cause, metrics, owners = (
+                text and as_markdown(text) for text in (culprit, cause, metrics, owners)
             )
             link = link and f"<{link}>"
         lines += [
             f"- {row[id_column]}: {printable(text)}"
-            for text in (cause, metrics, link, owners)
+            for text in (culprit, cause, metrics, link, owners)
             if text
         ]
     if lines:

@@ -51,7 +51,7 @@ def run_pipeline(home: Home, verbose: bool, pull: bool = False, from_scratch: bo
 
 
 def publish_triage(home: Home, verbose: bool) -> None:
-    """Acknowledgements reach only a few small models, which need no Dagster and no dbt."""
+    """Acknowledgements and experiments reach only a few models, which need no Dagster or dbt."""
     from laptime.core.settings import read_settings
     from laptime.exports import publishing, upkeep
     from laptime.warehouse.triage import publish_acknowledgements

@@ -4,8 +4,7 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from laptime.core import progress
 
@@ -69,14 +68,6 @@ class _Bar(logging.Handler):
         super().close()
 
 
-@contextmanager
-def showing_progress(verbose: bool = False, with_bar: bool = True) -> Iterator[None]:
+def showing_progress(verbose: bool = False, with_bar: bool = True) -> AbstractContextManager[None]:
     handler = _Bar() if with_bar and sys.stderr.isatty() and not verbose else _Lines()
-    progress.log.setLevel(logging.DEBUG if verbose else logging.INFO)
-    progress.log.propagate = False
-    progress.log.addHandler(handler)
-    try:
-        yield
-    finally:
-        progress.log.removeHandler(handler)
-        handler.close()
+    return progress.sending_to(handler, logging.DEBUG if verbose else logging.INFO)

@@ -11,6 +11,13 @@ from laptime.core.errors import LaptimeError, without_secrets
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 # Git would otherwise tidy up after a fetch in a daemon, which no time limit reaches.
 _NO_BACKGROUND_WORK = ("-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false")
+# With its optional locks, even `git status` would write to a user's index.
+_SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+def outside_any_repository() -> dict[str, str]:
+    """This process's environment, for a program that must find its repository by its folder."""
+    return {name: text for name, text in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,7 @@ class Git:
         return self.run(*arguments, input=input).decode(errors="replace").splitlines()
 
     def run(self, *arguments: str, input: str = "") -> bytes:
-        environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
-        environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1"}
+        environment = outside_any_repository() | _SETTINGS
         command = ["git", "-C", str(self.folder)]
         if self.mirror:
             environment["GIT_DIR"] = str(self.mirror)

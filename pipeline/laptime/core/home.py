@@ -118,5 +118,10 @@ class Home:
         return self.root / "sweeps"
 
     @property
+    def experiments(self) -> Path:
+        """Checkouts, logs and unfinished samples. Finished experiments are in the archive."""
+        return self.root / "experiments"
+
+    @property
     def dagster(self) -> Path:
         return self.root / "dagster"

@@ -7,6 +7,8 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
 
 # Real work needs a handful, or one for each core if a user's file compiles something on import.
 _MOST_PROCESSES = 100 + (os.cpu_count() or 1) * 2
@@ -46,6 +48,31 @@ def run(
     with process, _ending_group(process.pid):
         output, errors = _wait(process, timeout_s)
     return subprocess.CompletedProcess(command, process.returncode, output, errors)
+
+
+def run_into_files(
+    command: Sequence[str],
+    timeout_s: float,
+    folder: Path,
+    environment: Mapping[str, str],
+    stdout: IO[bytes],
+    stderr: IO[bytes],
+) -> int:
+    """Returns the exit status. Nothing watches the program meanwhile, since it may be timed."""
+    process = subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=stdout,
+        stderr=stderr,
+        start_new_session=True,
+    )
+    with process, _ending_group(process.pid):
+        try:
+            return process.wait(timeout_s)
+        except subprocess.TimeoutExpired:
+            raise TimedOut from None
 
 
 def kill_group(leader: int) -> None:

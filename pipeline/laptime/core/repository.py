@@ -47,6 +47,14 @@ class Repository:
     def is_remote(self) -> bool:
         return self._url is not None
 
+    def with_files(self, mirror: Path) -> Git:
+        """For checking commits out. A URL is fetched whole, into a bare copy at `mirror`."""
+        if not self._url:
+            return self._git
+        remote = Git(self._git.folder, mirror, self._url)
+        remote.fetch("--prune", "origin", "+refs/heads/*:refs/heads/*")
+        return Git(self._git.folder, mirror)
+
     def is_shallow(self) -> bool:
         return self._git.is_shallow()
 

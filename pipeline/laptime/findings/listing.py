@@ -111,6 +111,10 @@ def list_members(database: "DuckDBPyConnection", id: str) -> list[Record]:
     ]
 
 
+def finding_of(database: "DuckDBPyConnection", member: Record) -> Record:
+    return records(database, "from marts.findings where finding_id = ?", [member["finding_id"]])[0]
+
+
 def in_order(members: list[Record]) -> list[Record]:
     """What needs attention first, and the costliest of that first."""
     return sorted(

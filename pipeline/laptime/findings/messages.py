@@ -3,7 +3,7 @@
 from laptime.core.errors import counted
 from laptime.core.tabular import shorten
 from laptime.findings import health
-from laptime.findings.wording import other_metrics, size, span, time_lost, title
+from laptime.findings.wording import bisection, other_metrics, size, span, time_lost, title
 from laptime.warehouse.published import Record
 
 _FINDINGS_LISTED = 20
@@ -80,6 +80,21 @@ def of_regressions(findings: list[Record]) -> str:
             lines.append(_escape(f"    {_code(detail, 300)}"))
         if link := finding["range_url"]:
             lines.append(_escape(f"    {link}"))
+    if len(findings) > _FINDINGS_LISTED:
+        lines.append(f"And {len(findings) - _FINDINGS_LISTED:,} more: see `laptime regressions`.")
+    return "\n".join(lines)
+
+
+def of_bisections(findings: list[Record]) -> str:
+    lines = [f"*laptime bisected {counted(len(findings), 'regression')}*"]
+    for finding in findings[:_FINDINGS_LISTED]:
+        what = f"{_code(title(finding), 160)} {size(finding)}"
+        lines += [
+            _escape(
+                f"• {finding['project']}: {what}, {finding['finding_id']}.{_owners([finding])}"
+            ),
+            _escape(f"    {_code(bisection(finding) or '', 700)}"),
+        ]
     if len(findings) > _FINDINGS_LISTED:
         lines.append(f"And {len(findings) - _FINDINGS_LISTED:,} more: see `laptime regressions`.")
     return "\n".join(lines)

@@ -38,6 +38,8 @@ class _Ledger:
     outbox: list[str] = field(default_factory=list)
     health: list[str] = field(default_factory=list)
     """The breakages, flakes and outages that stood at the last run."""
+    bisections: list[str] = field(default_factory=list)
+    """The experiments whose verdicts have been sent."""
 
 
 @contextmanager
@@ -55,7 +57,7 @@ class Announced:
 
 
 def announce(home: Home) -> Announced:
-    """Send each new confirmed finding, breakage and flake once, with anything still unsent."""
+    """Send each new confirmed finding, breakage, flake and culprit once, and what is unsent."""
     failure = None
     with open_notifier(home) as notifier:
         if not notifier.is_on:
@@ -102,9 +104,24 @@ class Notifier:
             announced.update([finding["finding_id"], *nearby])
         self._ledger.announced = sorted(announced)
         broken, flaky, outages = self._new_in_health(database)
-        parts = [messages.of_health(broken, flaky, outages), new and messages.of_regressions(new)]
+        bisected = self._newly_bisected(database)
+        parts = [
+            messages.of_health(broken, flaky, outages),
+            new and messages.of_regressions(new),
+            bisected and messages.of_bisections(bisected),
+        ]
         self._queue("\n".join(part for part in parts if part))
         return len(new) + len(broken) + len(flaky) + len(outages)
+
+    def _newly_bisected(self, database: "DuckDBPyConnection") -> list[Record]:
+        new = [
+            finding
+            for finding in list_findings(database, Filter())
+            if finding.get("bisection") not in (None, "unfinished")
+            and finding["experiment_id"] not in self._ledger.bisections
+        ]
+        self._ledger.bisections += (finding["experiment_id"] for finding in new)
+        return new
 
     def _new_in_health(self, database: "DuckDBPyConnection") -> list[list[Record]]:
         found = read_health(database)

@@ -4,6 +4,12 @@ from laptime.findings.listing import subject
 from laptime.warehouse.published import Record
 
 _METRICS_NAMED = 3
+_COMMITS_NAMED = 5
+_WITHOUT_CULPRIT = {
+    "not-reproduced": "it did not reproduce",
+    "unfinished": "its bisection is unfinished",
+    "failed": "it could not be bisected",
+}
 # Each unit, its size in seconds, and the shortest time that is given in it.
 _TIME_UNITS = (("h", 3600, 5400), ("min", 60, 90), ("s", 1, 1), ("ms", 1e-3, 1e-3))
 
@@ -40,6 +46,21 @@ def other_metrics(finding: Record) -> str | None:
     return f"also worse: {', '.join(others[:_METRICS_NAMED])}{more}"
 
 
+def bisection(finding: Record) -> str | None:
+    """What a search for its culprit came to, if there has been one."""
+    if not (verdict := finding.get("bisection")):
+        return None
+    if verdict == "found":
+        outcome = f"the culprit is {finding['culprit'][:12]} ({finding['culprit_subject']})"
+    elif verdict == "ambiguous":
+        commits = [commit[:12] for commit in finding["candidates"]]
+        more = f" and {len(commits) - _COMMITS_NAMED:,} more" if commits[_COMMITS_NAMED:] else ""
+        outcome = f"the cause is among {', '.join(commits[:_COMMITS_NAMED])}{more}"
+    else:
+        outcome = _WITHOUT_CULPRIT[verdict]
+    return f"{outcome}. {finding['evidence']}"
+
+
 def span(finding: Record) -> str:
     """From the last good run to the first bad one."""
 
@@ -52,6 +73,17 @@ def span(finding: Record) -> str:
 
 def percent(ratio: float) -> str:
     return f"{ratio - 1:+.0%}" if ratio < 3 else f"{_three_digits(ratio)}x"
+
+
+def precise_percent(ratio: float) -> str:
+    return f"{ratio - 1:+.1%}" if ratio < 3 else percent(ratio)
+
+
+def interval(low: float | None, high: float | None) -> str:
+    """Empty unless it has both ends."""
+    if low is None or high is None:
+        return ""
+    return f"{precise_percent(low)} to {precise_percent(high)}"
 
 
 def duration(seconds: float) -> str:

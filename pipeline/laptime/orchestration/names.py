@@ -11,6 +11,7 @@ CHANGES_ONLY_TAG = "laptime/changes_only"
 INBOX = dg.AssetKey(["sources", "inbox"])
 ARCHIVE = dg.AssetKey("archive")
 SWEEP = dg.AssetKey("sweep")
+BISECTION = dg.AssetKey("bisection")
 WAREHOUSE = dg.AssetKey("warehouse")
 EXPORTS = dg.AssetKey("exports")
 REPORT = dg.AssetKey("report")

@@ -98,6 +98,7 @@ def _environment() -> jinja2.Environment:
         percent=wording.percent,
         size=wording.size,
         span=wording.span,
+        bisection=wording.bisection,
         headline=wording.title,
         counted=counted,
         number=_number,

@@ -5,7 +5,7 @@ from duckdb import DuckDBPyConnection
 
 from laptime.core.home import Home
 from laptime.core.settings import Settings
-from laptime.warehouse import bookkeeping, databases, generations, raw, seal
+from laptime.warehouse import bookkeeping, databases, experiments, generations, raw, seal
 from laptime.warehouse.backlog import Backlog
 
 
@@ -24,6 +24,7 @@ def is_up_to_date(home: Home, settings: Settings) -> bool:
                 and databases.base_generation(work) == generation
                 and not Backlog(home).table_names(work)
                 and not bookkeeping.outdated(work, home, settings)
+                and not experiments.pending_tables(work, home)
                 and not needs_publishing(home, work)
             )
     except duckdb.Error:

@@ -82,9 +82,13 @@ def differs(database: DuckDBPyConnection, table: Table, rows: Iterable[Row]) -> 
 def replace(database: DuckDBPyConnection, table: Table, rows: Sequence[Row]) -> None:
     database.execute(f"begin; delete from raw.{table.name}")
     insert(database, "raw", table, rows)
+    note_change(database, table)
+    database.execute("commit")
+
+
+def note_change(database: DuckDBPyConnection, table: Table) -> None:
     database.execute(f"insert into raw.changes (table_name) values ('{table.name}')")
     mark_stale(database, [lineage.source(table.name)])
-    database.execute("commit")
 
 
 def mark_stale(database: DuckDBPyConnection, names: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""Publishes acknowledgements without starting Dagster or dbt."""
+"""Publishes acknowledgements and experiments without starting Dagster or dbt."""
 
 import duckdb
 

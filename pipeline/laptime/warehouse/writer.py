@@ -22,6 +22,7 @@ from laptime.warehouse import (
     changes,
     compiled,
     dbt,
+    experiments,
     freshness,
     generations,
     leftovers,
@@ -78,6 +79,7 @@ class Writer:
         """The raw tables that loading would change."""
         with self.connect() as database:
             loads = self._backlog.table_names(database)
+            loads |= experiments.pending_tables(database, self.home)
             return loads | {
                 t.name for t in bookkeeping.outdated(database, self.home, self.settings)
             }
@@ -92,13 +94,14 @@ class Writer:
             return bookkeeping.unseen_refusals(database, self.home)
 
     def load_bookkeeping(self, tables: Sequence[Table] = BOOKKEEPING) -> set[str]:
-        """Returns the names of the tables that changed."""
+        """And any new experiments. Returns the names of the tables that changed."""
         with self.connect() as database:
             outdated = bookkeeping.outdated(database, self.home, self.settings)
             changed = [table for table in tables if table in outdated]
             for table in changed:
                 raw.replace(database, table, outdated[table])
-        return {table.name for table in changed}
+            names = {table.name for table in changed}
+            return names | experiments.load(database, self.home)
 
     def load_all(self) -> None:
         pending = with_followers(self.pending_tables())

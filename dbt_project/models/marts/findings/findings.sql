@@ -53,38 +53,77 @@ ranked as (
                 run_at asc, time_lost_s desc, name asc, place asc, change asc
         ) as start_rank
     from counted
+),
+
+findings as (
+    select
+        project,
+        finding_id,
+        arg_min(kind, cost_rank) as kind,
+        arg_min(name, cost_rank) as name,
+        sum(series_count)::bigint as member_count,
+        coalesce(list_sort(list(distinct place) filter (where place != '')), []) as places,
+        arg_min(change, cost_rank) as change,
+        arg_min_null(ratio, cost_rank) as ratio,
+        {{ significant('sum(time_lost_s) filter (where is_counted)') }} as time_lost_s,
+        min(confidence) filter (where is_most_urgent) as confidence,
+        arg_min(state, cost_rank) as state,
+        max(note) as note,
+        arg_min(run_id, start_rank) as run_id,
+        min(run_at) as run_at,
+        arg_min(previous_run_id, start_rank) as previous_run_id,
+        arg_min_null(commit, start_rank) as commit,
+        arg_min_null(previous_commit, start_rank) as previous_commit,
+        arg_min_null(range_url, start_rank) as range_url,
+        arg_min_null(cause, cost_rank) as cause,
+        list_sort(list_distinct(flatten(list(coalesce(owners, []))))) as owners,
+        arg_min(coalesce(worse_by, ratio), cost_rank) as worse_by,
+        list_sort(list(distinct coalesce(group_id, finding_id))) as group_ids,
+        count(distinct name) as name_count,
+        -- A metric that went with a slowdown is named too, or it would hide behind it.
+        coalesce(
+            list(name || ' ' || change order by cost_rank)
+            filter (where metric is not null and is_most_urgent and cost_rank > 1),
+            []
+        ) as other_metrics
+    from ranked
+    group by project, finding_id
+),
+
+bisections as (
+    select
+        findings.finding_id,
+        if(searches.is_finished, searches.verdict, 'unfinished') as bisection,
+        searches.culprit,
+        searches.subject as culprit_subject,
+        searches.candidates,
+        searches.evidence,
+        searches.experiment_id
+    from findings
+    inner join {{ ref('stg_raw__experiments') }} as searches using (project)
+    where
+        -- A culprit stands while the finding does. That nothing was found says nothing of other
+        -- commits, so it lapses if new results move the finding.
+        (searches.verdict = 'found' and list_contains(findings.group_ids, searches.finding_id))
+        or (
+            searches.finding_range = findings.previous_commit || '..' || findings.commit
+            and (
+                list_contains(findings.group_ids, searches.finding_id)
+                or searches.name = findings.name
+            )
+        )
+    -- A machine that cannot show the change does not outweigh one that did.
+    qualify row_number() over (
+        partition by findings.finding_id
+        order by
+            list_position(['found', 'ambiguous', 'not-reproduced'], bisection) asc nulls last,
+            searches.finished_at desc, searches.experiment_id asc
+    ) = 1
 )
 
 select
-    project,
-    finding_id,
-    arg_min(kind, cost_rank) as kind,
-    arg_min(name, cost_rank) as name,
-    sum(series_count)::bigint as member_count,
-    coalesce(list_sort(list(distinct place) filter (where place != '')), []) as places,
-    arg_min(change, cost_rank) as change,
-    arg_min_null(ratio, cost_rank) as ratio,
-    {{ significant('sum(time_lost_s) filter (where is_counted)') }} as time_lost_s,
-    min(confidence) filter (where is_most_urgent) as confidence,
-    arg_min(state, cost_rank) as state,
-    max(note) as note,
-    arg_min(run_id, start_rank) as run_id,
-    min(run_at) as run_at,
-    arg_min(previous_run_id, start_rank) as previous_run_id,
-    arg_min_null(commit, start_rank) as commit,
-    arg_min_null(previous_commit, start_rank) as previous_commit,
-    arg_min_null(range_url, start_rank) as range_url,
-    arg_min_null(cause, cost_rank) as cause,
-    list_sort(list_distinct(flatten(list(coalesce(owners, []))))) as owners,
-    arg_min(coalesce(worse_by, ratio), cost_rank) as worse_by,
-    list_sort(list(distinct coalesce(group_id, finding_id))) as group_ids,
-    count(distinct name) as name_count,
-    -- A metric that went with a slowdown is named too, or it would hide behind it.
-    coalesce(
-        list(name || ' ' || change order by cost_rank)
-        filter (where metric is not null and is_most_urgent and cost_rank > 1),
-        []
-    ) as other_metrics
-from ranked
-group by project, finding_id
-order by time_lost_s desc, worse_by desc
+    findings.*,
+    bisections.* exclude (finding_id)
+from findings
+left join bisections using (finding_id)
+order by findings.time_lost_s desc, findings.worse_by desc

@@ -84,3 +84,23 @@ models:
       - name: other_metrics
         data_type: varchar[]
         description: The changes of metrics in it, besides `change`, in words and worst first.
+      - name: bisection
+        data_type: varchar
+        description: >-
+          `found`, `ambiguous`, `not-reproduced`, `unfinished` or `failed`. Null if it has not been
+          bisected.
+      - name: culprit
+        data_type: varchar
+        description: The full hash of the commit that a bisection confirmed.
+      - name: culprit_subject
+        data_type: varchar
+        description: The first line of that commit's message.
+      - name: candidates
+        data_type: varchar[]
+        description: The commits that the bisection left, oldest first.
+      - name: evidence
+        data_type: varchar
+        description: What the bisection measured, or why it failed, in words.
+      - name: experiment_id
+        data_type: varchar
+        description: The bisection, in `experiments`.

@@ -1,5 +1,6 @@
 """The raw tables that describe loads and settings, not measurements."""
 
+from laptime.core.schemas.experiments import EXPERIMENT_RESULTS, EXPERIMENTS
 from laptime.core.schemas.model import AMOUNT, COUNT, FLAG, MOMENT, TEXT, TEXTS, Field, Table
 from laptime.core.schemas.tables import PROVENANCE, REPORT_FIELDS
 from laptime.core.settings import Tests
@@ -155,4 +156,5 @@ BOOKKEEPING = (
     *(ACKNOWLEDGEMENTS, LOADS, REFUSALS, CHANGES),
     *(THRESHOLDS, SETTINGS, PLANS, PROJECTS, QUARANTINE_PINS),
     *(TEST_COMMITS, KERNEL_COMMITS, OWNER_RULES),
+    *(EXPERIMENTS, EXPERIMENT_RESULTS),
 )

@@ -31,6 +31,7 @@ def _between(low: float, high: float, requirement: str) -> Rule:
 TEXT = Type("varchar")
 NAME = Type("varchar", Rule("must not be empty", lambda v: v.str.strip_chars() != ""))
 TEXTS = Type("varchar[]")
+NUMBERS = Type("double[]")
 FLAG = Type("boolean")
 DAY = Type("date")
 MOMENT = Type("timestamp")

@@ -1,7 +1,10 @@
 """What laptime knows of a project's code: its main line and its repository."""
 
-from pydantic import Field, NonNegativeInt
+from typing import Self
 
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, model_validator
+
+from laptime.core.experiment_defaults import SETUP_TIMEOUT_S, TIMEOUT_S
 from laptime.core.settings.base import Section
 
 # CI systems spell one branch in all of these ways.
@@ -28,6 +31,23 @@ class Project(Section):
     `class::name`. `*` stands for any text."""
     never_quarantine: tuple[str, ...] = ()
     """Tests that never are, likewise. This outranks `quarantine`."""
+    bisect_command: tuple[str, ...] = ()
+    """A program and its arguments, which measure a checkout and write `{output}`. With this and
+    `repository`, each new confirmed finding is [bisected](bisecting.md#in-the-pipeline)."""
+    bisect_setup: tuple[str, ...] = ()
+    """A program and its arguments, to run once in each checkout first."""
+    bisect_minutes_a_day: NonNegativeFloat = 120
+    """The time that the sensor may spend on this project in a UTC day. 0 turns it off."""
+    bisect_timeout_s: PositiveFloat = TIMEOUT_S
+    """The longest that one run of `bisect_command` may take."""
+    bisect_setup_timeout_s: PositiveFloat = SETUP_TIMEOUT_S
+    """The longest that `bisect_setup` may take."""
+
+    @model_validator(mode="after")
+    def _has_what_it_bisects(self) -> Self:
+        if self.bisect_command and not self.repository:
+            raise ValueError("bisect_command needs a repository")
+        return self
 
     @property
     def main_names(self) -> list[str]:

@@ -1,0 +1,124 @@
+"""The search for a finding's culprit, and the sensor that starts one."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+import dagster as dg
+from pydantic import Field
+
+from laptime.core import clock, progress
+from laptime.core.errors import LaptimeError
+from laptime.core.home import Home
+from laptime.core.settings import read_settings
+from laptime.experiments.suspects import awaiting_bisection
+from laptime.orchestration.names import BISECTION
+from laptime.warehouse.published import connect
+
+_SENSOR = "new_finding"
+_PROJECT_TAG, _FINDING_TAG, _MINUTES_TAG = "laptime/project", "laptime/finding", "laptime/minutes"
+# A search that was killed, or whose time ran out, goes on after this long.
+_RETRY_AFTER = timedelta(days=1)
+# A run may outlast its minutes by one set-up. One that looks unfinished after that was killed.
+_OVERRUN_S = 3600
+# Less than this is not worth the set-up.
+_LEAST_MINUTES = 1
+
+job = dg.define_asset_job("bisect", [BISECTION], description="Find one finding's culprit.")
+
+
+class BisectionConfig(dg.Config):
+    finding_id: str = Field(description="As `laptime regressions` lists it.")
+    max_minutes: float | None = Field(None, description="Default: `bisect_minutes_a_day`.")
+
+
+class _ToDagster(logging.Handler):
+    """Logs each new activity, and not each pair of runs."""
+
+    def __init__(self, log: logging.Logger) -> None:
+        super().__init__()
+        self._log, self._last = log, ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.getMessage() != self._last:
+            self._log.log(record.levelno, progress.describe(record))
+        self._last = record.getMessage()
+
+
+def bisection_asset(home: Home) -> dg.AssetsDefinition:
+    @dg.asset(key=BISECTION, group_name="experiments", kinds={"git", "scipy"})
+    def bisection(
+        context: dg.AssetExecutionContext, config: BisectionConfig
+    ) -> dg.MaterializeResult[Any]:
+        """Bisects a finding and archives the result, which a sensor then publishes.
+
+        It takes no writer, so other runs go on meanwhile.
+        """
+        # It brings SciPy, which no other run needs.
+        from laptime.experiments.unattended import bisect_finding
+
+        try:
+            with progress.sending_to(_ToDagster(context.log)):
+                experiment = bisect_finding(home, config.finding_id, config.max_minutes)
+        except LaptimeError as error:
+            raise dg.Failure(str(error)) from None
+        shown = {"verdict", "culprit", "subject", "evidence", "run_count", "experiment_id"}
+        return dg.MaterializeResult(metadata=experiment.model_dump(include=shown))
+
+    return bisection
+
+
+def finding_sensor(home: Home) -> dg.SensorDefinition:
+    @dg.sensor(name=_SENSOR, job=job, default_status=dg.DefaultSensorStatus.RUNNING)
+    def new_finding(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+        """Bisects confirmed findings one at a time, newest first, within each project's minutes."""
+        projects = {n: p for n, p in read_settings(home).projects.items() if p.bisect_command}
+        if not projects or not home.warehouse.exists():
+            return dg.SkipReason("No project has both a bisect_command and published results.")
+        with connect(home.root) as database:
+            findings = [f for f in awaiting_bisection(database) if f["project"] in projects]
+        own = dg.RunsFilter(
+            tags={"dagster/sensor_name": _SENSOR}, updated_after=clock.now() - _RETRY_AFTER
+        )
+        recent = context.instance.get_run_records(own)
+        if any(map(_is_going, recent)):
+            return dg.SkipReason("The last bisection is still going.")
+        tried = {record.dagster_run.tags[_FINDING_TAG] for record in recent}
+        findings = [finding for finding in findings if finding["finding_id"] not in tried]
+        spent = _minutes_spent_today(recent)
+        for finding in findings:
+            id, project = finding["finding_id"], finding["project"]
+            minutes = projects[project].bisect_minutes_a_day - spent[project]
+            if minutes >= _LEAST_MINUTES:
+                config = {"finding_id": id, "max_minutes": minutes}
+                return dg.RunRequest(
+                    run_config={"ops": {BISECTION.to_python_identifier(): {"config": config}}},
+                    tags={_PROJECT_TAG: project, _FINDING_TAG: id, _MINUTES_TAG: f"{minutes:.1f}"},
+                )
+        if findings:
+            return dg.SkipReason(f"Today's minutes are spent. Findings that wait: {len(findings)}.")
+        return dg.SkipReason("No confirmed finding waits for a bisection.")
+
+    return new_finding
+
+
+def _allowed_s(record: dg.RunRecord) -> float:
+    return float(record.dagster_run.tags[_MINUTES_TAG]) * 60
+
+
+def _is_going(record: dg.RunRecord) -> bool:
+    age_s = time.time() - record.update_timestamp.timestamp()
+    return not record.dagster_run.is_finished and age_s < _allowed_s(record) + _OVERRUN_S
+
+
+def _minutes_spent_today(records: Sequence[dg.RunRecord]) -> dict[str, float]:
+    """A run that was killed may have used all that it was allowed."""
+    spent = defaultdict[str, float](float)
+    for record in records:
+        if record.start_time and clock.as_utc(record.create_timestamp).date() == clock.today():
+            seconds = record.end_time - record.start_time if record.end_time else _allowed_s(record)
+            spent[record.dagster_run.tags[_PROJECT_TAG]] += seconds / 60
+    return spent

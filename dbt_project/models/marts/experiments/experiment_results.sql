@@ -1,0 +1,21 @@
+select
+    project,
+    experiment_id,
+    purpose,
+    base_commit,
+    head_commit,
+    name,
+    place,
+    metric,
+    unit,
+    verdict,
+    ratio,
+    low,
+    high,
+    base,
+    head,
+    pair_count,
+    reason,
+    base_values,
+    head_values
+from {{ ref('stg_raw__experiment_results') }}

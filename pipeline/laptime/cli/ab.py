@@ -1,0 +1,123 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from laptime.cli import experiments as shared
+from laptime.cli.labels import Decimal, Encoding, Map, UnitOption, checked_labels
+from laptime.cli.options import HomeOption
+from laptime.cli.output import ListFormat, print_list
+from laptime.cli.wording import amount, print_sentences, subject
+from laptime.core.experiment_defaults import MARGIN_PERCENT, MAX_PAIRS, SETUP_TIMEOUT_S, TIMEOUT_S
+from laptime.core.git import Git
+from laptime.core.home import Home
+from laptime.core.labels import DEFAULT
+from laptime.core.tabular import shorten
+from laptime.findings.wording import interval, precise_percent
+from laptime.warehouse.published import Record
+
+if TYPE_CHECKING:
+    from laptime.archive.experiments import Experiment
+
+_ORDER = ("worse", "unsure", "better", "same")
+_SAME_LISTED = 20
+_LONGEST_REASON = 200
+
+
+def ab(
+    context: typer.Context,
+    base: Annotated[str, Argument(help="The commit, branch or tag to compare with.")],
+    head: Annotated[str, Argument(help="The one to judge.")],
+    repo: Annotated[Path, Option(help="The git repository. It is only read.")] = Path(),
+    name: Annotated[str, Option(metavar="GLOB", help="The benchmarks or tests that count.")] = "*",
+    setup: shared.Setup = None,
+    margin: shared.Margin = None,
+    format: ListFormat = "table",
+    fail_on_new: Annotated[
+        bool,
+        Option("--fail-on-new", help="Exit with 1 if anything is worse, or nothing is decided."),
+    ] = False,
+    fail_on_unsure: Annotated[
+        bool, Option("--fail-on-unsure", help="As --fail-on-new, and also if anything is unsure.")
+    ] = False,
+    project: Annotated[str, Option(help="The project under which it is archived.")] = DEFAULT,
+    fresh: shared.Fresh = False,
+    max_pairs: shared.MaxPairs = MAX_PAIRS,
+    max_minutes: shared.MaxMinutes = 30,
+    timeout: shared.Timeout = None,
+    setup_timeout: shared.SetupTimeout = None,
+    columns: Map = None,
+    unit: UnitOption = None,
+    decimal: Decimal = None,
+    encoding: Encoding = None,
+    home: HomeOption = None,
+) -> None:
+    """Measure two commits in turns, until each benchmark is worse, better or the same.
+
+    The COMMAND after `--` runs in a checkout of each, and writes `{output}` in any format that
+    laptime reads.
+    """
+    from laptime.experiments.bench import Budget
+    from laptime.experiments.commits import Commits
+    from laptime.experiments.runner import Recipe
+    from laptime.experiments.running import Question, run_ab
+
+    if not (command := context.meta["command"]):
+        raise typer.BadParameter("give the command to run, after `--`")
+    recipe = Recipe(
+        command,
+        shared.setup_words(setup or ""),
+        name,
+        timeout_s=timeout or TIMEOUT_S,
+        setup_timeout_s=setup_timeout or SETUP_TIMEOUT_S,
+        labels=checked_labels(
+            project=project, map=columns, unit=unit, decimal=decimal, encoding=encoding
+        ),
+    )
+    budget = Budget(max_pairs, max_minutes)
+    question = Question(
+        project, base, head, recipe, (margin or MARGIN_PERCENT) / 100, budget, fresh
+    )
+    commits, folder = Commits(Git(repo.absolute())), Home.create(home)
+    with shared.experimenting(folder):
+        experiment = run_ab(folder, commits, question)
+
+    verdicts = _print(experiment, format)
+    has_failed = "worse" in verdicts or verdicts <= {"unsure"}
+    if (fail_on_new and has_failed) or (fail_on_unsure and (has_failed or "unsure" in verdicts)):
+        raise typer.Exit(1)
+
+
+def _print(experiment: "Experiment", format: str) -> set[str]:
+    """Returns the verdicts that were given."""
+    [compared] = experiment.comparisons
+    rows = [each.model_dump(exclude={"base_values", "head_values"}) for each in compared.judgements]
+    rows.sort(key=lambda row: (_ORDER.index(row["verdict"]), -abs((row["ratio"] or 1e9) - 1)))
+    verdicts, sentences = {row["verdict"] for row in rows}, [experiment.evidence]
+    notable = [row for row in rows if row["verdict"] != "same" or row["reason"]]
+    if format != "json" and len(rows) - len(notable) > _SAME_LISTED:
+        rows = notable
+        sentences.append("Those that are the same are left out here, and are in --format json.")
+    if not experiment.is_finished:
+        sentences.append("The time ran out. The same command goes on from these pairs.")
+    elif any(row["verdict"] == "unsure" and row["ratio"] is not None for row in rows):
+        sentences.append("What is unsure may be worse. Raise --max-pairs or --margin to decide it.")
+    # A column that no row fills is left out.
+    used = {column for row in rows for column, text in _row(row).items() if text}
+    print_list(rows, lambda row: {k: v for k, v in _row(row).items() if k in used}, format)
+    print_sentences(sentences, format)
+    return verdicts
+
+
+def _row(row: Record) -> Record:
+    return {
+        "verdict": row["verdict"],
+        "what": subject(row),
+        "where": row["place"],
+        "base": amount(row["base"], row["unit"]),
+        "head": amount(row["head"], row["unit"]),
+        "change": "" if row["ratio"] is None else precise_percent(row["ratio"]),
+        "interval": interval(row["low"], row["high"]),
+        "why": shorten(row["reason"] or "", _LONGEST_REASON),
+    }

@@ -1,0 +1,87 @@
+"""The raw tables of A/Bs and bisections. Nothing that feeds a baseline reads them."""
+
+from laptime.core.schemas.model import (
+    AMOUNT,
+    COUNT,
+    FLAG,
+    MOMENT,
+    NUMBER,
+    NUMBERS,
+    TEXT,
+    TEXTS,
+    Field,
+    Table,
+)
+
+EXPERIMENTS = Table(
+    "experiments",
+    "Each archived A/B and bisection.",
+    (
+        Field("project", TEXT, "The project."),
+        Field("experiment_id", TEXT, "The id that `laptime forget` takes."),
+        Field("kind", TEXT, "`ab` or `bisect`."),
+        Field("base_commit", TEXT, "The base of an A/B, or the good commit."),
+        Field("head_commit", TEXT, "The head of an A/B, or the bad commit."),
+        Field("name", TEXT, "The glob that chose its benchmarks."),
+        Field("command", TEXTS, "The program that was run, and its arguments."),
+        Field("margin", AMOUNT, "The relative change below which a benchmark is the same."),
+        Field("started_at", MOMENT, "When it began or was last resumed, in UTC."),
+        Field("finished_at", MOMENT, "When it ended, in UTC."),
+        Field("run_count", COUNT, "How many times the command ran."),
+        Field("verdict", TEXT, "Its verdict."),
+        Field("is_finished", FLAG, "False if its time ran out."),
+        Field("evidence", TEXT, "What it measured, or why it failed, in words."),
+        Field("culprit", TEXT, "The full hash of the commit that it confirmed.", optional=True),
+        Field("subject", TEXT, "The first line of the culprit's message.", optional=True),
+        Field("candidates", TEXTS, "The commits that are or may be the cause, oldest first."),
+        Field(
+            "finding_id",
+            TEXT,
+            "The finding that it bisected, by the id that this had then.",
+            optional=True,
+        ),
+        Field(
+            "finding_range",
+            TEXT,
+            "That finding's commits as `good..bad`, if those were searched.",
+            optional=True,
+        ),
+    ),
+    key=("experiment_id",),
+)
+
+EXPERIMENT_RESULTS = Table(
+    "experiment_results",
+    "Each benchmark in each of their comparisons, with its samples.",
+    (
+        Field("project", TEXT, "The project."),
+        Field("experiment_id", TEXT, "The experiment."),
+        Field("purpose", TEXT, "Why the two commits were compared."),
+        Field("base_commit", TEXT, "The commit that was compared with."),
+        Field("head_commit", TEXT, "The commit that was judged."),
+        Field("name", TEXT, "The benchmark, test file or test."),
+        Field("place", TEXT, "Its suite, device, dtype, shape and method; or its job and config."),
+        Field("metric", TEXT, "What was measured, if that is not time.", optional=True),
+        Field("unit", TEXT, "`us`, `s` or the metric's own."),
+        Field("verdict", TEXT, "Its verdict."),
+        Field("ratio", AMOUNT, "Its value at the head over that at the base.", optional=True),
+        Field(
+            "low",
+            AMOUNT,
+            "The lower end of the ratio's interval. Null if the pairs are too few.",
+            optional=True,
+        ),
+        Field("high", AMOUNT, "The upper end.", optional=True),
+        Field("base", NUMBER, "Its median at the base, in `unit`.", optional=True),
+        Field("head", NUMBER, "Its median at the head.", optional=True),
+        Field("pair_count", COUNT, "How many pairs of runs there were."),
+        Field("reason", TEXT, "How it failed or went missing, on either side.", optional=True),
+        Field(
+            "base_values",
+            NUMBERS,
+            "Its samples at the base, pair by pair. Null where a run gave none.",
+        ),
+        Field("head_values", NUMBERS, "Its samples at the head, in the same order."),
+    ),
+    key=(),
+)

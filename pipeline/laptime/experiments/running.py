@@ -1,0 +1,137 @@
+"""Runs an A/B or a bisection from start to end, and archives it."""
+
+import math
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from laptime.archive.experiments import Experiment, Experiments, Kind
+from laptime.core import clock, progress
+from laptime.core.errors import LaptimeError, shown, valid_text
+from laptime.core.home import Home
+from laptime.experiments import conclusions, statistics
+from laptime.experiments.bench import Bench, Budget, OutOfTime
+from laptime.experiments.bisection import Bisection
+from laptime.experiments.commits import Commits
+from laptime.experiments.conclusions import Conclusion
+from laptime.experiments.runner import Recipe, Runner
+from laptime.experiments.workspace import open_workspace
+from laptime.findings.staleness import some_of
+
+_NAMES_SUGGESTED = 10
+
+
+@dataclass(frozen=True)
+class Question:
+    project: str
+    base: str
+    head: str
+    """Any revisions. In a bisection, the good one and the bad one."""
+    recipe: Recipe
+    margin: float
+    """0.03 for 3%."""
+    budget: Budget
+    fresh: bool = False
+    finding_id: str | None = None
+    finding_range: str | None = None
+
+
+def run_ab(home: Home, commits: Commits, question: Question) -> Experiment:
+    """Call this under the experiments' lock."""
+    base, head = commits.resolve(question.base), commits.resolve(question.head)
+    margin = math.log1p(question.margin)
+
+    def conclude(bench: Bench) -> Conclusion:
+        comparison, is_finished = bench.comparison("ab", base, head), False
+        with suppress(OutOfTime):
+            bench.decide(comparison, margin)
+            is_finished = True
+        if not comparison.pairs:
+            raise LaptimeError("The time ran out before the first pair. Raise --max-minutes.")
+        return conclusions.of_ab(bench.record(comparison, margin), question.margin, is_finished)
+
+    return _run(home, commits, replace(question, base=base, head=head), "ab", conclude)
+
+
+def run_bisection(home: Home, commits: Commits, question: Question) -> Experiment:
+    """Call this under the experiments' lock."""
+    line = commits.line(commits.resolve(question.base), commits.resolve(question.head))
+
+    def conclude(bench: Bench) -> Conclusion:
+        bisection, is_finished = Bisection(bench, line, math.log1p(question.margin)), False
+        with suppress(OutOfTime):
+            bisection.run()
+            is_finished = True
+        return conclusions.of_bisection(bisection, is_finished)
+
+    return _run(home, commits, replace(question, base=line[0], head=line[-1]), "bisect", conclude)
+
+
+def archive_failure(home: Home, question: Question, started_at: datetime, cause: str) -> None:
+    """So that a finding shows why it has no culprit, and is not tried again and again."""
+    conclusion = Conclusion("failed", cause.partition("\n")[0])
+    Experiments(home).add(_experiment(question, "bisect", started_at, conclusion))
+
+
+def _run(
+    home: Home,
+    commits: Commits,
+    question: Question,
+    kind: Kind,
+    conclude: Callable[[Bench], Conclusion],
+) -> Experiment:
+    started_at, ends = clock.now(), [question.base, question.head]
+    if commits.has_uncommitted_changes(ends):
+        progress.log.warning("Warning: your checkout's uncommitted changes are not measured.")
+    with open_workspace(
+        home, commits, question.recipe, question.budget, [kind, *ends], question.fresh
+    ) as workspace:
+        _prepare_ends(workspace.runner, question)
+        conclusion = conclude(workspace.bench)
+        experiment = _experiment(question, kind, started_at, conclusion).model_copy(
+            update={
+                "run_count": workspace.runner.run_count + 2 * workspace.resumed_pair_count,
+                "subject": conclusion.culprit and commits.subject(conclusion.culprit),
+            }
+        )
+        Experiments(home).add(experiment)
+        if conclusion.is_finished:
+            workspace.journal.remove()
+    return experiment
+
+
+def _prepare_ends(runner: Runner, question: Question) -> None:
+    recipe = question.recipe
+    series = {s for end in (question.base, question.head) for s in runner.prepare(end).series}
+    # A misspelt name must not pass for a benchmark that did not change.
+    if not series:
+        names = list(dict.fromkeys(known.name for known in runner.known))
+        what = f"the {recipe.metric} of " if recipe.metric else ""
+        raise LaptimeError(
+            f"The command does not measure {what}{shown(recipe.name, 200)}. "
+            f"It measures {some_of(names, _NAMES_SUGGESTED)}."
+        )
+    if question.budget.max_pairs < (fewest := statistics.fewest_pairs(len(series))):
+        progress.log.warning("Warning: a verdict takes %d pairs. Raise --max-pairs.", fewest)
+
+
+def _experiment(
+    question: Question, kind: Kind, started_at: datetime, conclusion: Conclusion
+) -> Experiment:
+    return Experiment(
+        experiment_id=secrets.token_hex(6),
+        project=question.project,
+        kind=kind,
+        base_commit=question.base,
+        head_commit=question.head,
+        name=question.recipe.name,
+        command=[valid_text(argument) for argument in question.recipe.command],
+        margin=question.margin,
+        started_at=started_at,
+        finished_at=clock.now(),
+        finding_id=question.finding_id,
+        finding_range=question.finding_range,
+        **vars(conclusion),
+    )
