@@ -15,6 +15,7 @@ NAMES = (
     "detection",
     "real_histories",
     "health",
+    "experiments",
     "sweeps",
     "startup",
     "scale",

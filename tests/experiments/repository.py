@@ -1,8 +1,5 @@
 """Real git repositories whose commits differ in what their benchmark reports."""
 
-import json
-import sys
-
 from laptime.core.git import Git
 from laptime.experiments.bench import Budget
 from laptime.experiments.commits import Commits
@@ -10,35 +7,33 @@ from laptime.experiments.runner import Recipe
 from laptime.experiments.running import Question, run_ab, run_bisection
 from tests.support import git
 
-# It reports the times in `state.json`, or does what that says in their place.
-BENCH = """
-import json, os, random, sys, time
-state = json.load(open("state.json"))
-with open(os.environ.get("RUNS", os.devnull), "a") as runs:
-    print(os.getcwd(), file=runs)
-time.sleep(state.get("sleep", 0))
-if "crash" in state:
-    sys.exit(state["crash"])
-noisy = lambda value: value * random.uniform(0.998, 1.002)
-text = "kernel,mean_us\\n" + "".join(f"{k},{noisy(v)}\\n" for k, v in state.get("times", {}).items())
-print(state.get("text", text).replace("CWD", os.getcwd()), file=open(sys.argv[1], "w"))
-sys.exit(state.get("status", 0))
-"""
-COMMAND = (sys.executable, "-SE", "bench.py", "{output}")
+COMMAND = ("sh", "bench.sh", "{output}")
+_NOISY = """awk -F, -v seed=$$ 'BEGIN { srand(seed); print "kernel,mean_us" }
+{ print $1 "," $2 * (0.998 + rand() / 250) }'"""
+
+
+def benchmark(times=None, text=None, status=0, sleep=0, crash=None):
+    """A script that reports these times with a little noise, or else writes this text."""
+    lines = ['pwd >> "${RUNS:-/dev/null}"', f"sleep {sleep}" if sleep else ""]
+    if crash:
+        return "\n".join([*lines, f"echo '{crash}' >&2; exit 1 # crash"])
+    text = text or "\n".join(f"{kernel},{us}" for kernel, us in times.items())
+    return "\n".join(
+        [*lines, f'{_NOISY if times else "cat"} > "$1" <<END', text, "END", f"exit {status}"]
+    )
 
 
 class Repository:
     def __init__(self, folder, *states):
-        """A state is what `BENCH` reads, or else the time of its one kernel."""
+        """A state has the arguments of `benchmark`, or else the time of its one kernel."""
         self.folder = folder
         folder.mkdir()
         git(folder, "init", "--quiet", "--initial-branch=main")
-        (folder / "bench.py").write_text(BENCH)
         self.commits = [self.commit(state, f"Commit {n}") for n, state in enumerate(states)]
 
     def commit(self, state, message):
         state = state if isinstance(state, dict) else {"times": {"k": state}}
-        (self.folder / "state.json").write_text(json.dumps(state))
+        (self.folder / "bench.sh").write_text(benchmark(**state))
         git(self.folder, "add", ".")
         git(self.folder, "commit", "--quiet", "--allow-empty", "-m", message)
         return git(self.folder, "rev-parse", "HEAD")

@@ -23,7 +23,7 @@ def test_the_command_judges_gates_and_leaves_the_repository_alone(repository, ho
         {"times": {"slow": 100, "fast": 100, "level": 100, "dropped": 1}},
         {"times": {"slow": 120, "fast": 50, "level": 100, "<b>|new": 1}},
     )
-    (repo.folder / "state.json").write_text("edited")
+    (repo.folder / "bench.sh").write_text("edited")
     files = repo.files()
     arguments = ("ab", "HEAD~1", "main", "--repo", repo.folder, "--fail-on-new", "--format")
     hook = {**os.environ, "GIT_DIR": "/nowhere"}
@@ -75,7 +75,7 @@ def test_a_test_that_fails_is_worse_though_it_is_quicker(repository, home):
 
 
 def test_standard_output_is_read_and_the_checkouts_path_is_no_part_of_a_name(repository, home):
-    repo = repository(*({"text": f"kernel,mean_us\nCWD/tool,{us}"} for us in (1, 2)))
+    repo = repository(*({"text": f"kernel,mean_us\n$PWD/tool,{us}"} for us in (1, 2)))
     found = repo.ab(home, command=(*COMMAND[:-1], "/dev/stdout"))
     assert [(name, each.ratio) for name, each in found.items()] == [("tool", pytest.approx(2))]
 
@@ -106,7 +106,7 @@ def test_each_commit_is_set_up_once_and_no_shell_reads_the_arguments(repository,
         ({"crash": "out of luck"}, {}, "exited with 1 and wrote nothing(?s:.*)out of luck"),
         ({"text": "hello"}, {}, "cannot read(?s:.*)hello"),
         ({"times": {"k": 0.1}, "status": 9}, {}, "the command exited with 9"),
-        ({"sleep": 60}, {"timeout_s": 1}, "timed out after 1 s"),
+        ({"sleep": 60, "text": "late"}, {"timeout_s": 1}, "timed out after 1 s"),
     ],
 )
 def test_what_cannot_be_measured_is_an_error_with_its_log(repository, home, head, options, message):

@@ -28,7 +28,7 @@ def test_the_command_names_the_culprit_past_commits_that_do_not_run(repository, 
 
 def test_commits_that_do_not_build_can_hide_the_culprit(repository, home):
     repo = repository(100, 100, CRASH, CRASH, 120, 120)
-    found = repo.bisect(home, setup=("sh", "-c", "! grep -q crash state.json"))
+    found = repo.bisect(home, setup=("sh", "-c", "! grep -q crash bench.sh"))
     assert (found.verdict, found.culprit) == ("ambiguous", None)
     assert found.candidates == repo.commits[2:5]
     assert "The 2 commits between would not run" in found.evidence

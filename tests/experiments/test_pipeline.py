@@ -48,7 +48,7 @@ class Story:
 
     def measure(self, project, kernel, commits):
         lines = [
-            f"{kernel},n{night},{day(night)},{commit[:10]},{(130 if night > 6 else 100) + night % 2}"
+            f"{kernel},n{night},{day(night)},{commit[:10]},{100 + 30 * (night > 6) + night % 2}"
             for night, commit in enumerate(commits)
         ]
         ingest(

@@ -96,7 +96,7 @@ class Bisection:
             return True
         # It starts from what the confirmed step leaves of the whole change, and from the search.
         both = [comparison.differences(symptom.series) for comparison in (whole, confirmed)]
-        left_over = statistics.estimate(both[0]) - statistics.estimate(both[1])
+        left_over = whole.estimate(symptom.series) - confirmed.estimate(symptom.series)
         deviations = np.concatenate([pairs - statistics.estimate(pairs) for pairs in both])
         step = symptom.with_noise(statistics.spread(deviations))
         error = step.noise * math.sqrt(sum(1 / np.isfinite(pairs).sum() for pairs in both))
@@ -121,7 +121,7 @@ class Bisection:
         proofs = [place.proof for place in self.places if series in place.proof.series]
         if isinstance(symptom, Breakage):
             return any(proof.tally(self.margin, [series]).by_failures for proof in proofs)
-        brought = sum(statistics.estimate(proof.differences(series)) for proof in proofs)
+        brought = sum(proof.estimate(series) for proof in proofs)
         return brought / symptom.size >= _EXPLAINED_SHARE
 
 

@@ -11,7 +11,7 @@ from laptime.archive.experiments import Judgement, Verdict
 from laptime.core.errors import counted
 from laptime.experiments import statistics
 from laptime.experiments.samples import Pair
-from laptime.experiments.statistics import Differences
+from laptime.experiments.statistics import Bounds, Differences
 from laptime.findings.series import Series
 
 # A benchmark that fails this much more often at the head is not called the same, or better.
@@ -38,6 +38,7 @@ class Comparison:
         # 1 for a pair in which only the head failed, and -1 if only the base did.
         self._breaks: dict[Series, list[int]] = {}
         self._higher_is_better: set[Series] = set()
+        self._known_bounds: dict[object, tuple[int, Bounds, Bounds]] = {}
 
     @property
     def series(self) -> list[Series]:
@@ -57,35 +58,30 @@ class Comparison:
     def differences(self, series: Series) -> Differences:
         return np.array(self._differences.get(series, []))
 
+    def estimate(self, series: Series) -> float:
+        return statistics.estimate(self.differences(series))
+
     def tally(self, margin: float, among: list[Series]) -> Tally:
         """`margin` is a logarithm, as the differences are."""
-        differences = np.array([self._differences[series] for series in among])
-        breaks = np.array([self._breaks[series] for series in among], dtype=float)
+        values, breaks = self._bounds(margin, tuple(among))
         needed = self._evidence_needed(among)
-
-        def lie_above(values: Differences, level: float) -> list[bool]:
-            return list(statistics.evidence_above(values, level, margin) >= needed)
-
-        rose, fell = lie_above(differences, 0), lie_above(-differences, 0)
-        not_fallen, not_risen = lie_above(differences, -margin), lie_above(-differences, -margin)
-        broke, mended = lie_above(breaks, 0), lie_above(-breaks, 0)
-        fails_more = breaks.mean(axis=1) > _TOLERATED_FAILURES
-        has_evidence = ~np.isnan(differences).all(axis=1) | breaks.any(axis=1)
+        (not_fallen, rose, _), (_, fell, not_risen) = values.above_and_below(needed)
+        [broke], [mended] = breaks.above_and_below(needed)
 
         tally = Tally({}, set(), set())
         for row, series in enumerate(among):
             verdict: Verdict = "unsure"
             if not_fallen[row] and not_risen[row]:
                 verdict = "same"
-            elif (rose[row] or fell[row]) and abs(statistics.estimate(differences[row])) >= margin:
+            elif (rose[row] or fell[row]) and abs(self.estimate(series)) >= margin:
                 verdict = "better" if rose[row] == (series in self._higher_is_better) else "worse"
             if broke[row] or (mended[row] and verdict != "worse"):
                 verdict = "worse" if broke[row] else "better"
                 tally.by_failures.add(series)
-            elif fails_more[row] and verdict != "worse":
+            elif self._fails_more(series) and verdict != "worse":
                 verdict = "unsure"
             tally.verdicts[series] = verdict
-            if verdict == "unsure" and (has_evidence[row] or len(self.pairs) < _TRIES):
+            if verdict == "unsure" and (self._has_evidence(series) or len(self.pairs) < _TRIES):
                 tally.open.add(series)
         return tally
 
@@ -94,6 +90,24 @@ class Comparison:
             return {}
         verdicts, needed = self.tally(margin, among).verdicts, self._evidence_needed(among)
         return {s: self._judgement(s, verdicts[s], margin, needed) for s in among}
+
+    def _bounds(self, margin: float, among: tuple[Series, ...]) -> tuple[Bounds, Bounds]:
+        """Of the values and of the failures. Only pairs that are new since last time are added."""
+        seen, values, breaks = self._known_bounds.get((margin, among)) or (
+            0,
+            Bounds([-margin, 0, margin], margin, len(among)),
+            Bounds([0], margin, len(among)),
+        )
+        values.add(np.array([self._differences[series][seen:] for series in among]))
+        breaks.add(np.array([self._breaks[series][seen:] for series in among]))
+        self._known_bounds[margin, among] = (len(self.pairs), values, breaks)
+        return values, breaks
+
+    def _fails_more(self, series: Series) -> bool:
+        return sum(self._breaks[series]) > _TOLERATED_FAILURES * len(self.pairs)
+
+    def _has_evidence(self, series: Series) -> bool:
+        return not all(map(math.isnan, self._differences[series])) or any(self._breaks[series])
 
     def _evidence_needed(self, among: list[Series]) -> float:
         """A benchmark that ever fails on one side is tested twice: on its value, and on that."""

@@ -2,16 +2,17 @@
 
 The two runs of a pair come in random order. So if the true difference is `d`, a pair is as likely
 to land above `d` as equally far below it, whatever the machine's noise, drift and spikes are like.
-A gambler who bets at even odds that each pair lands above `d` cannot then expect to gain. By
-Ville's inequality, the chance that he ever multiplies his money by 200 is at most 1 in 200. Where
-he does, `d` is ruled out.
+Betting at even odds that each pair lands above `d` then gains nothing on average. By Ville's
+inequality, the chance that it ever multiplies the money by 200 is at most 1 in 200. Where it does,
+`d` is ruled out.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special, stats
+from scipy import optimize, stats
 
 Differences = NDArray[np.float64]
 """Logarithms of ratios. The last axis has the pairs, and NaN is a pair that gave no number."""
@@ -35,10 +36,37 @@ def evidence_needed(test_count: int) -> float:
 
 
 def evidence_above(differences: Differences, level: float, margin: float) -> NDArray[np.float64]:
-    """The logarithm of the gambler's gain, from betting that the truth lies above `level`."""
+    """The logarithm of the gain from betting that the truth lies above `level`."""
+    return _whole_gain(_gains(differences, level, margin))
+
+
+class Bounds:
+    """The levels that each of many benchmarks is known to lie above and below, pair by pair."""
+
+    def __init__(self, levels: Sequence[float], margin: float, benchmark_count: int) -> None:
+        self._levels, self._margin = np.array(levels).reshape(-1, 1, 1), margin
+        self._gains = np.zeros((len(_BETS), 2, len(levels), benchmark_count))
+
+    def add(self, differences: Differences) -> None:
+        """A row for each benchmark, with its new pairs."""
+        distances = differences - self._levels
+        self._gains += _gains(np.array([distances, -distances]), 0, self._margin)
+
+    def above_and_below(self, needed: float) -> NDArray[np.bool_]:
+        """Each of the two has a row for each level, and a column for each benchmark."""
+        return _whole_gain(self._gains) >= needed
+
+
+def _gains(differences: Differences, level: float, margin: float) -> NDArray[np.float64]:
+    """The logarithm of each bet's gain."""
     distances = np.nan_to_num(differences - level) / margin
-    gains = [np.log1p(stake * np.tanh(distances / reach)).sum(axis=-1) for stake, reach in _BETS]
-    return np.asarray(special.logsumexp(gains, axis=0) - math.log(len(_BETS)))
+    return np.array(
+        [np.log1p(stake * np.tanh(distances / reach)).sum(axis=-1) for stake, reach in _BETS]
+    )
+
+
+def _whole_gain(gains: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.asarray(np.logaddexp.reduce(gains) - math.log(len(_BETS)))
 
 
 def fewest_pairs(test_count: int) -> int:

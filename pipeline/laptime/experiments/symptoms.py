@@ -29,9 +29,8 @@ class Step:
 
     @classmethod
     def seen_in(cls, comparison: Comparison, series: Series) -> "Step":
-        differences = comparison.differences(series)
-        step = cls(series, statistics.estimate(differences), 0)
-        return step.with_noise(statistics.spread(differences))
+        step = cls(series, comparison.estimate(series), 0)
+        return step.with_noise(statistics.spread(comparison.differences(series)))
 
     def with_noise(self, measured: float) -> "Step":
         return replace(self, noise=max(measured, abs(self.size) * _LEAST_NOISE))
