@@ -75,7 +75,7 @@ def demo(shared_folder):
     with locked(shared_folder / "demo.lock", "the demo"):
         home = Home.create(shared_folder / "demo")
         if not output.exists():
-            output.write_text(laptime(home, "demo").stdout)
+            output.write_text(laptime(home, "demo", fresh=True).stdout)
     return home
 
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -23,6 +23,7 @@ from laptime.intake.door import Intake
 from laptime.warehouse import dbt
 from laptime.warehouse.published import connect
 from laptime.warehouse.writer import open_writer
+from tests import forked
 
 ROOT = Path(__file__).parents[1]
 WORKER_PYTHON = ROOT / ".venv-worker/bin/python"
@@ -71,7 +72,7 @@ def refusal(content, name="file", **labels):
 
 def offer(home, content, name="file", **labels):
     intake = Intake(home)
-    intake.take(Arrival(name, as_bytes(content), Labels(**labels), "ingest"))
+    intake.take(arrival(content, name, **labels))
     return intake.receipt
 
 
@@ -79,6 +80,23 @@ def ingest(home, content, name="file", **labels):
     receipt = offer(home, content, name, **labels)
     assert not receipt.refused
     return (receipt.accepted or receipt.known)[0]
+
+
+def arrival(content, name="file", **labels):
+    return Arrival(name, as_bytes(content), Labels(**labels), "ingest")
+
+
+def offer_all(home, arrivals):
+    """As `offer` for each in turn, in a quarter of the time: they are validated together."""
+    intake, arrivals = Intake(home), list(arrivals)
+    # More at once would start a pool of readers, whose imports take longer than these files.
+    for first in range(0, len(arrivals), 100):
+        intake.take_all(arrivals[first : first + 100])
+    return intake.receipt
+
+
+def ingest_all(home, arrivals):
+    assert not offer_all(home, arrivals).refused
 
 
 def kernel_csv(series, first_run=0):
@@ -120,6 +138,11 @@ def value(home, sql, *parameters):
     return only
 
 
+def keeping_open(home):
+    """Until the next build, each connection shares this one's database and need not open it."""
+    return connect(home.root) if home.warehouse.exists() else nullcontext()
+
+
 def marts(home, without=("loads",)):
     """Every row of every mart, in an order that can be compared."""
     with connect(home.root) as database:
@@ -137,13 +160,20 @@ def start(home, *arguments, **options):
     return subprocess.Popen(command, text=True, **{**pipes, **options})
 
 
-def laptime(home, *arguments, status=0, **options):
-    """Run the real command, and check its exit status and that it shows no traceback."""
-    with start(home, *arguments, **options) as process:
-        stdout, stderr = process.communicate(timeout=900)
-    assert process.returncode == status, stdout + stderr
-    assert "Traceback" not in stderr
-    return subprocess.CompletedProcess(process.args, status, stdout, stderr)
+def laptime(home, *arguments, status=0, fresh=False, **options):
+    """Run the real command, and check its exit status and that it shows no traceback.
+
+    A test's command is spared its imports, unless it is `fresh`. A benchmark's never is.
+    """
+    if not fresh and "PYTEST_CURRENT_TEST" in os.environ and forked.can_run(**options):
+        done = forked.run(["--home", str(home.root), *map(str, arguments)], 900, **options)
+    else:
+        with start(home, *arguments, **options) as process:
+            said = process.communicate(timeout=900)
+        done = subprocess.CompletedProcess(process.args, process.returncode, *said)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done
 
 
 def run_pytest(folder, *options, **variables):

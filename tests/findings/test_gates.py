@@ -19,13 +19,13 @@ PASSED = ("passed", {"time_us": 100})
 
 def steady(project, make, **labels):
     for number in range(3):
-        project.ingest(make(number), date=day(number), **labels)
+        project.send(make(number), date=day(number), **labels)
 
 
 @story
 def wrong_and_crashed_operators_fail_the_gate(project):
     for path in sorted((SWEEPS / "history").iterdir()):
-        project.ingest(path)
+        project.send(path)
     candidate = SWEEPS / "wrong-and-crashed.json"
     project.ingest(candidate, branch="topic")
     yield
@@ -41,11 +41,11 @@ def wrong_and_crashed_operators_fail_the_gate(project):
 def failures_in(make):
     def a_failed_benchmark_is_named(project):
         steady(project, lambda number: make(a=100 + number, b=200 + number))
-        project.ingest(make(a=100, b=200), date=day(4), branch="one")
-        project.ingest(make(a=101, b=None), date=day(5), branch="one")
-        project.ingest(make(a=None, b=None), date=day(5), branch="all")
-        project.ingest(make(a=100, b=None), date=day(4), branch="mended")
-        project.ingest(make(a=101, b=200), date=day(5), branch="mended")
+        project.send(make(a=100, b=200), date=day(4), branch="one")
+        project.send(make(a=101, b=None), date=day(5), branch="one")
+        project.send(make(a=None, b=None), date=day(5), branch="all")
+        project.send(make(a=100, b=None), date=day(4), branch="mended")
+        project.send(make(a=101, b=200), date=day(5), branch="mended")
         yield
 
         def outcomes(*source, status=1):
@@ -318,8 +318,8 @@ def metrics(run, **values):
 def other_metrics_are_judged_in_their_own_direction(project):
     usual = {"memory": 1e9, "tflops": 600, "allocs": 0, "loss": -10}
     for run, drift in enumerate([0.1, -0.2, 0, 0.3, -0.1, 0.2, -0.3, 0.1]):
-        project.ingest(metrics(run, **usual, drift=drift))
-    project.ingest(metrics(9, **{**usual, "allocs": 5}), branch="topic")
+        project.send(metrics(run, **usual, drift=drift))
+    project.send(metrics(9, **{**usual, "allocs": 5}), branch="topic")
     yield
     path = written(project, metrics(9, memory=1.5e9, tflops=100, allocs=5, loss=-8, drift=-0.2))
     assert list(verdicts(project, path, status=1).items()) == [

@@ -58,7 +58,8 @@ def test_a_column_that_is_not_there_is_named():
     assert "lacks a column that --map" in warnings("kernel,mean_us\nk,1\n", map=(("suite", "x"),))
 
 
-def test_the_refusal_suggests_a_command_that_works(home, tmp_path):
+def test_the_refusal_suggests_a_command_that_works(new_home, tmp_path):
+    home = new_home()
     (tmp_path / "my results.csv").write_text(TABLE)
     said = laptime(home, "ingest", "my results.csv", status=1, cwd=tmp_path).stderr
     assert "Its columns are 'Op', 'M', 'N', 'Latenz (ms)'" in said

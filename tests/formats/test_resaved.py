@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from datetime import date
+from functools import cache
 
 import pytest
 
@@ -36,16 +37,19 @@ LAYOUTS = {
 }
 
 
+clean_frame = cache(frame)
+
+
 @pytest.mark.parametrize("form", ENCODINGS)
 @pytest.mark.parametrize("text", [text for _, text in ALL], ids=[name for name, _ in ALL])
 def test_encodings(text, form):
-    assert frame(ENCODINGS[form](text)).equals(frame(text))
+    assert frame(ENCODINGS[form](text)).equals(clean_frame(text))
 
 
 @pytest.mark.parametrize("form", LAYOUTS)
 @pytest.mark.parametrize("format", TABLES)
 def test_layouts(format, form):
-    assert frame(LAYOUTS[form](TABLES[format])).equals(frame(TABLES[format]))
+    assert frame(LAYOUTS[form](TABLES[format])).equals(clean_frame(TABLES[format]))
 
 
 def one_row(run_at="2026-03-25", mean="1", delimiter=","):
@@ -114,7 +118,7 @@ def test_a_total_row_is_nothing(format, label):
     text = TABLES[format]
     empty_cells = "," * text.partition("\n")[0].count(",")
     for ending in (f"{label}{empty_cells}\n", f"{label}," + "9" * (label != "Sum")):
-        assert frame(text + ending).equals(frame(text))
+        assert frame(text + ending).equals(clean_frame(text))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from laptime.exports.lists import list_files
 from laptime.sharding.planner import Layout, make_plan
 from laptime.sharding.workload import read_workload
 from laptime.warehouse.published import connect
-from tests.support import build, ingest, junit, rows
+from tests.support import arrival, build, ingest, ingest_all, junit, keeping_open, rows
 
 FAILED, SKIPPED = "<failure/>", "<skipped/>"
 START = datetime(2026, 1, 1)  # noqa: DTZ001
@@ -34,6 +34,10 @@ class Project:
     def ingest(self, content, name="file", **labels):
         return ingest(self.home, content, name, project=self.name, **labels)
 
+    def send(self, content, name="file", **labels):
+        """As `ingest`, but it returns nothing, so a story's many files can go in together."""
+        self.ingest(content, name, **labels)
+
     def run(self, *reports, times=1, **labels):
         """Run `rN` of commit `cN`, two hours after the last one, with a report for each shard."""
         for _ in range(times):
@@ -45,7 +49,7 @@ class Project:
         labels = {"run_id": f"r{self.run_count}", "commit": f"c{self.run_count}", **labels}
         for shard, cases in enumerate(reports):
             at = START + timedelta(hours=2 * self.run_count, minutes=minutes, seconds=shard)
-            self.ingest(junit(*cases, timestamp=at, **properties or {}), **labels)
+            self.send(junit(*cases, timestamp=at, **properties or {}), **labels)
 
     def configure(self, **settings):
         """Replaces the project's table in `laptime.toml`."""
@@ -96,6 +100,25 @@ class Project:
         return make_plan(workload, shard_count, Layout())
 
 
+class _BatchingProject(Project):
+    """What it is sent waits until the story yields or looks at the home."""
+
+    def __init__(self, home, name):
+        self._home, self._waiting, self.name, self.run_count = home, [], name, 0
+
+    @property
+    def home(self):
+        self.deliver()
+        return self._home
+
+    def send(self, content, name="file", **labels):
+        self._waiting.append(arrival(content, name, project=self.name, **labels))
+
+    def deliver(self):
+        waiting, self._waiting = self._waiting, []
+        ingest_all(self._home, waiting)
+
+
 class Stories:
     def __init__(self):
         self._stories = {}
@@ -119,15 +142,23 @@ class Stories:
         return test
 
     def _tell(self, home, failures):
-        going = {name: story(Project(home, name)) for name, story in self._stories.items()}
+        going = {name: self._steps(home, name) for name in self._stories}
         while going:
-            for name, steps in list(going.items()):
-                try:
-                    next(steps)
-                except StopIteration:
-                    del going[name], failures[name]
-                except (Exception, pytest.fail.Exception) as error:
-                    failures[name] = error
-                    del going[name]
+            with keeping_open(home):
+                for name, steps in list(going.items()):
+                    try:
+                        next(steps)
+                    except StopIteration:
+                        del going[name], failures[name]
+                    except (Exception, pytest.fail.Exception) as error:
+                        failures[name] = error
+                        del going[name]
             if going:
                 build(home)
+
+    def _steps(self, home, name):
+        project = _BatchingProject(home, name)
+        for _ in self._stories[name](project):
+            project.deliver()
+            yield
+        project.deliver()

@@ -78,7 +78,7 @@ def runs_of_one_commit_are_samples_of_it(project):
 @story
 def a_commit_that_stands_still_for_days_shows_its_machines(project):
     for number in range(10):
-        project.ingest(junit(*FAST if number < 6 else SLOW, timestamp=day(number)), commit="same")
+        project.send(junit(*FAST if number < 6 else SLOW, timestamp=day(number)), commit="same")
     yield
     assert project.select("started_on", "test_regressions") == [day(6)]
 

@@ -10,7 +10,7 @@ from pytest import approx
 from laptime.archive.refusals import Refusals
 from laptime.core import clock
 from tests.marts.stories import START, Stories
-from tests.support import CASES, build, corpus, git, laptime, offer, rows, run_pytest
+from tests.support import CASES, arrival, build, corpus, git, laptime, offer_all, rows, run_pytest
 
 story = Stories()
 
@@ -22,6 +22,7 @@ def today(monkeypatch):
 
 def ingest_case(project, **labels):
     """`labels` has further ones for some reports, by their stems."""
+    arrivals = []
     for path in sorted((CASES / "ci" / project.name.replace("_", "-")).glob("*.*")):
         own = {
             "job": "linux",
@@ -30,7 +31,8 @@ def ingest_case(project, **labels):
             **labels.get(path.stem, {}),
         }
         own = own if path.suffix == ".xml" else labels.get(path.stem, {})
-        offer(project.home, path, path.name, project=project.name, **own)
+        arrivals.append(arrival(path, path.name, project=project.name, **own))
+    offer_all(project.home, arrivals)
 
 
 @story

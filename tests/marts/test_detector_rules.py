@@ -9,7 +9,7 @@ import yaml
 
 from laptime.warehouse.published import connect
 from tests.marts.detector_stories import STORIES
-from tests.support import ROOT, build, ingest, kernel_csv
+from tests.support import ROOT, arrival, build, ingest_all, keeping_open, kernel_csv
 
 DBT = ROOT / "dbt_project"
 CONSTANTS = yaml.safe_load((DBT / "dbt_project.yml").read_text())["vars"]
@@ -34,12 +34,14 @@ OUTCOME = """
 
 @pytest.fixture(scope="module")
 def judged(new_home):
-    home = new_home()
+    home, arrivals = new_home(), []
     for name, story in STORIES.items():
         series = story.series if isinstance(story.series, dict) else {"k": story.series}
-        ingest(home, kernel_csv(series), project=name)
+        arrivals.append(arrival(kernel_csv(series), project=name))
+    ingest_all(home, arrivals)
     build(home)
-    return home
+    with keeping_open(home):
+        yield home
 
 
 @pytest.fixture(scope="module")

@@ -276,7 +276,7 @@ def owners_come_from_the_repository(project):
 def a_simulated_history_gives_its_truth(project):
     flaky, runs = simulation.history(0)
     for run in runs:
-        project.ingest(
+        project.send(
             run.report(), run_id=str(run.number), commit=f"c{run.number}", branch=run.branch
         )
     yield

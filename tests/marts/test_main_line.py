@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.marts.stories import FAILED, START, Project, file
-from tests.support import build, junit, offer, rows
+from tests.marts.stories import FAILED, START, file
+from tests.support import arrival, build, ingest_all, junit, keeping_open, rows
 
 SEEDS = range(4)
 # These list every file, are of branches, or may show a branch's flake.
@@ -46,18 +46,17 @@ def home(new_home):
     for seed in SEEDS:
         chance = random.Random(seed)
         main = list(uploads(chance, chance.choice(["main", None]), 1))
-        for content, labels in main:
-            Project(home, f"tidy{seed}").ingest(content, **labels)
+        ingest_all(home, (arrival(text, project=f"tidy{seed}", **labels) for text, labels in main))
         again = [(f"{content}\n", labels) for content, labels in chance.sample(main, 8)]
         messy = [*main, *chance.sample(main, 8), *again, *uploads(chance, "topic", 5)]
         chance.shuffle(messy)
         for content, labels in messy:
-            later.append((chance.randrange(3), content, {**labels, "project": f"messy{seed}"}))
+            later.append((chance.randrange(3), arrival(content, project=f"messy{seed}", **labels)))
     for step in range(3):
-        for _, content, labels in (upload for upload in later if upload[0] == step):
-            assert not offer(home, content, **labels).refused
+        ingest_all(home, (upload for when, upload in later if when == step))
         build(home)
-    return home
+    with keeping_open(home):
+        yield home
 
 
 def main_line(home, project):

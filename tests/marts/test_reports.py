@@ -193,7 +193,8 @@ def torchbench(project):
 test_story = story.as_test()
 
 
-def test_a_warning_shows_in_the_status_and_in_the_report(home):
+def test_a_warning_shows_in_the_status_and_in_the_report(new_home):
+    home = new_home()
     ingest(home, CASES / "reports/nameless-case.xml", "<b>.xml")
     assert "line 5: a case of 'cart' has no name" in laptime(home, "status").stdout
     build(home)
@@ -203,7 +204,8 @@ def test_a_warning_shows_in_the_status_and_in_the_report(home):
     assert "<b>.xml" not in page
 
 
-def test_a_file_that_an_earlier_release_read_gains_its_metrics_and_warnings(home):
+def test_a_file_that_an_earlier_release_read_gains_its_metrics_and_warnings(new_home):
+    home = new_home()
     load = ingest(home, "kernel,run_id,mean_us,mem_mb,host\nk,r,1,2,a\n")
     archive = Archive(home)
     record = json.loads(archive.record_path(load.load_id).read_text())
@@ -215,8 +217,8 @@ def test_a_file_that_an_earlier_release_read_gains_its_metrics_and_warnings(home
     assert "'host' is left out" in rows(home, "select message from loads")[0][0]
 
 
-def test_real_histories_load_as_they_are(home):
-    folder = corpus("benchmark-history")
+def test_real_histories_load_as_they_are(new_home):
+    home, folder = new_home(), corpus("benchmark-history")
     for path in folder.iterdir():
         assert not ingest(home, path, path.name, project=path.name[:5]).warnings
     build(home)

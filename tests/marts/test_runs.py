@@ -215,7 +215,7 @@ def a_branch_is_held_to_the_size_of_main(project):
 def unlabelled_reports_add_up_by_the_day(project):
     for number in range(2):
         for hour, cases in enumerate([A[:5], A[5:], B]):
-            project.ingest(junit(*cases, timestamp=START + timedelta(days=number, hours=9 * hour)))
+            project.send(junit(*cases, timestamp=START + timedelta(days=number, hours=9 * hour)))
     yield
     assert project.select("run_id, test_s", "runs") == [(str(day(n)), 150) for n in range(2)]
 
@@ -242,7 +242,7 @@ def a_shards_cost_is_learnt_from_any_runners_wall_time(project):
     for number, cases in enumerate([A, B, A + B]):
         wall = f'name="pytest" time="{sum(case[2] for case in cases) + 12}"'
         report = junit(*cases, timestamp=START + timedelta(minutes=number))
-        project.ingest(report.replace('name="pytest"', wall), run_id=str(number // 2))
+        project.send(report.replace('name="pytest"', wall), run_id=str(number // 2))
     yield
     assert [shard.predicted_s for shard in project.plan(1).shards] == approx([162])
 

@@ -1,0 +1,22 @@
+"""What the fork server imports once, so that no command need."""
+
+import gc
+import importlib
+
+gc.disable()
+for name in (
+    "laptime.cli",
+    "laptime.formats.batch",
+    "laptime.orchestration.runs",
+    "laptime.report.page",
+    "laptime.sweep.running",
+    "laptime.warehouse.loader",
+    "laptime_assets.factory",
+    "dagster._core.storage.event_log",
+    "dagster._core.storage.runs",
+    "dagster._core.storage.schedules",
+    "s3fs",
+):
+    importlib.import_module(name)
+gc.freeze()
+gc.enable()
