@@ -1,4 +1,8 @@
-PYTHON ?= python3
+# The system's Python, if it will do. It is an optimised build, and runs dbt and Dagster in
+# two thirds of the time of one that pyenv has compiled.
+PYTHON ?= $(shell /usr/bin/python3 -c \
+	'import ensurepip, sys; assert (3, 11) <= sys.version_info < (3, 14); print(sys.executable)' \
+	2>/dev/null || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python .venv -c constraints.txt
 
@@ -33,8 +37,9 @@ demo: setup
 	touch $@
 
 # A third worker fills the time in which a test waits for a server or a timeout.
+# Hundreds of processes import the same code, so they keep its bytecode.
 test: setup .venv-worker/.installed
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .
