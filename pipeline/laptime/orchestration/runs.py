@@ -2,8 +2,8 @@
 
 import importlib
 import uuid
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -29,6 +29,7 @@ from laptime.warehouse.writer import Writer
 
 # Dagster takes a moment to record each day of a run. Older files are loaded all the same.
 _LONGEST_CATCH_UP = timedelta(days=31)
+_EVENT_STORAGE = "dagster._core.storage.event_log.sqlite.sqlite_event_log"
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def execute(
 ) -> RunOutcome:
     """Run a job here, recorded in the instance that `laptime ui` shows."""
     loggers = {"console": {"config": {"log_level": "DEBUG" if verbose else "CRITICAL"}}}
-    with run_history.explaining_storage_faults(home):
+    with run_history.explaining_storage_faults(home), _reusing_engines():
         run_history.prepare(home)
         factory = importlib.import_module(FACTORY)
         definitions: dg.Definitions = factory.make_definitions(home, resources)
@@ -113,6 +114,27 @@ def execute(
     made = [event.step_materialization_data for event in result.get_asset_materialization_events()]
     metadata = {data.materialization.asset_key: data.materialization.metadata for data in made}
     return RunOutcome(errors, metadata)
+
+
+@contextmanager
+def _reusing_engines() -> Iterator[None]:
+    """Dagster makes a new SQLAlchemy engine for each event, which compiles every statement again.
+
+    These engines pool no connections, so keeping them keeps only the compiled statements.
+    """
+    storage: Any = importlib.import_module(_EVENT_STORAGE)
+    create_engine, engines = storage.create_engine, dict[str, object]()
+
+    def engine_for(url: str, **options: object) -> object:
+        if url not in engines:
+            engines[url] = create_engine(url, **options)
+        return engines[url]
+
+    storage.create_engine = engine_for
+    try:
+        yield
+    finally:
+        storage.create_engine = create_engine
 
 
 def _root_cause(event: dg.DagsterEvent) -> str:
