@@ -32,6 +32,8 @@ def held(x):
 
 OPERATORS = {"my_quick": {"run": torch.abs, "like": "abs"}, "my_held": {"run": held, "like": "abs"}}
 """
+# Each new client would load the system's certificates, which is slow enough to matter in a poll.
+HTTP = httpx.Client(timeout=60, headers={"Connection": "close"})
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +51,7 @@ def ui(demo_copy):
         def is_up():
             assert server.poll() is None
             try:
-                return httpx.get(f"{url}/server_info").is_success
+                return HTTP.get(f"{url}/server_info").is_success
             except httpx.TransportError:
                 return False
 
@@ -66,7 +68,7 @@ def ui(demo_copy):
 
 def runs(ui):
     """The newest first."""
-    answer = httpx.post(f"{ui}/graphql", json={"query": RUNS}, timeout=60).json()
+    answer = HTTP.post(f"{ui}/graphql", json={"query": RUNS}).json()
     return answer["data"]["runsOrError"]["results"]
 
 
@@ -138,8 +140,12 @@ def test_a_sweep_is_launched_cancelled_resumed_and_published_from_the_launchpad(
         return (run["jobName"], run["status"]) == (job, status)
 
     launch()
+    # The page of a live run keeps a core busy, so it is left until there is something to see.
+    run_page = page.url
+    page.goto("about:blank")
+    wait_for(lambda: any(path.read_text() for path in tmp_path.glob("held.pids")), seconds=240)
+    page.goto(run_page)
     page.get_by_text("Measuring operators: 1 of 2").wait_for()
-    wait_for(lambda: any(path.read_text() for path in tmp_path.glob("held.pids")))
     page.get_by_role("button", name="Terminate").click()
     page.get_by_role("dialog").get_by_role("button", name="Terminate 1 run").click()
     wait_for(lambda: newest_run_ends_as("benchmark", "CANCELED"))

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.marts.detector_stories import STORIES, noisy, step
-from tests.support import build, corpus, day, ingest, kernel_csv, marts, rows
+from tests.support import arrival, build, corpus, day, ingest, ingest_all, kernel_csv, marts, rows
 
 SETTINGS = """
 [[thresholds]]
@@ -16,10 +16,12 @@ min_change = 0.5
 
 
 def stories(home, runs=slice(0, None)):
+    arrivals = []
+
     def add(project, series, **labels):
         part = {name: values[runs] for name, values in series.items()}
         if any(any(values) for values in part.values()):
-            ingest(home, kernel_csv(part, runs.start), project=project, **labels)
+            arrivals.append(arrival(kernel_csv(part, runs.start), project=project, **labels))
 
     home.settings_file.write_text(SETTINGS)
     for name in ("held", "flapping", "recovered"):
@@ -30,6 +32,7 @@ def stories(home, runs=slice(0, None)):
     add("status", {"new": [None] * 40 + [1], "gone": [1, 1], "zero": [0] * 41, "ok": [1] * 41})
     add("tolerant", {"lax_k": noisy(step(9, 9)), "strict_k": noisy(step(9, 9))})
     add("families", {name: noisy(step(9, 9)) for name in ("gemm<1>", "gemm<2>", "softmax")})
+    ingest_all(home, arrivals)
 
 
 @pytest.fixture(scope="module")
