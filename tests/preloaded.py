@@ -6,6 +6,7 @@ import importlib
 gc.disable()
 for name in (
     "laptime.cli",
+    "laptime.experiments.running",
     "laptime.formats.batch",
     "laptime.orchestration.runs",
     "laptime.report.page",

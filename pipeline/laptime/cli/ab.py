@@ -58,13 +58,14 @@ def ab(
     The COMMAND after `--` runs in a checkout of each, and writes `{output}` in any format that
     laptime reads.
     """
+    if not (command := context.meta["command"]):
+        raise typer.BadParameter("give the command to run, after `--`")
+
     from laptime.experiments.bench import Budget
     from laptime.experiments.commits import Commits
     from laptime.experiments.runner import Recipe
     from laptime.experiments.running import Question, run_ab
 
-    if not (command := context.meta["command"]):
-        raise typer.BadParameter("give the command to run, after `--`")
     recipe = Recipe(
         command,
         shared.setup_words(setup or ""),

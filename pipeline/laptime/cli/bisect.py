@@ -68,6 +68,9 @@ def bisect(
     The COMMAND after `--` runs in a checkout of each commit that is tried, and writes `{output}` in
     any format that laptime reads. Default: the project's `bisect_command`.
     """
+    if not (finding or (good and bad)):
+        raise typer.BadParameter("name a finding, or both --good and --bad")
+
     from laptime.core.repository import Repository
     from laptime.core.settings import read_settings
     from laptime.experiments.bench import Budget
@@ -80,10 +83,8 @@ def bisect(
     if finding:
         with connect(home) as database:
             suspect = find_suspect(database, finding)
-    elif good and bad:
-        suspect = Suspect(project, good, bad, "*")
     else:
-        raise typer.BadParameter("name a finding, or both --good and --bad")
+        suspect = Suspect(project, good, bad, "*")
     good, bad = good or suspect.good, bad or suspect.bad
     if not (good and bad):
         raise LaptimeError(f"{finding} has no known good and bad commit. Give --good and --bad.")
