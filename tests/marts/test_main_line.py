@@ -13,6 +13,7 @@ SEEDS = range(4)
 OF_ALL_BRANCHES = {
     "loads",
     "run_reports",
+    "run_file_timings",
     "test_case_results",
     "branch_file_timings",
     "flaky_tests",

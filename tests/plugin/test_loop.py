@@ -54,3 +54,6 @@ def test_the_loop(pytester, new_home):
     build(home)
     sql = "select test_file || '::' || test_id from test_weights where job = 'sharded'"
     assert {node_id for (node_id,) in rows(home, sql)} == ran.keys()
+    planned = [(f"{n}/3", round(s["predicted_s"], 3)) for n, s in enumerate(plan["shards"], 1)]
+    sql = "select shard, predicted_s from run_reports where job = 'sharded' order by shard"
+    assert rows(home, sql) == planned

@@ -85,7 +85,8 @@ select
         end'
     ) }} as level,
     {{ significant('runs.noise') }} as noise,
-    list_contains(runs.shift_positions, runs.position) as is_shift
+    list_contains(runs.shift_positions, runs.position) as is_shift,
+    points.commit
 from runs
 inner join {{ points }} as points using (series_id, run_key)
 inner join {{ ref('int_' ~ kind ~ '_series') }} as series using (series_id)

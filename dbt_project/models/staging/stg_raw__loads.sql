@@ -35,6 +35,8 @@ select
     attempt,
     wall_s,
     overhead_s,
+    shard,
+    predicted_s,
     started_at,
     row_count,
     warnings,

@@ -67,11 +67,14 @@ def pytest_configure(config: pytest.Config) -> None:
     for kind in ("slow", "disabled"):
         if option.laptime_mode == f"only-{kind}" and not config.getoption(f"laptime_{kind}"):
             raise pytest.UsageError(f"--laptime-mode only-{kind} needs --laptime-{kind}")
+    planned = {}
     if option.laptime_plan or option.laptime_disabled or option.laptime_slow:
-        config.pluginmanager.register(Selection(config), "laptime-selection")
+        selection = Selection(config)
+        config.pluginmanager.register(selection, "laptime-selection")
+        planned = selection.planned()
     if (node_ids := load(config, option.laptime_quarantine, read_node_ids)) is not None:
         config.pluginmanager.register(Quarantine(node_ids), "laptime-quarantine")
-    given = dict(map(_label, option.laptime_label))
+    given = dict(map(_label, option.laptime_label)) | planned
     if getattr(option, "xmlpath", None):
         config.pluginmanager.register(NodeIds(config), "laptime-node-ids")
         # Otherwise the report's times leave set-up out already.

@@ -59,6 +59,15 @@ class Selection:
         self.taken_out: dict[str, int] = {}
         self.mismatch: str | None = None
 
+    def planned(self) -> dict[str, str]:
+        """For the report. The plan predicts only a whole shard."""
+        if not (self.plan and self.shard):
+            return {}
+        shard = f"{self.shard}/{self.plan.shard_count}"
+        if narrowed := self.part or (self.mode != "with-slow" and self.mode):
+            return {"shard": f"{shard} {narrowed}"}
+        return {"shard": shard, "predicted_s": f"{self.plan.predicted_s[self.shard - 1]:.3f}"}
+
     # First, so that we see node ids before xdist adds its groups to them.
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(

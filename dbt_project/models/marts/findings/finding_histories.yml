@@ -39,6 +39,9 @@ models:
       - name: is_shift
         data_type: boolean
         description: Whether all series on the machine moved together in this run.
+      - name: commit
+        data_type: varchar
+        description: The commit that was measured, if it was labelled.
 
   - name: test_finding_histories
     description: >-

@@ -35,5 +35,6 @@ select
     value,
     level,
     noise,
-    is_shift
+    is_shift,
+    commit
 from histories

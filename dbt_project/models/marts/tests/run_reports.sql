@@ -13,7 +13,9 @@ select
     reports.test_count,
     reports.test_s,
     loads.wall_s,
-    loads.overhead_s
+    loads.overhead_s,
+    loads.shard,
+    loads.predicted_s
 from {{ ref('int_run_reports') }} as reports
 inner join {{ ref('stg_raw__loads') }} as loads on reports.load_hash = hash(loads.load_id)
 order by loads.project, loads.started_at

@@ -57,3 +57,9 @@ models:
         description: >-
           Seconds of start-up, collection, session set-up and ending, as pytest-laptime measured
           them.
+      - name: shard
+        data_type: varchar
+        description: Which shard of its plan it is, as in `2/8`, if pytest-laptime recorded that.
+      - name: predicted_s
+        data_type: double
+        description: Seconds that the plan predicted for that shard.

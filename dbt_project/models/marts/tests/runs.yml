@@ -74,3 +74,10 @@ models:
         data_type: varchar
         description: >-
           Joins it to `run_reports`. It can change when reports are added.
+      - name: run_name
+        data_type: varchar
+        description: >-
+          What findings call it: `run_id`, with its day if an earlier run of main has that id too.
+      - name: run_on
+        data_type: date
+        description: The day on which it began.

@@ -8,7 +8,10 @@ select
     timings.test_file,
     timings.duration_s,
     timings.is_carried_over,
-    timings.is_aggregate
+    timings.is_aggregate,
+    snapshots.run_name as snapshot_name,
+    snapshots.commit
 from {{ ref('int_test_file_timings') }} as timings
 inner join {{ ref('int_stale_test_days') }} as stale
     on timings.project = stale.project and timings.snapshot_date = stale.day
+left join {{ ref('int_test_runs') }} as snapshots on timings.snapshot_hash = snapshots.run_hash

@@ -43,3 +43,11 @@ models:
         description: >-
           Whether this is PyTorch's average over jobs (`default`) or its frozen config (empty).
           Neither counts as evidence.
+      - name: snapshot_name
+        data_type: varchar
+        description: >-
+          What findings call the file of times that it came from. It is null for a time from
+          reports, whose single runs are in `run_file_timings`.
+      - name: commit
+        data_type: varchar
+        description: The commit with which that file of times was labelled.

@@ -48,6 +48,8 @@ REPORT_FIELDS = (
         "Those of them before its first test or after its last.",
         optional=True,
     ),
+    Field("shard", TEXT, "Which shard of its plan the report is, as in `2/8`.", optional=True),
+    Field("predicted_s", AMOUNT, "Seconds that the plan predicted for it.", optional=True),
 )
 _TEST_FILE = Field("test_file", NAME, "The test file, as the source names it.")
 _LISTED_TEST = (

@@ -54,7 +54,7 @@ def read(document: Document) -> Contents:
     )
 
 
-def _repeated(name: str, value: float, count: int) -> pl.Series:
+def _repeated(name: str, value: float | str, count: int) -> pl.Series:
     return pl.Series(name, [value], TEST_CASES.column_types[name]).new_from_index(0, count)
 
 
@@ -62,4 +62,4 @@ def _sparse(name: str, by_index: dict[int, float], offset: int, count: int) -> p
     return pl.Series(name, list(map(by_index.get, range(offset, offset + count))), pl.Float64)
 
 
-FORMAT = Format("junit", TEST_CASES, recognises, read, version=4)
+FORMAT = Format("junit", TEST_CASES, recognises, read, version=5)

@@ -104,12 +104,17 @@ def labels_in(suites: Suites, given: Labels) -> dict[str, Any]:
     return stated_labels.from_texts(texts)
 
 
-def report_fields(suites: Suites) -> dict[str, float | None]:
+def report_fields(suites: Suites) -> dict[str, float | str | None]:
     """The fields that all rows of a report share."""
+    shards, predictions = sorted(suites.properties["shard"]), suites.properties["predicted_s"]
+    # No one prediction holds for shards that were merged into one file.
+    is_merged = len(shards) > 1 or len(predictions) > 1
     attempts = [int(text[:7]) for text in suites.properties["attempt"] if text.isdecimal()]
     overheads = [seconds_in(text) or 0 for text in suites.properties["overhead_s"]]
     return {
         "attempt": max(attempts, default=None),
         "wall_s": suites.wall_s,
         "overhead_s": sum(overheads),
+        "shard": ", ".join(shards),
+        "predicted_s": None if is_merged else seconds_in(min(predictions, default=None)),
     }

@@ -1,0 +1,17 @@
+{{ config(materialized='incremental', incremental_predicates=on_stale_test_days('run_on')) }}
+
+select
+    files.project,
+    files.run_on,
+    printf('%016x', files.run_hash) as run_key,
+    files.test_file,
+    files.duration_s,
+    files.test_count,
+    files.failed_count,
+    files.test_count - files.ran_count as skipped_count
+from {{ ref('int_run_files') }} as files
+inner join {{ ref('int_stale_test_days') }} as stale
+    on files.project = stale.project and files.run_on = stale.day
+inner join {{ ref('int_test_runs') }} as runs on files.run_hash = runs.run_hash
+where runs.is_report
+order by files.project, files.run_on, files.run_hash
