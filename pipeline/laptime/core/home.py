@@ -109,6 +109,11 @@ class Home:
         return self.root / "report"
 
     @property
+    def report_data(self) -> Path:
+        """What the explorer's page loads as it is needed."""
+        return self.report / "data"
+
+    @property
     def upload_stamp(self) -> Path:
         """Tells which exports and report the bucket has."""
         return self.root / ".uploaded"

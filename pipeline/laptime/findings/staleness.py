@@ -26,6 +26,12 @@ _NAMES_SHOWN = 3
 def unpublished_warnings(
     database: "DuckDBPyConnection", home: Home, project: str | None, branch: str | None = None
 ) -> list[str]:
+    return [*file_warnings(database, home, project, branch), *_source_warnings(home, project)]
+
+
+def file_warnings(
+    database: "DuckDBPyConnection", home: Home, project: str | None, branch: str | None = None
+) -> list[str]:
     """What has reached the home folder but not the marts, of the main line or of `branch`."""
 
     def is_concerned(labels: Labels) -> bool:
@@ -46,13 +52,12 @@ def unpublished_warnings(
         ("held", [r.name for r in refusals if r.is_held], "See `laptime status`"),
         ("refused", [r.name for r in refusals if not r.is_held], "See `laptime status`"),
     )
-    about_files = [
+    return [
         f"Warning: {counted(len(names), 'file')} {'is' if len(names) == 1 else 'are'} {state}, "
         f"and so not judged: {some_of(names)}. {remedy}."
         for state, names, remedy in groups
         if names
     ]
-    return [*about_files, *_source_warnings(home, project)]
 
 
 def old_baseline_warnings(project: str, last_seen: Collection[datetime]) -> list[str]:

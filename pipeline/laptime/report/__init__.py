@@ -1,1 +1,1 @@
-"""The morning report: one HTML file that works offline."""
+"""The explorer: a static site, or one file, that works offline."""

@@ -1,4 +1,4 @@
-"""The addresses of the explorer's pages. `site/router.js` reads them."""
+"""The addresses of the explorer's pages. `site/links.js` reads them."""
 
 from urllib.parse import quote, urlencode
 

@@ -1,117 +1,111 @@
-"""Gathers the sections and writes the page."""
+"""Writes the explorer: a page with its data in a folder beside it, or all in one file."""
 
-import json
-import re
-import shlex
-from contextlib import suppress
+from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from tempfile import TemporaryDirectory
 
 import jinja2
 
-from laptime.core import clock, tabular
-from laptime.core.errors import counted
-from laptime.core.files import write_atomically, write_json
+from laptime.archive.loads import short_hash
+from laptime.core import clock
+from laptime.core.files import write_atomically
 from laptime.core.home import Home
+from laptime.core.lock import locked
 from laptime.core.settings import read_settings
-from laptime.findings import health as health_words
-from laptime.findings import wording
+from laptime.findings import points
 from laptime.intake.sources.state import all_states
-from laptime.report import axes, stamp
-from laptime.report.sections import (
-    freshness,
-    health,
-    regressions,
-    skips,
-    sweeps,
-    test_time,
-    unjudged,
-)
+from laptime.report import charts, stamp, today
+from laptime.report.links import link
+from laptime.report.parts import Parts, as_json
+from laptime.report.project import Gatherer, Project
+from laptime.report.segments import RECENT_SEGMENTS
 from laptime.report.source import Source
 from laptime.warehouse.published import check_project, connect, projects
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+_FOLDER = Path(__file__).parent
+# The site's page holds this much data itself, so that a copy of it alone is still of use.
+_EMBEDDED_BYTES = 1_000_000
+_PAGE_TITLES = {
+    "findings": "Findings",
+    "health": "Test health",
+    "runs": "Runs",
+    "time": "Test time",
+    "skips": "Skips",
+    "sweeps": "Sweeps",
+    "compare": "Compare",
+    "unjudged": "Not judged",
+    "data": "Data",
+}
 
 
 def write_report(home: Home, project: str | None = None, path: Path | None = None) -> Path:
-    plans, made_from = read_settings(home).plans, stamp.made_from(home)
+    """With a project or a path it writes one file, and otherwise the home's site."""
+    if project or path:
+        path = path or home.report / f"{project}.html"
+        with TemporaryDirectory() as folder:
+            parts = Parts(Path(folder), version="")
+            gathered = _gather(home, parts, project, only_recent=True)
+            write_atomically(path, _render(home, gathered, parts, parts.sizes))
+        return path
+    # Without the lock, two writers would remove each other's parts.
+    with locked(home.report / ".lock", "another report"):
+        made_from = stamp.made_from(home)
+        parts = Parts(home.report_data, _version())
+        gathered = _gather(home, parts, None, only_recent=False)
+        wanted = [part for project in gathered for part in project.first_parts]
+        wanted.sort(key=parts.sizes.__getitem__)
+        totals = accumulate(map(parts.sizes.__getitem__, wanted))
+        embedded = [p for p, total in zip(wanted, totals, strict=True) if total < _EMBEDDED_BYTES]
+        write_atomically(stamp.index_path(home), _render(home, gathered, parts, embedded))
+        parts.finish()
+        stamp.record(home, made_from)
+    return stamp.index_path(home)
+
+
+def _gather(home: Home, parts: Parts, project: str | None, only_recent: bool) -> list[Project]:
+    settings = read_settings(home)
     with connect(home.root) as database:
         check_project(database, project)
-        yesterday = _remember_states(home, database)
-        sources = [
-            Source(database, name) for name in ([project] if project else projects(database))
-        ]
-        reports = [
-            {
-                "name": source.project,
-                "freshness": freshness.read(source, yesterday),
-                "health": health.read(source),
-                "regressions": regressions.read(source),
-                "test_time": test_time.read(source, plans),
-                "skips": skips.read(source),
-                "sweeps": sweeps.read(source),
-                "unjudged": unjudged.read(source),
-            }
-            for source in sources
-        ]
-    page = _environment().get_template("page.html")
-    path = path or (home.report / f"{project}.html" if project else stamp.index_path(home))
-    write_atomically(
-        path, page.render(projects=reports, sources=all_states(home), made_at=clock.now())
-    )
-    if path == stamp.index_path(home) and not project:
-        stamp.record(home, made_from)
-    return path
+        states_before = today.states_before_today(home, database)
+        gatherer = Gatherer(home, settings, parts, states_before, only_recent)
+        names = [project] if project else projects(database)
+        return [gatherer.gather(Source(database, name)) for name in names]
 
 
-def _remember_states(home: Home, database: "DuckDBPyConnection") -> dict[str, str] | None:
-    """Notes each finding's state today, and returns those of the last earlier day."""
-    path, today = home.report / ".findings.json", str(clock.today())
-    days: dict[str, dict[str, str]] = {}
-    with suppress(FileNotFoundError, ValueError):
-        days = json.loads(path.read_bytes())
-    earlier = {day: days[day] for day in sorted(days) if day < today}
-    kept = dict(list(earlier.items())[-1:])
-    states = dict(database.execute("select finding_id, state from findings").fetchall())
-    # Someone who may only read the home can still have a report elsewhere.
-    with suppress(PermissionError):
-        write_json(path, {**kept, today: states})
-    return next(iter(kept.values()), None)
+def _version() -> str:
+    """Changes with the code that decides what a part holds."""
+    sources = [*sorted(_FOLDER.rglob("*.py")), Path(points.__file__)]
+    return short_hash([path.read_bytes().hex() for path in sources])
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-
-
-def _environment() -> jinja2.Environment:
+def _render(home: Home, gathered: list[Project], parts: Parts, embedded: Iterable[str]) -> str:
+    made_at = clock.now()
+    site = {
+        "made_at": made_at,
+        "recent_segments": RECENT_SEGMENTS,
+        "page_titles": _PAGE_TITLES,
+        "marks": points.MARKS,
+        "statuses": points.STATUSES,
+        "projects": [{**project.data, "pages": project.pages} for project in gathered],
+    }
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
+        loader=jinja2.PackageLoader(__package__, "site"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=_as_shown,
     )
-    environment.filters.update(
-        duration=wording.duration,
-        percent=wording.percent,
-        size=wording.size,
-        span=wording.span,
-        bisection=wording.bisection,
-        headline=wording.title,
-        counted=counted,
-        number=_number,
-        quoted=shlex.quote,
-        shorten=tabular.shorten,
-        anchor=lambda name: name.replace(" ", "~"),
+    scripts = sorted((_FOLDER / "site").rglob("*.js"), key=lambda p: (p.name == "router.js", p))
+    return environment.get_template("page.html").render(
+        projects=gathered,
+        sources=all_states(home),
+        made_at=made_at,
+        page_titles=_PAGE_TITLES,
+        link=link,
+        # JSON has this character only within strings, where the escape means the same.
+        site=as_json(site).decode().replace("<", "\\u003c"),
+        parts={name: parts.encoded(name) for name in embedded},
+        library=charts.library(home),
+        script="\n".join(path.read_text(encoding="utf-8") for path in scripts),
     )
-    environment.tests["web_link"] = lambda url: bool(
-        re.fullmatch(r"https?://\S+", url or "", re.IGNORECASE)
-    )
-    environment.globals.update(axes=axes, health=health_words)
-    return environment
-
-
-def _as_shown(value: Any) -> Any:
-    return "" if value is None else value

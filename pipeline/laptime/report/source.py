@@ -1,23 +1,13 @@
 """One project's view of the warehouse."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from laptime.warehouse.published import Record, records
+from laptime.warehouse.published import Record, has_mart, records, stream
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
-
-
-@dataclass(frozen=True)
-class Listing:
-    """The first rows of a result, and how many it has, so that the report can say what it omits."""
-
-    rows: list[Record]
-    total: int
-
-    def __bool__(self) -> bool:
-        return bool(self.rows)
 
 
 @dataclass(frozen=True)
@@ -25,15 +15,19 @@ class Source:
     database: "DuckDBPyConnection"
     project: str
 
+    @property
+    def is_current(self) -> bool:
+        """False for a file that an earlier release published, which lacks most marts."""
+        return has_mart(self.database, "run_file_timings")
+
     def rows(self, sql: str, **parameters: object) -> list[Record]:
         """`$project` is filled in."""
-        if "$project" in sql:
-            parameters["project"] = self.project
-        return records(self.database, sql, parameters)
+        return records(self.database, sql, self._used(sql, parameters))
 
-    def top(self, limit: int, sql: str) -> Listing:
-        rows = self.rows(f"{sql} limit {limit}")
-        is_cut = len(rows) == limit
-        return Listing(
-            rows, self.rows(f"select count(*) as n from ({sql})")[0]["n"] if is_cut else len(rows)
-        )
+    def tuples(self, sql: str, **parameters: object) -> Iterator[Any]:
+        """As `rows`, for many of them. Read them all before the next query."""
+        return stream(self.database.execute(sql, self._used(sql, parameters)))[1]
+
+    def _used(self, sql: str, parameters: Record) -> Record:
+        offered = {"project": self.project, **parameters}
+        return {name: value for name, value in offered.items() if f"${name}" in sql}

@@ -1,1 +1,1 @@
-"""What each section of a project's report shows. Each module has a template of the same name."""
+"""The lists on a project's pages. `site/pages/` has the scripts that lay them out."""

@@ -1,32 +1,26 @@
 """Failing, flaky, quarantined and returnable tests."""
 
-from typing import Any
-
-from laptime.findings.health import in_groups, read_health
-from laptime.report.source import Listing, Source
-from laptime.warehouse.published import Record, has_mart
-
-_ROWS = 50
+from laptime.findings import health
+from laptime.findings.points import SEPARATOR
+from laptime.warehouse.published import Record
 
 
-def read(source: Source) -> dict[str, Any] | None:
-    """None for a file that an earlier release published."""
-    if not has_mart(source.database, "failing_tests"):
-        return None
-    found = read_health(source.database, source.project)
-    groups = [{"first": rows[0], "members": _first(rows)} for rows in in_groups(found.failing)]
+def key_of(test: Record) -> str:
+    return SEPARATOR.join((test["test_file"], test["test_class"], test["test_name"]))
+
+
+def lists(found: health.Health) -> Record:
+    def named(test: Record) -> Record:
+        return {**test, "name": health.test_name(test), "key": key_of(test)}
+
     return {
-        "has_results": bool(found.last_runs or found.flaky),
-        "unfinished": found.unfinished_runs,
-        "failing_count": len(
-            {(r["test_file"], r["test_class"], r["test_name"]) for r in found.failing}
-        ),
-        "failing": _first(groups),
-        "flaky": _first(found.flaky),
-        "quarantined": _first(found.quarantined),
-        "returnable": _first(found.returnable),
+        "has_runs": bool(found.last_runs),
+        "caveats": [{**run, "text": health.caveat(run)} for run in found.unfinished_runs],
+        "failing": [
+            named(test) | {"since": health.since(test), "state": health.state(test)}
+            for test in found.failing
+        ],
+        "flaky": [named(test) | {"rate": health.failure_rate(test)} for test in found.flaky],
+        "quarantined": list(map(named, found.quarantined)),
+        "returnable": found.returnable,
     }
-
-
-def _first(rows: list[Record]) -> Listing:
-    return Listing(rows[:_ROWS], len(rows))

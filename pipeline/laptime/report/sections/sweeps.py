@@ -1,61 +1,48 @@
-"""Sweep coverage, failures by reason, and speed-ups."""
+"""Operators as the inventory lists them and as they last fared, and each device's usual times."""
 
-from typing import Any
+from collections.abc import Iterator
 
 from laptime.report.source import Source
-from laptime.warehouse.published import has_mart
+from laptime.warehouse.published import Record
 
-_COVERAGE = """
-    select
-        if(count(*) over (partition by results.sweep_id) > 1, sweep_id || '@' || day, sweep_id)
-            as sweep_id,
-        count(*) as total, histogram(status) as statuses
-    from (select *, swept_at::date as day from sweep_results) as results where {own}
-    group by results.sweep_id, day order by max(swept_at) desc, results.sweep_id desc
+_INVENTORY = """
+    select op, op_file, repo, is_marked_skip, sweep_status as status, sweep_reason as reason
+    from operators where project = $project order by op, op_file, repo
 """
-# Reasons differ in the operator's name, in numbers and in where they were raised.
-_FAILURES = r"""
-    with latest as (
-        from sweep_results where {own}
-        qualify row_number() over (
-            partition by repo, op, op_file order by swept_at desc, sweep_id desc
-        ) = 1
-    )
+_LAST_OUTCOMES = """
     select
-        status,
-        regexp_replace(
-            regexp_replace(reason, '\s*\(at /.*|\n(?s:.*)|(operator) \S+?(,)', '\1\2'),
-            '\d{2,}', 'N', 'g'
-        )[:140] as reason,
-        count(*) as operators,
-        list(op order by op)[:4] as examples
-    from latest where status != 'passed' group by all order by operators desc, reason
+        op, status, sweep_id, swept_at,
+        lead(status) over newest_first = 'passed' as passed_before
+    from sweep_results where project = $project and is_main
+    window newest_first as (partition by repo, op, op_file order by swept_at desc, sweep_id desc)
+    qualify row_number() over newest_first = 1
+    order by op
 """
-_SPEEDUPS = """
-    with latest as (
-        from sweep_measurements where {own}
-        qualify dense_rank() over (partition by op order by swept_at desc, sweep_id desc) = 1
-    )
-    select
-        op, geomean(speedup) as speedup, min(speedup) as worst,
-        count(*) as cases, bool_and(coalesce(is_accurate, false)) as is_checked
-    from latest where speedup > 0 group by op order by speedup desc, op
+_USUAL_TIMES = """
+    select device, to_json(list({
+        suite: suite, kernel: kernel, device: device, dtype: dtype, shape: shape, method: method,
+        time_us: baseline_us
+    } order by series_id))
+    from kernel_series where project = $project and baseline_us is not null and status != 'vanished'
+    group by device order by device
 """
-_WRONG = """
-    select count(distinct op) as n from sweep_measurements
-    where {own} and not is_accurate
+_DEVICES = """
+    select distinct device from kernel_series
+    where project = $project and baseline_us is not null and status != 'vanished' order by device
 """
 
 
-def read(source: Source) -> dict[str, Any]:
-    # A file that an earlier release published knows no branches.
-    own = "project = $project" + (" and is_main" if has_mart(source.database, "runs") else "")
-    return {
-        "coverage": source.top(10, _COVERAGE.replace("{own}", own)),
-        "failures": source.top(50, _FAILURES.replace("{own}", own)),
-        "speedups": source.top(500, _SPEEDUPS.replace("{own}", own)),
-        "wrong": source.rows(_WRONG.replace("{own}", own))[0]["n"],
-        "operators": source.rows("select count(*) as n from operators where project = $project")[0][
-            "n"
-        ],
-    }
+def inventory(source: Source) -> list[Record]:
+    return source.rows(_INVENTORY)
+
+
+def last_outcomes(source: Source) -> list[Record]:
+    return source.rows(_LAST_OUTCOMES)
+
+
+def devices(source: Source) -> list[str]:
+    return [device for (device,) in source.tuples(_DEVICES)]
+
+
+def usual_times(source: Source) -> Iterator[tuple[str, str]]:
+    return source.tuples(_USUAL_TIMES)

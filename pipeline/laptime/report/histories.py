@@ -1,0 +1,177 @@
+"""The queries behind the explorer's histories, for each kind of data that has runs."""
+
+from dataclasses import dataclass, field
+
+from laptime.findings import points
+
+
+@dataclass(frozen=True)
+class History:
+    runs: str
+    """A project's runs, each with a `checksum` that changes with anything that the tables hold."""
+    tables: dict[str, str]
+    """Keys in order with their JSON, from `$first_day` to `$last_day`. `numbered` has each run's
+    `run_key` and its `run`, the number by which a point refers to it."""
+    names: dict[str, str] = field(default_factory=dict)
+    """What search finds here, beside the keys of the tables that have pages."""
+
+
+_IN_SEGMENT = "project = $project and day between $first_day and $last_day"
+
+
+def _series(all_points: str) -> str:
+    return f"""
+        with series as (
+            select
+                key, place, any_value(scope) as scope, metric, unit,
+                list_sort(list((run, turn, value, mark))) as points
+            from ({all_points}) inner join numbered using (run_key)
+            where {_IN_SEGMENT} group by key, place, metric, unit
+        )
+        select key, to_json(list({{
+            place: place, scope: scope, metric: metric, unit: unit,
+            runs: [point[1] for point in points],
+            values: [if(isfinite(point[3]), point[3], null) for point in points],
+            marks: [point[4] for point in points]
+        }} order by place, metric, unit))
+        from series group by key order by key
+    """
+
+
+_SNAPSHOT_RUNS = """
+    select
+        snapshot_name as run_key, snapshot_name as run_id, snapshot_name as run_name,
+        snapshot_date as day, snapshot_date::timestamp as run_at, commit, true as is_main,
+        count(*) as point_count,
+        sum(hash(job, config, test_file, duration_s, is_carried_over)) as checksum
+    from test_file_timings
+    where project = $project and snapshot_name is not null and not is_aggregate
+    group by snapshot_date, snapshot_name, commit
+"""
+
+_REPORT_RUNS = """
+    select
+        * exclude (project, run_on, started_at), run_on as day, started_at as run_at,
+        test_count as point_count
+    from runs
+    inner join (
+        select run_key, sum(hash(load_id, is_replaced)) as checksum from run_reports group by all
+    ) using (run_key)
+    where project = $project
+"""
+_SHARDS = f"""
+    with files as (
+        select
+            load_id, test_file, min(case_number) as position,
+            round(coalesce(sum(duration_s), 0), 4) as seconds,
+            count_if(not is_superseded) as test_count,
+            list([test_file, test_class, test_name] order by case_number)
+                filter (where outcome in ('failed', 'error') and not is_superseded) as failed
+        from (select *, run_on as day from test_case_results)
+        where {_IN_SEGMENT} group by load_id, test_file
+    ),
+    contents as (
+        select
+            load_id,
+            list(json_array(test_file, seconds, test_count) order by position) as files,
+            flatten(list(coalesce(failed, []) order by position)) as failed
+        from files group by load_id
+    )
+    select run_key, to_json(list({{
+        file_name: file_name, shard: shard, attempt: attempt, started_at: started_at,
+        is_replaced: is_replaced, wall_s: wall_s, test_s: test_s, predicted_s: predicted_s,
+        test_count: test_count, files: coalesce(files, []), failed: coalesce(failed, [])
+    }} order by started_at, load_id))
+    from run_reports
+    semi join numbered using (run_key)
+    inner join loads using (load_id)
+    left join contents using (load_id)
+    group by run_key order by run_key
+"""
+
+_KERNEL_RUNS = f"""
+    with runs as (
+        select
+            run_id, run_name, run_at, commit, branch, is_main, count(*) as point_count,
+            sum(hash(load_id, series_id, kernel, metric, value, mark)) as checksum
+        from ({points.KERNEL_VALUES}) where project = $project group by all
+    ),
+    numbers as (
+        select run_name, run_at, true as is_main, min(run_number) as run_number
+        from kernel_runs where project = $project group by all
+    )
+    select
+        {points.KERNEL_RUN_KEY} as run_key, run_id, run_name, run_at::date as day,
+        min(run_at) as run_at, commit, branch, is_main, min(run_number) as run_number,
+        sum(point_count) as point_count, sum(checksum) as checksum
+    from runs left join numbers using (run_name, run_at, is_main) group by all
+"""
+_METRIC_NAMES = f"""
+    select distinct kernel || chr(31) || metric
+    from (select *, run_at::date as day from measurements) where {_IN_SEGMENT}
+"""
+
+_OF_A_SWEEP = "swept_at::date as day, swept_at::date || chr(31) || sweep_id as run_key"
+_RESULTS = f"select *, {_OF_A_SWEEP} from sweep_results"
+_CASES = f"""
+    select * replace (if(isfinite(speedup), speedup, null) as speedup), {_OF_A_SWEEP}
+    from sweep_measurements
+"""
+_SWEEP_RUNS = f"""
+    select
+        run_key, sweep_id as run_id, sweep_id as run_name, day, min(swept_at) as run_at,
+        min(commit) as commit, min(branch) as branch, bool_or(is_main) as is_main,
+        list_sort(list_distinct(list(device))) as devices,
+        to_json(histogram(status)) as statuses,
+        count(distinct op) as operator_count, count(*) as point_count, sum(checksum) as checksum
+    from (
+        select *, hash(results) as checksum from ({_RESULTS}) as results
+        union all by name
+        select *, hash(cases) as checksum from ({_CASES}) as cases
+    )
+    where project = $project group by run_key, sweep_id, day
+"""
+# A log of times may say nothing of how its operators ended, and a failure has no times.
+_OUTCOMES = f"""
+    with cases as (
+        select
+            run_key, op, exp(avg(ln(nullif(speedup, 0)))) as speedup, min(speedup) as worst,
+            count(*) as case_count, count_if(not is_accurate) as wrong_count,
+            count_if(is_accurate is null) as unchecked_count,
+            list_sort(list_distinct(list(kernel) filter (where time_us is not null))) as kernels
+        from ({_CASES}) where {_IN_SEGMENT} group by all
+    ),
+    results as (select run_key, op, op_file, status, reason from ({_RESULTS}) where {_IN_SEGMENT})
+    select * exclude (run_key), run_key
+    from results full join cases using (run_key, op) inner join numbered using (run_key)
+"""
+_BY = "select {0}, to_json(list(item order by {2})) from ({1}) as item group by {0} order by {0}"
+_SWEEP_CASES = f"""
+    select
+        run_key, op, suite, kernel, device, dtype, shape, method, time_us, baseline_us, speedup,
+        is_accurate, accuracy_reason
+    from ({_CASES}) where {_IN_SEGMENT}
+"""
+
+HISTORIES = {
+    "snapshots": History(_SNAPSHOT_RUNS, {"file": _series(points.SNAPSHOT_POINTS)}),
+    "reports": History(
+        _REPORT_RUNS,
+        {
+            "file": _series(points.FILE_POINTS),
+            "test": _series(points.TEST_POINTS),
+            "shards": _SHARDS,
+        },
+    ),
+    "kernels": History(
+        _KERNEL_RUNS, {"kernel": _series(points.KERNEL_POINTS)}, {"metric": _METRIC_NAMES}
+    ),
+    "sweeps": History(
+        _SWEEP_RUNS,
+        {
+            "operator": _BY.format("op", _OUTCOMES, "run, op_file, status"),
+            "outcomes": _BY.format("run_key", _OUTCOMES, "op, op_file, status"),
+            "cases": _BY.format("run_key", _SWEEP_CASES, "item"),
+        },
+    ),
+}

@@ -1,0 +1,56 @@
+// Draws Vega-Lite charts in the page's own colours. Users' text enters them only as data.
+
+const [INK, FAINT, RULE, BLUE, PALE, RED, AMBER, GREEN, VIOLET, GREY] =
+  "ink faint rule blue pale red amber green violet grey".split(" ").map((name) => `var(--${name})`);
+
+const LABELS = { labelColor: FAINT, titleColor: FAINT, labelFontSize: 11, titleFontWeight: 400 };
+const CHART_CONFIG = {
+  background: null,
+  font: "Inter, system-ui, sans-serif",
+  view: { stroke: null },
+  mark: { color: BLUE },
+  axis: { ...LABELS, gridColor: RULE, domainColor: RULE, tickColor: RULE },
+  axisQuantitative: { tickCount: 5 },
+  legend: { ...LABELS, orient: "bottom", title: null, offset: 8, columns: 3, labelLimit: 110 },
+};
+
+/** It is drawn once it is on the page, and again when its width changes. A mark with `href` leads there. */
+function chart(label, height, spec) {
+  const box = el("div", { class: "chart", role: "img", "aria-label": label, "aria-busy": "true" });
+  box.style.setProperty("--height", `${height}px`);
+  let drawnWidth;
+  const observer = new ResizeObserver(() => {
+    const width = box.clientWidth;
+    if (!box.isConnected) observer.disconnect();
+    if (!width || width === drawnWidth) return;
+    drawnWidth = width;
+    setTimeout(() => drawChart(box, { ...spec, width, height, autosize: { type: "fit-x", contains: "padding" } }));
+  });
+  observer.observe(box);
+  return box;
+}
+
+async function drawChart(box, spec) {
+  const target = el("div");
+  // `ast` has Vega interpret its expressions, since the page may not evaluate code.
+  const options = { config: CHART_CONFIG, renderer: "svg", actions: false, ast: true, logLevel: vega.Error };
+  const { view } = await vegaEmbed(target, spec, options);
+  view.addEventListener("click", (_, item) => item?.datum?.href && location.assign(item.datum.href));
+  fill(box, target).removeAttribute("aria-busy");
+}
+
+const quantity = (field, more) => ({ field, type: "quantitative", ...more });
+const tooltip = (...fields) => fields.map((field) => ({ field }));
+
+/** A colour for each kind, with a legend of those that occur. */
+function colours(field, byKind, rows) {
+  const domain = Object.keys(byKind).filter((kind) => rows.some((row) => row[field] === kind));
+  return { field, type: "nominal", scale: { domain, range: domain.map((kind) => byKind[kind]) } };
+}
+
+/** The unit in which to draw values like these, and what to divide them by. */
+function axisUnit(values, unit) {
+  if (!Object.hasOwn(SECONDS_IN, unit)) return [unit, 1];
+  const [name, size] = timeUnit(highest(values) * SECONDS_IN[unit]);
+  return [name, size / SECONDS_IN[unit]];
+}

@@ -1,0 +1,102 @@
+// Loads the parts that `parts.py` writes, and looks things up in them.
+
+const site = JSON.parse(document.getElementById("site").textContent);
+const SEPARATOR = "\x1f";
+
+/** An error whose message is meant for the reader. */
+class Trouble extends Error {}
+
+const encodedParts = JSON.parse(document.getElementById("parts").textContent);
+const loadedParts = new Map();
+
+window.receivePart = (name, encoded) => {
+  encodedParts[name] = encoded;
+};
+
+function loadPart(name) {
+  if (!loadedParts.has(name)) {
+    const loading = unpack(name);
+    loadedParts.set(name, loading);
+    loading.catch(() => loadedParts.delete(name));
+  }
+  return loadedParts.get(name);
+}
+
+async function unpack(name) {
+  if (!(name in encodedParts)) await runScript(`data/${name}.js`);
+  if (!(name in encodedParts)) {
+    throw new Trouble(
+      "Some of this page's data cannot be loaded. If laptime has run since you opened the page, " +
+        "reload it. A copy of index.html needs the folder named data beside it.",
+    );
+  }
+  const text = atob(encodedParts[name]);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+async function runScript(src) {
+  const script = document.head.appendChild(el("script", { src }));
+  await new Promise((resolve) => (script.onload = script.onerror = resolve));
+  script.remove();
+}
+
+/** The value for `key` in a table of parts, or undefined. */
+async function lookUp(table, key) {
+  const block = table?.findLast(([firstKey]) => !isBefore(key, firstKey));
+  return block && (await loadPart(block[1])).find(([own]) => own === key)?.[1];
+}
+
+/** The tables are in the order of code points, which is not that of `<`. */
+function isBefore(a, b) {
+  let i = 0;
+  while (i < a.length && a[i] === b[i]) i++;
+  return (a.codePointAt(i) ?? -1) < (b.codePointAt(i) ?? -1);
+}
+
+function projectNamed(name) {
+  const project = site.projects.find((project) => project.name === name);
+  if (!project) throw new Trouble(`There is no project named ${name} here.`);
+  return project;
+}
+
+function loadList(project, name) {
+  if (!project.lists[name]) {
+    throw new Trouble("An earlier laptime published this warehouse. Run `laptime run` first.");
+  }
+  return loadPart(project.lists[name]);
+}
+
+/** The recent segments of a history, or all. Each has its `runs` and its `tables`. */
+function loadSegments(project, history, all) {
+  const segments = (project.segments[history] ?? []).slice(all ? 0 : -site.recent_segments);
+  return Promise.all(segments.map(([, part]) => loadPart(part)));
+}
+
+function hasOlderSegments(project, history) {
+  return (project.segments[history] ?? []).length > site.recent_segments;
+}
+
+async function loadRuns(project, history, all) {
+  return (await loadSegments(project, history, all)).flatMap(({ runs, tables }) =>
+    runs.map((run) => ({ ...run, history, tables })),
+  );
+}
+
+/** The runs with this id on this day. Each job has one of its own. */
+async function findRuns(project, history, day, id) {
+  const segment = project.segments[history]?.findLast(([firstDay]) => firstDay <= day);
+  const { runs, tables } = segment ? await loadPart(segment[1]) : { runs: [] };
+  return runs
+    .filter((run) => run.day === day && run.run_id === id)
+    .map((run) => ({ ...run, history, tables }));
+}
+
+/** By their place on the main line if all have one, and otherwise by time. */
+function runOrder(runs) {
+  const isNumbered = runs.every((run) => run.run_number != null);
+  const byNumber = (a, b) => (a.run_number ?? 0) - (b.run_number ?? 0);
+  const byTime = (a, b) => (a.run_at > b.run_at) - (a.run_at < b.run_at);
+  return isNumbered ? byNumber : (a, b) => byTime(a, b) || byNumber(a, b);
+}
