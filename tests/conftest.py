@@ -5,6 +5,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from laptime.cli.samples import ingest_samples
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.warehouse import dbt
@@ -70,18 +71,30 @@ def shared_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def demo(shared_folder):
-    """The demo's home, built once for all workers. Tests that write take a `demo_copy`."""
+    """The demo's real samples, built once for all workers. Tests that write take a `demo_copy`."""
     output = shared_folder / "demo.txt"
     with locked(shared_folder / "demo.lock", "the demo"):
         home = Home.create(shared_folder / "demo")
+        if not output.exists():
+            ingest_samples(home)
+            output.write_text(laptime(home, "run", fresh=True).stdout)
+    return home
+
+
+@pytest.fixture(scope="session")
+def full_demo(shared_folder):
+    """What `laptime demo` makes: the real samples and the made-up project."""
+    output = shared_folder / "full-demo.txt"
+    with locked(shared_folder / "full-demo.lock", "the full demo"):
+        home = Home.create(shared_folder / "full-demo")
         if not output.exists():
             output.write_text(laptime(home, "demo", fresh=True).stdout)
     return home
 
 
 @pytest.fixture(scope="session")
-def demo_output(demo):
-    return (demo.root.parent / "demo.txt").read_text()
+def demo_output(full_demo):
+    return (full_demo.root.parent / "full-demo.txt").read_text()
 
 
 @pytest.fixture

@@ -5,25 +5,35 @@ from typing import Annotated
 
 import typer
 
-from laptime.cli import summary
 from laptime.cli.ingest import print_receipt
 from laptime.cli.options import HomeOption, Verbose
 from laptime.cli.running import run_pipeline
 from laptime.cli.terminal import showing_progress
+from laptime.core import clock
 from laptime.core.errors import counted
 from laptime.core.home import Home
 
 
 def demo(home: HomeOption = None, verbose: Verbose = False) -> None:
-    """Load the bundled samples, build the warehouse, and show what it found."""
-    from laptime.cli.samples import ingest_samples
+    """Load real samples and a made-up project, build the warehouse, and show what it found."""
+    from laptime.cli.made_up.history import PROJECT
+    from laptime.cli.made_up.loading import ingest_made_up
+    from laptime.cli.samples import check_projects_are_free, ingest_samples
+    from laptime.cli.tour import print_tour
+    from laptime.intake.arrivals import Receipt
+    from laptime.warehouse.writer import writer_lock
 
     folder = Home.create(home)
-    with showing_progress(verbose):
-        receipt = ingest_samples(folder)
-    print_receipt(folder, receipt)
+    check_projects_are_free(folder)
+    with showing_progress(verbose), writer_lock(folder):
+        samples = ingest_samples(folder)
+        made_up = ingest_made_up(folder, clock.today())
+    print_receipt(folder, samples)
+    if made_up.accepted:
+        print(f"Made up {counted(len(made_up.accepted), 'file')} for the project {PROJECT}")
+    print_receipt(folder, Receipt(refused=made_up.refused))
     run_pipeline(folder, verbose, pull=True)
-    summary.print_tour(folder, home)
+    print_tour(folder, home)
 
 
 def run(home: HomeOption = None, verbose: Verbose = False) -> None:

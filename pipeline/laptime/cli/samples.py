@@ -1,8 +1,10 @@
-"""The bundled samples, and loading them as three projects."""
+"""The bundled samples, which are real data, and loading them as three projects."""
 
 from datetime import date
 from pathlib import Path
 
+from laptime.archive.loads import Archive
+from laptime.cli.made_up.history import PROJECT as MADE_UP_PROJECT
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import Labels
@@ -13,7 +15,7 @@ from laptime.intake.sources.local import take_paths
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
-_ORIGIN = "demo"
+ORIGIN = "demo"
 # The two lists are undated. Giving them the day of the times keeps the demo the same every day.
 _PYTORCH = Labels("pytorch", date(2026, 7, 23))
 _LABELS = {
@@ -44,19 +46,22 @@ lanes = 3
 """
 
 
-def ingest_samples(home: Home) -> Receipt:
-    intake = Intake(home)
-    projects = {labels.project for labels in _LABELS.values()}
-    for load in intake.archive.loads():
-        if load.labels.project in projects and load.origin != _ORIGIN:
+def check_projects_are_free(home: Home) -> None:
+    projects = {MADE_UP_PROJECT, *(labels.project for labels in _LABELS.values())}
+    for load in Archive(home).loads():
+        if load.labels.project in projects and load.origin != ORIGIN:
             raise LaptimeError(
                 f"The project {load.labels.project} holds your own data ({load.name}), and the "
                 "demo would mix its samples in. Give it a home of its own: "
                 "laptime demo --home demo-data"
             )
+
+
+def ingest_samples(home: Home) -> Receipt:
+    intake = Intake(home)
     if not any(plan.project == _PYTORCH.project for plan in read_settings(home).plans):
         with home.settings_file.open("a", encoding="utf-8") as settings:
             settings.write(PLANS)
     for name, labels in _LABELS.items():
-        take_paths(intake, [SAMPLES / name], Arrival("", b"", labels, _ORIGIN))
+        take_paths(intake, [SAMPLES / name], Arrival("", b"", labels, ORIGIN))
     return intake.receipt

@@ -1,44 +1,15 @@
 """What a run prints in place of Dagster's and dbt's logs."""
 
-import shlex
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from laptime.cli.output import print_section
 from laptime.cli.terminal import say
 from laptime.core.errors import counted
 from laptime.core.home import Home
 from laptime.findings.off_main import off_main_warnings
-from laptime.warehouse.published import connect, records
+from laptime.warehouse.published import connect
 
 if TYPE_CHECKING:
     from laptime.orchestration.runs import RunOutcome
-
-_TOUR = {
-    "Kernels that got slower (akg), by time lost": """
-        select
-            suite, kernel, run_id as since,
-            round(before_us, 1) as before_us, round(after_us, 1) as after_us
-        from kernel_regressions where project = 'akg' order by time_lost_us desc limit 5
-    """,
-    "Runs that moved as a whole, and so are no one kernel's regression": """
-        select run_id, round(offset_us, 2) as offset_us, round(scale, 3) as scale, series_count
-        from kernel_run_shifts where project = 'akg' order by run_at
-    """,
-    "Slowest test files (pytorch), over all jobs": """
-        select test_file, round(sum(last_s) / 3600, 1) as hours, count(*) as jobs
-        from shard_weights where project = 'pytorch' and basis = 'job_config'
-        group by all order by hours desc limit 5
-    """,
-}
-_NEXT = {
-    "regressions": "what got slower, and when",
-    "query": "list the marts",
-    'query "from disabled_tests limit 5"': "ask in SQL",
-    "plan --project pytorch --target-minutes 30 --output plan.json": "plan shards",
-    "ui": "see the pipeline in Dagster",
-    "ingest FILE --project mine": "bring your own data",
-}
 
 
 def print_run(home: Home, outcome: "RunOutcome | None", seconds: float) -> None:
@@ -78,15 +49,3 @@ def _print_what_is_open(home: Home) -> None:
         print(f"{counted(failing_count, 'test')} failing on main: see `laptime health`")
     if count:
         print(f"{counted(count, 'open regression')}: see `laptime regressions`")
-
-
-def print_tour(home: Home, home_option: Path | None) -> None:
-    with connect(home.root) as database:
-        for title, sql in _TOUR.items():
-            print_section(title, records(database, sql))
-    laptime = f"laptime --home {shlex.quote(str(home_option))}" if home_option else "laptime"
-    print("\nTry next")
-    width = max(map(len, _NEXT))
-    for command, purpose in _NEXT.items():
-        print(f"  {laptime} {command:{width}}  # {purpose}")
-    print(f"\nThe report: {home.report / 'index.html'}")

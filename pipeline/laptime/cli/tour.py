@@ -1,0 +1,70 @@
+"""What the demo prints once it has published: some of what it found, and what to try next."""
+
+import shlex
+from pathlib import Path
+
+from laptime.cli.made_up.history import PROJECT
+from laptime.cli.output import print_section
+from laptime.core.home import Home
+from laptime.warehouse.published import connect, records
+
+_PROJECTS = [
+    {"project": "pytorch", "data": "real", "holds": "test times, slow tests and disabled tests"},
+    {"project": "akg", "data": "real", "holds": "kernel times"},
+    {"project": "flaggems", "data": "real", "holds": "a list of operators"},
+    {"project": PROJECT, "data": "made up", "holds": "CI runs, kernels, sweeps and a bisection"},
+]
+_SECTIONS = {
+    "Kernels that got slower (akg), by time lost": """
+        select
+            suite, kernel, run_id as since,
+            round(before_us, 1) as before_us, round(after_us, 1) as after_us
+        from kernel_regressions where project = 'akg' order by time_lost_us desc limit 5
+    """,
+    "Runs that moved as a whole (akg), and so are no one kernel's regression": """
+        select run_id, round(offset_us, 2) as offset_us, round(scale, 3) as scale, series_count
+        from kernel_run_shifts where project = 'akg' order by run_at
+    """,
+    "Slowest test files (pytorch), over all jobs": """
+        select test_file, round(sum(last_s) / 3600, 1) as hours, count(*) as jobs
+        from shard_weights where project = 'pytorch' and basis = 'job_config'
+        group by all order by hours desc limit 5
+    """,
+    f"What went wrong in the made-up data ({PROJECT})": f"""
+        select distinct
+            'broken' as what, node_id as name, 'first failed at ' || commit[:12] as evidence
+        from failing_tests where project = '{PROJECT}'
+        union all
+        select 'flaky', node_id, format('failed {{}} of {{}} times', failures, attempts)
+        from flaky_tests where project = '{PROJECT}'
+        union all
+        select 'slower', name, concat_ws(', culprit ', change, culprit[:12])
+        from findings where project = '{PROJECT}'
+        order by all
+    """,
+}
+_BISECTED = f"select finding_id from findings where project = '{PROJECT}' and culprit is not null"
+
+
+def print_tour(home: Home, home_option: Path | None) -> None:
+    print_section("Projects", _PROJECTS)
+    with connect(home.root) as database:
+        for title, sql in _SECTIONS.items():
+            print_section(title, records(database, sql))
+        bisected = [id for (id,) in database.execute(_BISECTED).fetchall()]
+    commands = {
+        "regressions": "what got slower, and when",
+        f"health --project {PROJECT}": "the breakage and the flaky test",
+        **{f"regressions {id}": "the slower kernel and its culprit" for id in bisected},
+        "query": "list the marts",
+        'query "from disabled_tests limit 5"': "ask in SQL",
+        "plan --project pytorch --target-minutes 30 --output plan.json": "plan shards",
+        "ui": "see the pipeline in Dagster",
+        "ingest FILE --project mine": "bring your own data",
+    }
+    laptime = f"laptime --home {shlex.quote(str(home_option))}" if home_option else "laptime"
+    print("\nTry next")
+    width = max(map(len, commands))
+    for command, purpose in commands.items():
+        print(f"  {laptime} {command:{width}}  # {purpose}")
+    print(f"\nThe report: {home.report / 'index.html'}")
