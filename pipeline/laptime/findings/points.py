@@ -28,6 +28,8 @@ KERNEL_RUN_KEY = "concat_ws(chr(31), run_name, run_at::date, commit, branch)"
 
 _OF_TESTS = f"{TEST_PLACE} as place, {TEST_PLACE} as scope, '' as metric, 's' as unit"
 
+# PyTorch's average over jobs may be all that a file has. Its frozen configs say nothing.
+OF_A_SNAPSHOT = "snapshot_name is not null and (not is_aggregate or job = 'default')"
 SNAPSHOT_POINTS = f"""
     select
         project, test_file as key, job, config, {_OF_TESTS}, duration_s as value,
@@ -35,7 +37,7 @@ SNAPSHOT_POINTS = f"""
         snapshot_name as run_key, snapshot_name as run_id, snapshot_name as run_name,
         snapshot_date::timestamp as run_at, commit, null::varchar as branch, true as is_main,
         null::varchar as status, null::bigint as run_number, 0 as turn
-    from test_file_timings where snapshot_name is not null and not is_aggregate
+    from test_file_timings where {OF_A_SNAPSHOT}
 """
 FILE_POINTS = f"""
     select

@@ -38,14 +38,14 @@ def _series(all_points: str) -> str:
     """
 
 
-_SNAPSHOT_RUNS = """
+_SNAPSHOT_RUNS = f"""
     select
         snapshot_name as run_key, snapshot_name as run_id, snapshot_name as run_name,
         snapshot_date as day, snapshot_date::timestamp as run_at, commit, true as is_main,
         count(*) as point_count,
         sum(hash(job, config, test_file, duration_s, is_carried_over)) as checksum
     from test_file_timings
-    where project = $project and snapshot_name is not null and not is_aggregate
+    where project = $project and {points.OF_A_SNAPSHOT}
     group by snapshot_date, snapshot_name, commit
 """
 
@@ -122,7 +122,7 @@ _SWEEP_RUNS = f"""
         run_key, sweep_id as run_id, sweep_id as run_name, day, min(swept_at) as run_at,
         min(commit) as commit, min(branch) as branch, bool_or(is_main) as is_main,
         list_sort(list_distinct(list(device))) as devices,
-        to_json(histogram(status)) as statuses,
+        histogram(status) as statuses,
         count(distinct op) as operator_count, count(*) as point_count, sum(checksum) as checksum
     from (
         select *, hash(results) as checksum from ({_RESULTS}) as results

@@ -17,6 +17,11 @@ _WITHOUT_HISTORY = {
         union all
         select test_key from slow_tests where project = $project
     """,
+    # From a file of durations, of which only each test file's sum has a history.
+    "weighed": """
+        select test_file || chr(31) || test_id from test_weights
+        anti join run_file_timings using (project, test_file) where project = $project
+    """,
     # A culprit lies between the commits that have runs.
     "commit": """
         select unnest(candidates) from experiments where project = $project

@@ -85,9 +85,11 @@ def broken_tests(project: str, found: health.Health) -> Iterator[Line]:
 def broken_operators(source: Source) -> Iterator[Line]:
     outcomes = sweeps.last_outcomes(source)
     page = link("sweeps", source.project)
-    if failed := [row for row in outcomes if row["status"] in ("failed", "timeout")]:
+    if failed := [row for row in outcomes if row["outcome"] in ("failed", "timeout", "wrong")]:
         fresh = [row for row in failed if row["passed_before"]]
-        text = f"{len(failed):,} of {counted(len(outcomes), 'operator')} failed at the last sweep"
+        text = f"{len(failed):,} of {counted(len(outcomes), 'operator')} failed"
+        text += " or were wrong" * any(row["outcome"] == "wrong" for row in failed)
+        text += " when last swept"
         examples = [
             Example(
                 row["op"], link("operator", source.project, row["op"]), "passed the time before"
@@ -97,7 +99,7 @@ def broken_operators(source: Source) -> Iterator[Line]:
         text += f", {len(fresh):,} of them newly" * bool(fresh)
         yield Line("Broke", "bad" if fresh else "warning", text, page, examples)
     elif outcomes:
-        passed = sum(row["status"] == "passed" for row in outcomes)
+        passed = sum(row["outcome"] == "passed" for row in outcomes)
         text = f"{passed:,} of {counted(len(outcomes), 'operator')} passed, and none failed"
         yield Line("Sweeps", "good" if passed == len(outcomes) else "plain", text, page)
 

@@ -10,10 +10,15 @@ _INVENTORY = """
     from operators where project = $project order by op, op_file, repo
 """
 _LAST_OUTCOMES = """
+    with wrong as (
+        select distinct project, sweep_id, op, true as is_wrong
+        from sweep_measurements where not is_accurate
+    )
     select
-        op, status, sweep_id, swept_at,
-        lead(status) over newest_first = 'passed' as passed_before
-    from sweep_results where project = $project and is_main
+        op, if(is_wrong, 'wrong', status) as outcome,
+        lead(outcome) over newest_first = 'passed' as passed_before
+    from sweep_results left join wrong using (project, sweep_id, op)
+    where project = $project and is_main
     window newest_first as (partition by repo, op, op_file order by swept_at desc, sweep_id desc)
     qualify row_number() over newest_first = 1
     order by op

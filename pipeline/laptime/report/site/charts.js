@@ -24,7 +24,9 @@ function chart(label, height, spec) {
     if (!box.isConnected) observer.disconnect();
     if (!width || width === drawnWidth) return;
     drawnWidth = width;
-    setTimeout(() => drawChart(box, { ...spec, width, height, autosize: { type: "fit-x", contains: "padding" } }));
+    setTimeout(() =>
+      drawChart(box, { ...spec, width, height, autosize: { type: "fit-x", contains: "padding" } }),
+    );
   });
   observer.observe(box);
   return box;
@@ -33,9 +35,12 @@ function chart(label, height, spec) {
 async function drawChart(box, spec) {
   const target = el("div");
   // `ast` has Vega interpret its expressions, since the page may not evaluate code.
-  const options = { config: CHART_CONFIG, renderer: "svg", actions: false, ast: true, logLevel: vega.Error };
+  const options = { config: CHART_CONFIG, renderer: "svg", actions: false, ast: true };
   const { view } = await vegaEmbed(target, spec, options);
-  view.addEventListener("click", (_, item) => item?.datum?.href && location.assign(item.datum.href));
+  view.addEventListener(
+    "click",
+    (_, item) => item?.datum?.href && location.assign(item.datum.href),
+  );
   fill(box, target).removeAttribute("aria-busy");
 }
 

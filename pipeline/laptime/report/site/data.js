@@ -93,10 +93,8 @@ async function findRuns(project, history, day, id) {
     .map((run) => ({ ...run, history, tables }));
 }
 
+const byNumber = (a, b) => (a.run_number ?? 0) - (b.run_number ?? 0);
+const byTime = (a, b) => (a.run_at > b.run_at) - (a.run_at < b.run_at) || byNumber(a, b);
+
 /** By their place on the main line if all have one, and otherwise by time. */
-function runOrder(runs) {
-  const isNumbered = runs.every((run) => run.run_number != null);
-  const byNumber = (a, b) => (a.run_number ?? 0) - (b.run_number ?? 0);
-  const byTime = (a, b) => (a.run_at > b.run_at) - (a.run_at < b.run_at);
-  return isNumbered ? byNumber : (a, b) => byTime(a, b) || byNumber(a, b);
-}
+const runOrder = (runs) => (runs.every((run) => run.run_number != null) ? byNumber : byTime);

@@ -44,12 +44,15 @@ function nameOf(text, href) {
 
 /** A link to another site, if the address is one of the web. */
 function outside(url, text) {
-  return /^https?:\/\/\S+$/i.test(url ?? "") ? el("a", { href: url, rel: "noreferrer" }, text) : text;
+  return /^https?:\/\/\S+$/i.test(url ?? "")
+    ? el("a", { href: url, rel: "noreferrer" }, text)
+    : text;
 }
 
 /** A command to copy. Each word is quoted for the shell. */
 function command(...words) {
-  const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`);
+  const quoted = (word) =>
+    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
   return el("code", { class: "command" }, ["laptime", ...words].map(quoted).join(" "));
 }
 
@@ -79,7 +82,12 @@ function inPortions(items, portion, draw) {
   };
   const status = el("span");
   const button = (label, count) => el("button", { onclick: () => showUpTo(count()) }, label);
-  fill(more, status, button("Show more", () => 3 * shown), button("Show all", () => Infinity));
+  fill(
+    more,
+    status,
+    button("Show more", () => 3 * shown),
+    button("Show all", () => Infinity),
+  );
   showUpTo(portion);
   return more;
 }

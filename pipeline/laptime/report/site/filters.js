@@ -33,7 +33,11 @@ async function withFilters(controls, draw) {
 /** A link may name a value that is no longer among the options. */
 function choice(options, chosen) {
   const all = options.some(([value]) => value === chosen) ? options : [...options, [chosen]];
-  return el("select", {}, all.map(([value, words]) => el("option", { value }, shorten(words ?? value, 60))));
+  return el(
+    "select",
+    {},
+    all.map(([value, words]) => el("option", { value }, shorten(words ?? value, 60))),
+  );
 }
 
 /** Options for these values, after one that stands for any. */

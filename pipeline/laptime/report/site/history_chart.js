@@ -10,6 +10,7 @@ const POINT_LOOKS = {
   copied: [GREY, "circle"],
   "other branch": [VIOLET, "diamond"],
 };
+const PLAIN_NUMBER = "format(datum.value, abs(datum.value) < 1e5 ? ',.6~r' : '.6~s')";
 const EDGE_COLOURS = { worse: RED, better: GREEN, shift: AMBER };
 
 /**
@@ -17,11 +18,19 @@ const EDGE_COLOURS = { worse: RED, better: GREEN, shift: AMBER };
  * `POINT_LOOKS`, an `edge` of `EDGE_COLOURS` before it, and a band from `low` to `high`.
  */
 function historyChart(label, points, unit, height = 130) {
-  const [unitName, size] = axisUnit(points.map((point) => point.value), unit);
+  const [unitName, size] = axisUnit(
+    points.map((point) => point.value),
+    unit,
+  );
   const scaled = (value) => (value == null ? null : value / size);
   const rows = points.map(({ value, low, high, label, ...point }, x) => ({
     ...point,
-    ...{ x, left: x - 0.5, right: x + 0.5, y: scaled(value), low: scaled(low), high: scaled(high) },
+    x,
+    left: x - 0.5,
+    right: x + 0.5,
+    y: scaled(value),
+    low: scaled(low),
+    high: scaled(high),
     Value: amount(value, unit) || "none",
   }));
   const where = (test) => ({ values: rows.filter(test) });
@@ -30,12 +39,30 @@ function historyChart(label, points, unit, height = 130) {
     quantity(field, {
       title: null,
       scale: { domain: [-0.5, rows.length - 0.5], nice: false },
-      axis: { values: ticks, labelExpr: "labels[datum.value]", grid: false, labelOverlap: "greedy", labelFlush: 40 },
+      axis: {
+        values: ticks,
+        labelExpr: "labels[datum.value]",
+        grid: false,
+        labelOverlap: "greedy",
+        labelFlush: 40,
+      },
     });
-  const y = (field) => quantity(field, { title: unitName || null, scale: valueScale(rows), axis: { format: "~g" } });
-  const hover = tooltip("Value", "Run", "Commit", "When", "Note").filter(({ field }) => rows.some((row) => row[field]));
+  const y = (field) =>
+    quantity(field, {
+      title: unitName || null,
+      scale: valueScale(rows),
+      axis: { labelExpr: PLAIN_NUMBER },
+    });
+  const hover = tooltip("Value", "Run", "Commit", "When", "Note").filter(({ field }) =>
+    rows.some((row) => row[field]),
+  );
   const marked = rows.filter((row) => row.kind);
-  const looks = (i) => colours("kind", mapValues(POINT_LOOKS, (look) => look[i]), marked);
+  const looks = (i) =>
+    colours(
+      "kind",
+      mapValues(POINT_LOOKS, (look) => look[i]),
+      marked,
+    );
   const markLayer = (data, position) => ({
     data,
     mark: { type: "point", filled: true, size: 70, opacity: 1 },
@@ -62,8 +89,14 @@ function historyChart(label, points, unit, height = 130) {
       mark: { type: "circle", size: rows.length > 60 ? 8 : 24, opacity: 1 },
       encoding: { x: x("x"), y: y("y") },
     },
-    markLayer(where((row) => row.kind && row.y != null), y("y")),
-    markLayer(where((row) => row.kind && row.y == null), { value: height }),
+    markLayer(
+      where((row) => row.kind && row.y != null),
+      y("y"),
+    ),
+    markLayer(
+      where((row) => row.kind && row.y == null),
+      { value: height },
+    ),
     // The whole column of a run answers to the pointer, since a point is hard to hit.
     {
       data: { values: rows },
@@ -79,7 +112,10 @@ function historyChart(label, points, unit, height = 130) {
 
 /** Not from zero, which would hide a step, and yet wide enough that noise looks like noise. */
 function valueScale(rows) {
-  const values = rows.map((row) => row.y).filter((value) => value != null).sort((a, b) => a - b);
+  const values = rows
+    .map((row) => row.y)
+    .filter((value) => value != null)
+    .sort((a, b) => a - b);
   const [least, most] = [values[0] ?? 0, values.at(-1) ?? 0];
   const margin = Math.max(0.08 * (most - least), 0.1 * Math.abs(most) - (most - least) / 2) || 1;
   return { domain: [least < 0 ? least - margin : Math.max(0, least - margin), most + margin] };

@@ -8,7 +8,8 @@ function link(page, names = [], filters = {}) {
 function currentRoute() {
   const [, path, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/);
   // This decodes as `decodeURIComponent` does, but bears an address that was cut short.
-  const decoded = (text) => new URLSearchParams(`x=${text.replace(/[+&]/g, encodeURIComponent)}`).get("x");
+  const decoded = (text) =>
+    new URLSearchParams(`x=${text.replace(/[+&]/g, encodeURIComponent)}`).get("x");
   const [page, ...names] = path.split("/").map(decoded);
   return { page, names, filters: Object.fromEntries(new URLSearchParams(query)) };
 }
@@ -47,6 +48,10 @@ function olderRuns(project, histories, isAll) {
   }
   const hasOlder = !isAll && histories.some((history) => hasOlderSegments(project, history));
   const showAll = (event) => (event.target.href = linkWith({ runs: "all" }));
-  const all = el("a", { href: linkWith({ runs: "all" }), onclick: showAll }, "Load the older runs too.");
+  const all = el(
+    "a",
+    { href: linkWith({ runs: "all" }), onclick: showAll },
+    "Load the older runs too.",
+  );
   return hasOlder && note("These are the recent runs. ", all);
 }

@@ -1,13 +1,27 @@
 // Shows the page that the address names. It runs after all the other scripts.
 
 // Each returns its `title` and its `content`, and may say `what` it is and of which `project`.
-const PAGES = new Map(Object.entries({ findings: findingsPage, finding: findingPage, search: searchPage }));
+const PAGES = new Map(
+  Object.entries({ findings: findingsPage, finding: findingPage, search: searchPage }),
+);
 // These have a project as their first name.
 const PROJECT_PAGES = new Map(
   Object.entries({
-    ...{ file: filePage, test: testPage, kernel: kernelPage, operator: operatorPage, commit: commitPage },
-    ...{ runs: runsPage, run: runPage, sweeps: sweepsPage, sweep: sweepPage, compare: comparePage },
-    ...{ health: healthPage, time: timePage, skips: skipsPage, unjudged: unjudgedPage, data: dataPage },
+    file: filePage,
+    test: testPage,
+    kernel: kernelPage,
+    operator: operatorPage,
+    commit: commitPage,
+    runs: runsPage,
+    run: runPage,
+    sweeps: sweepsPage,
+    sweep: sweepPage,
+    compare: comparePage,
+    health: healthPage,
+    time: timePage,
+    skips: skipsPage,
+    unjudged: unjudgedPage,
+    data: dataPage,
   }),
 );
 // What the first release called the sections of its one page.
@@ -19,7 +33,9 @@ const firstPage = [...main.childNodes];
 let navigations = 0;
 
 function pageLink(project, page) {
-  return page === "findings" ? link(page, [], { project: project.name }) : link(page, [project.name]);
+  return page === "findings"
+    ? link(page, [], { project: project.name })
+    : link(page, [project.name]);
 }
 
 async function pageFor({ page, names, filters }) {
@@ -30,8 +46,18 @@ async function pageFor({ page, names, filters }) {
 }
 
 function projectNav(project, current) {
-  const entry = (page) => el("a", { href: pageLink(project, page), "aria-current": page === current && "page" }, site.page_titles[page]);
-  return el("nav", { "aria-label": "Pages of this project" }, el("b", {}, project.name), project.pages.map(entry));
+  const entry = (page) =>
+    el(
+      "a",
+      { href: pageLink(project, page), "aria-current": page === current && "page" },
+      site.page_titles[page],
+    );
+  return el(
+    "nav",
+    { "aria-label": "Pages of this project" },
+    el("b", {}, project.name),
+    project.pages.map(entry),
+  );
 }
 
 /** Links to the first release's report, as in messages that were sent then, keep working. */
@@ -48,9 +74,14 @@ async function showPage() {
   const isFirst = !route.page || !location.hash.startsWith("#/");
   main.setAttribute("aria-busy", "true");
   const failed = (error) => ({ title: "Not shown", content: troubleNotice(error) });
-  const { project, what, title, content } = isFirst ? { title: "Today" } : await pageFor(route).catch(failed);
+  const { project, what, title, content } = isFirst
+    ? { title: "Today" }
+    : await pageFor(route).catch(failed);
   if (navigation !== navigations) return;
-  const top = [project && projectNav(project, route.page), el("h1", {}, what && small(what), shorten(title, 400))];
+  const top = [
+    project && projectNav(project, route.page),
+    el("h1", {}, what && small(what), shorten(title, 400)),
+  ];
   fill(main, isFirst ? firstPage : [top, content]).removeAttribute("aria-busy");
   document.title = `${shorten(title, 80)} · laptime`;
   document.getElementById("vg-tooltip-element")?.classList.remove("visible");

@@ -55,9 +55,14 @@ function connectSearchBox() {
 
 async function suggestionsFor(q) {
   const { results, hasMore } = await search(q, SUGGESTIONS);
-  const links = results.map(({ href, text, what, project }) => [href, nameOf(text), small(`${what} in ${project}`)]);
+  const links = results.map(({ href, text, what, project }) => [
+    href,
+    nameOf(text),
+    small(`${what} in ${project}`),
+  ]);
   if (hasMore) links.push([link("search", [], { q }), "All results"]);
-  if (!links.length) return el("li", {}, el("span", { class: "note" }, "Nothing has a name like that."));
+  if (!links.length)
+    return el("li", {}, el("span", { class: "note" }, "Nothing has a name like that."));
   return links.map(([href, ...content], i) =>
     el("li", { role: "option", id: `suggestion-${i}` }, el("a", { href, tabindex: "-1" }, content)),
   );

@@ -11,15 +11,23 @@ async function loadSeries(project, kind, key, all) {
     lookUp(project.tables.statuses, subject),
     loadList(project, "shifts"),
   ]);
-  const groups = Map.groupBy(pieces.flat(2), (piece) => joined([piece.place, piece.metric, piece.unit], SEPARATOR));
+  const groups = Map.groupBy(pieces.flat(2), (piece) =>
+    joined([piece.place, piece.metric, piece.unit], SEPARATOR),
+  );
   return [...groups.values()].map((group) => {
     const { place, metric, unit, scope } = group[0];
     const isOwn = (row) => row.place === place && row.metric === metric;
     return {
-      ...{ key, place, metric, unit },
+      key,
+      place,
+      metric,
+      unit,
       points: group.flatMap((piece) => piece.points),
       changes: changes.filter(isOwn),
-      shifts: shifts.filter((shift) => !metric && shift.scope === scope && (shift.kind === "kernel") === (kind === "kernel")),
+      shifts: shifts.filter(
+        (shift) =>
+          !metric && shift.scope === scope && (shift.kind === "kernel") === (kind === "kernel"),
+      ),
       status: statuses.find(([place, metric]) => isOwn({ place, metric }))?.[2],
     };
   });
@@ -29,9 +37,22 @@ async function loadPieces(project, history, kind, key, all) {
   const read = async ({ runs, tables }) =>
     ((await lookUp(tables[kind], key)) ?? []).map((piece) => ({
       ...piece,
-      points: piece.runs.map((run, i) => ({ run: runs[run], value: piece.values[i], mark: piece.marks[i] })),
+      points: [
+        ...piece.runs.map((run, i) => ({
+          run: runs[run],
+          value: piece.values[i],
+          mark: piece.marks[i],
+        })),
+        ...partialRunsWithout(piece, runs).map((run) => ({ run, value: null })),
+      ],
     }));
   return Promise.all((await loadSegments(project, history, all)).map(read));
+}
+
+/** Otherwise a history would close up over the very runs that lost it. */
+function partialRunsWithout(piece, runs) {
+  const isOwn = (run) => `${run.job} / ${run.config}` === piece.place;
+  return runs.filter((run, i) => run.status === "partial" && isOwn(run) && !piece.runs.includes(i));
 }
 
 /** In order, each with the change or shift that began there. */
@@ -79,7 +100,9 @@ function chartPoint(project, point, unit) {
     isAside: !run.is_main || ["failed", "wrong", "skipped"].includes(mark),
     edge: change?.direction ?? (shift && "shift"),
     href: runLink(project, run),
-    ...{ Run: run.run_id, Commit: shortCommit(run.commit), When: moment(run.run_at) },
+    Run: run.run_id,
+    Commit: shortCommit(run.commit),
+    When: moment(run.run_at),
     Note: remarksOn(point, unit),
   };
 }

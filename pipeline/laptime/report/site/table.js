@@ -14,21 +14,31 @@ function numberColumn(label, value, words = number) {
 
 /** `filter` names the table's filter in the address. `empty` is said if there are no rows. */
 function table(title, rows, columns, { filter, empty, portion = 25 } = {}) {
-  if (!rows.length) return empty && el("div", { class: "table" }, title && heading(title), note(empty));
+  if (!rows.length)
+    return empty && el("div", { class: "table" }, title && heading(title), note(empty));
   columns = columns.filter((column) => column && rows.some((row) => !isMissing(column.value(row))));
   const body = el("tbody");
   const below = el("div");
-  const box = el("input", { type: "search", placeholder: "Filter", "aria-label": `Filter ${title ?? "rows"}` });
+  const box = el("input", {
+    type: "search",
+    placeholder: "Filter",
+    "aria-label": `Filter ${title ?? "rows"}`,
+  });
   box.value = currentRoute().filters[filter] ?? "";
   let sorted = rows;
 
   function draw() {
     const words = wordsIn(box.value);
     const text = (row) => columns.map(({ value, style }) => (style === "number" ? "" : value(row)));
-    const found = words.length ? sorted.filter((row) => hasWords(text(row).join(" "), words)) : sorted;
+    const found = words.length
+      ? sorted.filter((row) => hasWords(text(row).join(" "), words))
+      : sorted;
     fill(body);
     const add = (some) => some.forEach((row) => body.append(tableRow(row, columns)));
-    fill(below, found.length ? inPortions(found, portion, add) : note("No row matches the filter."));
+    fill(
+      below,
+      found.length ? inPortions(found, portion, add) : note("No row matches the filter."),
+    );
   }
 
   function sortBy(column, header) {
@@ -36,7 +46,9 @@ function table(title, rows, columns, { filter, empty, portion = 25 } = {}) {
     const isDescending = before ? before === "ascending" : column.style === "number";
     for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
     header.setAttribute("aria-sort", isDescending ? "descending" : "ascending");
-    sorted = sorted.toSorted((a, b) => compareCells(column.value(a), column.value(b), isDescending));
+    sorted = sorted.toSorted((a, b) =>
+      compareCells(column.value(a), column.value(b), isDescending),
+    );
     draw();
   }
 
@@ -46,17 +58,27 @@ function table(title, rows, columns, { filter, empty, portion = 25 } = {}) {
   };
   const headers = columns.map((column) => {
     const onclick = () => sortBy(column, header);
-    const header = el("th", { class: column.style, scope: "col" }, el("button", { onclick }, column.label));
+    const header = el(
+      "th",
+      { class: column.style, scope: "col" },
+      el("button", { onclick }, column.label),
+    );
     return header;
   });
   draw();
-  const top = el("div", { class: "heading" }, el("h2", {}, title), (rows.length > 10 || box.value) && box);
+  const top = el(
+    "div",
+    { class: "heading" },
+    el("h2", {}, title),
+    (rows.length > 10 || box.value) && box,
+  );
   const whole = el("table", { "aria-label": title }, el("thead", {}, el("tr", {}, headers)), body);
   return el("div", { class: "table" }, (title || filter) && top, whole, below);
 }
 
 function tableRow(row, columns) {
-  const cell = ({ label, style, cell }) => el("td", { class: style, "data-label": label }, cell(row));
+  const cell = ({ label, style, cell }) =>
+    el("td", { class: style, "data-label": label }, cell(row));
   return el("tr", {}, columns.map(cell));
 }
 

@@ -30,7 +30,9 @@ function duration(seconds) {
 
 function amount(value, unit) {
   if (value == null) return "";
-  return Object.hasOwn(SECONDS_IN, unit) ? duration(value * SECONDS_IN[unit]) : `${number(value)} ${unit}`.trim();
+  return Object.hasOwn(SECONDS_IN, unit)
+    ? duration(value * SECONDS_IN[unit])
+    : `${number(value)} ${unit}`.trim();
 }
 
 function percent(ratio) {
@@ -54,7 +56,7 @@ function shorten(text, length) {
 
 /** From a test's file, class and name. A class often begins with what the file says. */
 function testName([file, testClass, name]) {
-  const module = file.replaceAll("/", ".");
+  const module = file.replace(/\.py$/, "").replaceAll("/", ".");
   const own = testClass.endsWith(module) ? "" : testClass.split(`${module}.`).at(-1);
   return joined([file, own, name], "::");
 }

@@ -5,17 +5,29 @@ const CASE_LABELS = ["kernel", "suite", "device", "dtype", "shape", "method"];
 const MAY_DIFFER = [[], ["device"], ["device", "method"], ["suite"], ["suite", "device", "method"]];
 
 async function comparePage(project, _, filters) {
-  const sweeps = (await loadSweeps(project, true)).map((sweep) => [sweepName(sweep), `sweep ${sweep.run_id}`]);
+  const sweeps = (await loadSweeps(project, true)).map((sweep) => [
+    sweepName(sweep),
+    `sweep ${sweep.run_id}`,
+  ]);
   const devices = (project.devices ?? []).map((device) => [`device:${device}`, `device ${device}`]);
-  const sides = sweeps.length > 1 || devices.length < 2 ? [...sweeps, ...devices] : [...devices, ...sweeps];
+  const sides =
+    sweeps.length > 1 || devices.length < 2 ? [...sweeps, ...devices] : [...devices, ...sweeps];
   if (sides.length < 2) throw new Trouble("A comparison needs two sweeps or two devices.");
-  const b = Math.max(0, sides.findIndex(([name]) => name === filters.b));
+  const b = Math.max(
+    0,
+    sides.findIndex(([name]) => name === filters.b),
+  );
   const beginningAt = (index) => [...sides.slice(index), ...sides.slice(0, index)];
   const controls = [
     { name: "a", label: "A", options: beginningAt(b + 1) },
     { name: "b", label: "B", options: sides },
   ];
-  const draw = async ({ a, b }) => comparison(project, await loadSide(project, a), await loadSide(project, b));
+  const draw = async ({ a, b }) => {
+    // The defaults move on with each sweep, and a link that was shared must not.
+    for (const [name, side] of Object.entries({ a, b }))
+      if (currentRoute().page === "compare") rememberFilter(name, side);
+    return comparison(project, await loadSide(project, a), await loadSide(project, b));
+  };
   return { title: "Compare", content: section(await withFilters(controls, draw)) };
 }
 
@@ -29,7 +41,12 @@ async function loadSide(project, name) {
 
 function pairCases(a, b) {
   const keyed = (cases, ignored) =>
-    new Map(cases.map((row) => [CASE_LABELS.map((label) => (ignored.includes(label) ? "" : row[label])).join(SEPARATOR), row]));
+    new Map(
+      cases.map((row) => [
+        CASE_LABELS.map((label) => (ignored.includes(label) ? "" : row[label])).join(SEPARATOR),
+        row,
+      ]),
+    );
   const sharesSome = (ignored) => {
     const [first, second] = [keyed(a, ignored), keyed(b, ignored)];
     const areDistinct = first.size === a.length && second.size === b.length;
@@ -41,14 +58,23 @@ function pairCases(a, b) {
     const [a, b] = [first.get(key), second.get(key)];
     const labels = { ...(a ?? b), ...Object.fromEntries(ignored.map((label) => [label, ""])) };
     const remark = joined([troubleWith(a, "A"), troubleWith(b, "B")]);
-    return { kernel: labels.kernel, place: casePlace(labels), a: a?.time_us, b: b?.time_us, remark, ratio: remark ? null : b.time_us / a.time_us };
+    return {
+      kernel: labels.kernel,
+      place: casePlace(labels),
+      a: a?.time_us,
+      b: b?.time_us,
+      remark,
+      ratio: remark ? null : b.time_us / a.time_us,
+    };
   });
   return { ignored, pairs: pairs.sort((x, y) => compareCells(x.ratio, y.ratio, true)) };
 }
 
 function troubleWith(row, side) {
   if (!row) return `not in ${side}`;
-  return row.is_accurate === false ? `wrong in ${side}` : !(row.time_us > 0) && `no time in ${side}`;
+  return row.is_accurate === false
+    ? `wrong in ${side}`
+    : !(row.time_us > 0) && `no time in ${side}`;
 }
 
 function comparison(project, a, b) {
@@ -56,12 +82,19 @@ function comparison(project, a, b) {
   const timed = pairs.filter((row) => row.ratio);
   const mean = Math.exp(sum(timed.map((row) => Math.log(row.ratio))) / timed.length);
   const sentences = [
-    timed.length ? `B takes ${times(mean)} the time of A, as a geometric mean over ${counted(timed.length, "case")}.` : "No case has a sound time on both sides.",
-    pairs.length > timed.length && `That leaves out ${counted(pairs.length - timed.length, "case")} with a wrong answer or no time on one side.`,
+    timed.length
+      ? `B takes ${times(mean)} the time of A, as a geometric mean over ${counted(timed.length, "case")}.`
+      : "No case has a sound time on both sides.",
+    pairs.length > timed.length &&
+      `That leaves out ${counted(pairs.length - timed.length, "case")} with a wrong answer or no time on one side.`,
     ignored.length > 0 && `The cases are paired whatever their ${ignored.join(" and ")}.`,
   ];
   const columns = [
-    textColumn("Kernel", (row) => `${row.kernel} ${row.place}`, (row) => [subjectAnchor(project, "kernel", row.kernel), small(row.place)]),
+    textColumn(
+      "Kernel",
+      (row) => `${row.kernel} ${row.place}`,
+      (row) => [subjectAnchor(project, "kernel", row.kernel), small(row.place)],
+    ),
     numberColumn("A", (row) => row.a, microseconds),
     numberColumn("B", (row) => row.b, microseconds),
     numberColumn("B against A", (row) => row.ratio, percent),
@@ -72,27 +105,55 @@ function comparison(project, a, b) {
     timed.length > 0 && el("figure", {}, ratioChart(project, timed)),
     a.outcomes && b.outcomes && statusChanges(project, a.outcomes, b.outcomes),
     table("Cases", pairs, columns, { filter: "q" }),
-    note("To see which of these clear the noise: ", command("diff", a.name, b.name, "--project", project.name)),
+    note(
+      "To see which of these clear the noise: ",
+      command("diff", a.name, b.name, "--project", project.name),
+    ),
   ];
 }
 
 function statusChanges(project, a, b) {
-  const [first, second] = [a, b].map((rows) => new Map(rows.map((row) => [joined([row.op, row.op_file], SEPARATOR), row])));
-  const status = (row) => (row ? row.status : "not swept");
+  const [first, second] = [a, b].map(
+    (rows) => new Map(rows.map((row) => [joined([row.op, row.op_file], SEPARATOR), row])),
+  );
+  const status = (row) => (row ? (statusesOf(row).at(-1) ?? "timed") : "not swept");
   const rows = distinct([...first.keys(), ...second.keys()])
-    .map((key) => ({ ...(second.get(key) ?? first.get(key)), a: status(first.get(key)), b: status(second.get(key)), reason: second.get(key)?.reason }))
+    .map((key) => ({
+      ...(second.get(key) ?? first.get(key)),
+      a: status(first.get(key)),
+      b: status(second.get(key)),
+      reason: second.get(key)?.reason,
+    }))
     .filter((row) => row.a !== row.b)
     .sort((x, y) => TONES.bad.includes(y.b) - TONES.bad.includes(x.b));
-  const columns = [operatorColumn(project), pillColumn("A", (row) => row.a), pillColumn("B", (row) => row.b), messageColumn("Reason in B", (row) => row.reason)];
-  return table("Operators whose status differs", rows, columns, { portion: 10, empty: "There are none." });
+  const columns = [
+    operatorColumn(project),
+    pillColumn("A", (row) => row.a),
+    pillColumn("B", (row) => row.b),
+    messageColumn("Reason in B", (row) => row.reason),
+  ];
+  return table("Operators whose status differs", rows, columns, {
+    portion: 10,
+    empty: "There are none.",
+  });
 }
 
 function ratioChart(project, pairs) {
   const values = pairs.map((row) => ({
-    ...{ a: row.a, ratio: row.ratio, href: subjectLink(project, "kernel", row.kernel) },
-    ...{ Kernel: row.kernel, Case: row.place, A: microseconds(row.a), B: microseconds(row.b) },
+    a: row.a,
+    ratio: row.ratio,
+    href: subjectLink(project, "kernel", row.kernel),
+    Kernel: row.kernel,
+    Case: row.place,
+    A: microseconds(row.a),
+    B: microseconds(row.b),
   }));
-  const logarithmic = (field, title) => quantity(field, { title, scale: { type: "log", nice: false, padding: 12 }, axis: { format: "~r", labelOverlap: "greedy", labelSeparation: 8 } });
+  const logarithmic = (field, title) =>
+    quantity(field, {
+      title,
+      scale: { type: "log", nice: false, padding: 12 },
+      axis: { labelExpr: PLAIN_NUMBER, labelOverlap: "greedy", labelSeparation: 8 },
+    });
   const y = logarithmic("ratio", "B over A");
   return chart("Each case's time in B over that in A", 200, {
     layer: [
@@ -100,7 +161,11 @@ function ratioChart(project, pairs) {
       {
         data: { values },
         mark: { type: "circle", size: 36, cursor: "pointer" },
-        encoding: { x: logarithmic("a", "µs in A"), y, tooltip: tooltip("Kernel", "Case", "A", "B") },
+        encoding: {
+          x: logarithmic("a", "µs in A"),
+          y,
+          tooltip: tooltip("Kernel", "Case", "A", "B"),
+        },
       },
     ],
   });

@@ -2,16 +2,38 @@
 
 const STATES = ["open", "acknowledged", "gone", "recovered", "improved"];
 
-const allFindings = () => site.projects.flatMap((project) => project.findings.map((finding) => ({ ...finding, project })));
+const allFindings = () =>
+  site.projects.flatMap((project) => project.findings.map((finding) => ({ ...finding, project })));
 const ackCommand = (finding) => command("ack", finding.finding_id, "--note", "why it is accepted");
 
 async function findingsPage(_, filters) {
   const findings = allFindings();
   const controls = [
-    { name: "project", label: "Project", options: anyOf(site.projects.map(({ name }) => name), "all") },
+    {
+      name: "project",
+      label: "Project",
+      options: anyOf(
+        site.projects.map(({ name }) => name),
+        "all",
+      ),
+    },
     { name: "state", label: "State", options: [...STATES, "all"].map((state) => [state]) },
-    { name: "kind", label: "Kind", options: anyOf(findings.map(({ kind }) => kind), "all") },
-    { name: "owner", label: "Owner", options: anyOf(findings.flatMap(({ owners }) => owners), "anyone") },
+    {
+      name: "kind",
+      label: "Kind",
+      options: anyOf(
+        findings.map(({ kind }) => kind),
+        "all",
+      ),
+    },
+    {
+      name: "owner",
+      label: "Owner",
+      options: anyOf(
+        findings.flatMap(({ owners }) => owners),
+        "anyone",
+      ),
+    },
   ];
   const draw = ({ project, state, kind, owner }) => {
     const inAnyState = findings.filter(
@@ -21,7 +43,10 @@ async function findingsPage(_, filters) {
         (!owner || finding.owners?.includes(owner)),
     );
     const rows = inAnyState.filter((finding) => state === "all" || finding.state === state);
-    const counts = STATES.map((state) => [state, inAnyState.filter((finding) => finding.state === state).length]);
+    const counts = STATES.map((state) => [
+      state,
+      inAnyState.filter((finding) => finding.state === state).length,
+    ]);
     const empty = "No finding matches. The first page says what could not be judged.";
     return [
       findingsTable(counted(rows.length, "finding"), rows, { filter: "q", empty }),
@@ -34,27 +59,55 @@ async function findingsPage(_, filters) {
 
 function findingsTable(title, findings, options) {
   const ofSeveral = distinct(findings.map(({ project }) => project)).length > 1;
-  const about = (finding) => joined([ofSeveral && finding.project.name, finding.kind, ...(finding.owners ?? [])]);
+  const about = (finding) =>
+    joined([ofSeveral && finding.project.name, finding.kind, ...(finding.owners ?? [])]);
   const what = (finding) => [
     nameOf(finding.title, link("finding", [finding.finding_id])),
-    small(about(finding), finding.state === "open" && [" · ", code(`laptime ack ${finding.finding_id}`)]),
+    small(
+      about(finding),
+      finding.state === "open" && [" · ", code(`laptime ack ${finding.finding_id}`)],
+    ),
   ];
   const culprit = (finding) =>
-    finding.culprit ? [commitAnchor(finding.project, finding.culprit), small(finding.culprit_subject)] : finding.bisection;
+    finding.culprit
+      ? [commitAnchor(finding.project, finding.culprit), small(finding.culprit_subject)]
+      : finding.bisection;
   const columns = [
-    textColumn("What", (finding) => `${finding.title} ${about(finding)} ${finding.finding_id}`, what),
-    numberColumn("By", (finding) => finding.worse_by ?? Infinity, (_, finding) => [finding.size, small(finding.change)]),
+    textColumn(
+      "What",
+      (finding) => `${finding.title} ${about(finding)} ${finding.finding_id}`,
+      what,
+    ),
+    numberColumn(
+      "By",
+      (finding) => finding.worse_by ?? Infinity,
+      (_, finding) => [finding.size, small(finding.change)],
+    ),
     numberColumn("Lost a run", (finding) => finding.time_lost_s, duration),
-    shortColumn("Since", (finding) => finding.run_at, (finding) => [finding.run_at.slice(0, 10), small(shorten(finding.run_id, 20))]),
-    textColumn("Culprit", (finding) => joined([finding.culprit, finding.culprit_subject]) || finding.bisection, culprit),
-    shortColumn("State", (finding) => `${finding.state} ${finding.confidence}`, (finding) => [pill(finding.state), pill(finding.is_new && "new"), small(finding.confidence)]),
+    shortColumn(
+      "Since",
+      (finding) => finding.run_at,
+      (finding) => [finding.run_at.slice(0, 10), small(shorten(finding.run_id, 20))],
+    ),
+    textColumn(
+      "Culprit",
+      (finding) => joined([finding.culprit, finding.culprit_subject]) || finding.bisection,
+      culprit,
+    ),
+    shortColumn(
+      "State",
+      (finding) => `${finding.state} ${finding.confidence}`,
+      (finding) => [pill(finding.state), pill(finding.is_new && "new"), small(finding.confidence)],
+    ),
   ];
   return table(title, findings, columns, options);
 }
 
 async function findingPage([id]) {
   const findings = allFindings();
-  const listed = findings.find((finding) => finding.finding_id === id) ?? findings.find((finding) => finding.other_ids?.includes(id));
+  const listed =
+    findings.find((finding) => finding.finding_id === id) ??
+    findings.find((finding) => finding.other_ids?.includes(id));
   if (!listed) throw new Trouble(`There is no finding with the id ${id} here.`);
   const { project } = listed;
   const finding = await lookUp(project.tables.evidence, listed.finding_id);
@@ -68,9 +121,13 @@ async function findingPage([id]) {
     Owners: finding.owners?.map((owner) => [anchor(link("findings", [], { owner }), owner), " "]),
   });
   const details = {
-    Culprit: finding.culprit && [commitAnchor(project, finding.culprit), ` ${finding.culprit_subject}`],
+    Culprit: finding.culprit && [
+      commitAnchor(project, finding.culprit),
+      ` ${finding.culprit_subject}`,
+    ],
     Bisection: bisection && bisection[0].toUpperCase() + bisection.slice(1),
-    "It may be any of": !finding.culprit && finding.candidates?.map((commit) => [commitAnchor(project, commit), " "]),
+    "It may be any of":
+      !finding.culprit && finding.candidates?.map((commit) => [commitAnchor(project, commit), " "]),
     "The tests that made it": finding.cause,
     "A shift of the whole run": !finding.members.length && shiftInWords(finding),
     Note: finding.note,
@@ -90,23 +147,30 @@ function shiftInWords({ member_count, places }) {
 }
 
 /** Only open findings keep their evidence. For the others, the series' history stands in. */
-async function evidenceSection(project, { history, members }) {
+async function evidenceSection(project, { finding_id, history, members }) {
   if (!history) {
     if (!members.length || !project.tables.changes) return null;
     const [kind, key] = subjectOf(members[0]);
-    const own = ({ place, metric }) => place === members[0].place && metric === (members[0].metric ?? "");
+    const own = ({ changes }) => changes.some((change) => change.finding_id === finding_id);
     const series = (await loadSeries(project, kind, key, true)).find(own);
     return series && section(heading("History"), seriesFigure(project, series, false));
   }
   const unit = history.unit;
   const points = history.runs.map((run) => ({
-    ...{ value: run.value, label: run.run_id, Run: run.run_id, Commit: shortCommit(run.commit) },
+    value: run.value,
+    label: run.run_id,
+    Run: run.run_id,
+    Commit: shortCommit(run.commit),
     ...bandOf(run),
     edge: run.is_shift ? "shift" : run.runs_from_start === 0 ? "worse" : null,
-    Note: joined([run.runs_from_start === 0 && "the first bad run", run.is_shift && "the whole run moved"], "; "),
+    Note: joined(
+      [run.runs_from_start === 0 && "the first bad run", run.is_shift && "the whole run moved"],
+      "; ",
+    ),
   }));
   const meanings = [
-    history.runs.some((run) => run.level) && "The band is the level, with twice the noise on each side.",
+    history.runs.some((run) => run.level) &&
+      "The band is the level, with twice the noise on each side.",
     points.some(({ edge }) => edge === "worse") && "The red line is the change.",
     points.some(({ edge }) => edge === "shift") && "At a dashed line the whole run moved.",
   ];
@@ -129,11 +193,20 @@ function subjectOf(member) {
 }
 
 function membersTable(project, members) {
-  const history = (member) => subjectLink(project, ...subjectOf(member), { place: member.place, metric: member.metric });
+  const history = (member) =>
+    subjectLink(project, ...subjectOf(member), { place: member.place, metric: member.metric });
   return table(`Its ${counted(members.length, "change")}`, members, [
-    textColumn("What", (member) => member.name, (member) => nameOf(member.name, history(member))),
+    textColumn(
+      "What",
+      (member) => member.name,
+      (member) => nameOf(member.name, history(member)),
+    ),
     textColumn("Where", (member) => joined([member.place, member.metric])),
-    numberColumn("By", (member) => member.ratio ?? Infinity, (_, member) => [member.size, small(member.change)]),
+    numberColumn(
+      "By",
+      (member) => member.ratio ?? Infinity,
+      (_, member) => [member.size, small(member.change)],
+    ),
     shortColumn("Since", (member) => shorten(member.run_id, 20)),
     pillColumn("State", (member) => member.state),
   ]);

@@ -4,9 +4,14 @@ async function healthPage(project) {
   const health = await loadList(project, "health");
   if (!health.has_runs) {
     const ingest = command("ingest", "report.xml", "--project", project.name, "--commit", "SHA");
-    return { title: "Test health", content: note("This needs JUnit reports of the main line: ", ingest) };
+    return {
+      title: "Test health",
+      content: note("This needs JUnit reports of the main line: ", ingest),
+    };
   }
-  const noFailure = health.caveats.length ? "No failure is known, but a last run is not whole." : "No test is failing on main.";
+  const noFailure = health.caveats.length
+    ? "No failure is known, but a last run is not whole."
+    : "No test is failing on main.";
   const caveat = (run) => notice(anchor(runLink(project, { ...run, day: run.run_on }), run.text));
   const content = [
     health.caveats.map(caveat),
@@ -31,14 +36,21 @@ async function healthOf(project, isWanted) {
 
 function testColumn(project, remark = () => "") {
   const about = (test) => joined([remark(test), ...(test.owners ?? [])]);
-  const cell = (test) => [nameOf(test.name, subjectLink(project, "test", test.key)), small(about(test))];
+  const cell = (test) => [
+    nameOf(test.name, subjectLink(project, "test", test.key)),
+    small(about(test)),
+  ];
   return textColumn("Test", (test) => `${test.name} ${about(test)}`, cell);
 }
 
 function failingTable(project, tests, empty) {
   const columns = [
     testColumn(project, (test) => `${test.job} / ${test.config}, ${test.state}`),
-    textColumn("Last good and first bad run", (test) => `${test.first_failed_at} ${test.since}`, (test) => outside(test.range_url, test.since)),
+    textColumn(
+      "Last good and first bad run",
+      (test) => `${test.first_failed_at} ${test.since}`,
+      (test) => outside(test.range_url, test.since),
+    ),
     messageColumn("Message", (test) => test.message),
   ];
   return table("Failing on main", tests, columns, { empty, filter: "failing" });
@@ -47,7 +59,11 @@ function failingTable(project, tests, empty) {
 function flakyTable(project, tests, empty) {
   const columns = [
     testColumn(project),
-    numberColumn("Fails", (test) => test.failure_rate, (_, test) => test.rate),
+    numberColumn(
+      "Fails",
+      (test) => test.failure_rate,
+      (_, test) => test.rate,
+    ),
     numberColumn("Builds lost", (test) => test.builds_lost),
     numberColumn("Minutes lost", (test) => test.minutes_lost),
     shortColumn("Last flaked", (test) => test.last_flaked_on),
@@ -66,5 +82,9 @@ function quarantineTable(project, tests, empty) {
 }
 
 function returnableTable(tests) {
-  return table("Disabled tests that can return", tests, [listedTestColumn(), numberColumn("Passes", (test) => test.passes), issueColumn()]);
+  return table("Disabled tests that can return", tests, [
+    listedTestColumn(),
+    numberColumn("Passes", (test) => test.passes),
+    issueColumn(),
+  ]);
 }

@@ -18,28 +18,47 @@ async function testPage(project, fields, filters) {
     await healthOf(project, (test) => test.key === key),
     await historySection(project, "test", [key], filters),
   ];
-  return { what: ["Test in ", subjectAnchor(project, "file", fields[0])], title: testName(fields), content };
+  return {
+    what: ["Test in ", subjectAnchor(project, "file", fields[0])],
+    title: testName(fields),
+    content,
+  };
 }
 
 async function kernelPage(project, [kernel], filters) {
-  return { what: "Kernel", title: kernel, content: await historySection(project, "kernel", [kernel], filters) };
+  return {
+    what: "Kernel",
+    title: kernel,
+    content: await historySection(project, "kernel", [kernel], filters),
+  };
 }
 
 async function historySection(project, kind, keys, filters) {
-  const load = async (all) => (await Promise.all(keys.map((key) => loadSeries(project, kind, key, all)))).flat();
+  const load = async (all) =>
+    (await Promise.all(keys.map((key) => loadSeries(project, kind, key, all)))).flat();
   let isAll = filters.runs === "all";
   let found = await load(isAll);
   if (!found.length) found = await load((isAll = true));
   const older = olderRuns(project, HISTORIES_OF[kind], isAll);
-  if (!found.length) return [notice(`${project.name} has no ${kind} of this name. Try the search box.`), older];
+  if (!found.length)
+    return [notice(`${project.name} has no ${kind} of this name. Try the search box.`), older];
 
   const points = found.flatMap((series) => series.points);
-  const [isOnMain, isOffMain] = [true, false].map((isMain) => points.some(({ run }) => run.is_main === isMain));
+  const [isOnMain, isOffMain] = [true, false].map((isMain) =>
+    points.some(({ run }) => run.is_main === isMain),
+  );
   const metrics = distinct(found.map(({ metric }) => metric || "time")).sort();
   const controls = [
-    found.length > 1 && { name: "place", label: kind === "kernel" ? "Device, type or shape" : "Job" },
+    found.length > 1 && {
+      name: "place",
+      label: kind === "kernel" ? "Device, type or shape" : "Job",
+    },
     { name: "metric", label: "Metric", options: anyOf(metrics.length > 1 ? metrics : [], "all") },
-    { name: "branches", label: "Branches", options: [isOnMain && ["main"], isOffMain && ["all"]].filter(Boolean) },
+    {
+      name: "branches",
+      label: "Branches",
+      options: [isOnMain && ["main"], isOffMain && ["all"]].filter(Boolean),
+    },
   ];
   const draw = ({ place = "", metric, branches }) => {
     const withBranches = branches === "all";
@@ -49,55 +68,92 @@ async function historySection(project, kind, keys, filters) {
       .sort(byNeed);
     if (!shown.length) return note("No series matches.");
     const grid = pair();
-    const add = (some) => grid.append(...some.map((series) => seriesFigure(project, series, withBranches, keys.length > 1)));
+    const add = (some) =>
+      grid.append(
+        ...some.map((series) => seriesFigure(project, series, withBranches, keys.length > 1)),
+      );
     return [grid, inPortions(shown, CHARTS_AT_FIRST, add)];
   };
-  const legend = note("A red line marks a change for the worse and a green line one for the better. At a dashed line the whole run moved.");
+  const legend = note(
+    "A red line marks a change for the worse and a green line one for the better. At a dashed line the whole run moved.",
+  );
   const hasLines = found.some(({ changes, shifts }) => changes.length + shifts.length);
-  return section(heading("History"), await withFilters(controls.filter(Boolean), draw), hasLines && legend, older);
+  return section(
+    heading("History"),
+    await withFilters(controls.filter(Boolean), draw),
+    hasLines && legend,
+    older,
+  );
 }
 
 function inPlace(found, place) {
   const exact = found.filter((series) => series.place === place);
-  return place && exact.length ? exact : found.filter((series) => hasWords(series.place, wordsIn(place)));
+  return place && exact.length
+    ? exact
+    : found.filter((series) => hasWords(series.place, wordsIn(place)));
 }
 
 /** Open changes first, then what has failed or changed, then the longest. */
 function byNeed(a, b) {
   const need = ({ changes, points }) =>
-    2 * changes.some(({ state }) => state === "open") + (changes.length > 0 || points.some(({ mark }) => ["failed", "wrong"].includes(mark)));
-  return need(b) - need(a) || b.points.length - a.points.length || COLLATOR.compare(a.place + a.metric, b.place + b.metric);
+    2 * changes.some(({ state }) => state === "open") +
+    (changes.length > 0 || points.some(({ mark }) => ["failed", "wrong"].includes(mark)));
+  return (
+    need(b) - need(a) ||
+    b.points.length - a.points.length ||
+    COLLATOR.compare(a.place + a.metric, b.place + b.metric)
+  );
 }
 
 function seriesFigure(project, series, withBranches, withName) {
   const { unit, status } = series;
   const points = pointsOf(series, withBranches);
   const title = joined([withName && series.key, series.place, series.metric], " · ") || "Time";
-  const last = points.at(-1);
+  const last = points.findLast(({ value, mark }) => value != null && mark !== "copied");
   const about = [
-    `${counted(points.length, "point")}, the last ${amount(last.value, unit) || "without a time"} on ${last.run.day}`,
+    counted(points.length, "point"),
+    last && `last measured on ${last.run.day} at ${amount(last.value, unit)}`,
     site.statuses[status],
   ];
   const findings = series.changes
     .filter((change) => change.finding_id)
-    .map((change) => small(anchor(link("finding", [change.finding_id]), changeInWords(change, unit))));
+    .map((change) =>
+      small(anchor(link("finding", [change.finding_id]), changeInWords(change, unit))),
+    );
   const list = el("details", {}, el("summary", {}, "Points and commits"));
-  list.addEventListener("toggle", () => list.append(pointsTable(project, points, unit)), { once: true });
+  list.addEventListener("toggle", () => list.append(pointsTable(project, points, unit)), {
+    once: true,
+  });
   return el(
     "figure",
     {},
-    el("figcaption", {}, el("h3", {}, title), small(joined(about, "; ")), findings),
-    historyChart(`The history of ${title}`, points.map((point) => chartPoint(project, point, unit)), unit),
+    el("figcaption", {}, el("h3", {}, title), small(joined(about)), findings),
+    historyChart(
+      `The history of ${title}`,
+      points.map((point) => chartPoint(project, point, unit)),
+      unit,
+    ),
     list,
   );
 }
 
 function pointsTable(project, points, unit) {
-  const run = ({ run }) => [anchor(runLink(project, run), shorten(run.run_id, 24)), small(moment(run.run_at))];
+  const run = ({ run }) => [
+    anchor(runLink(project, run), shorten(run.run_id, 24)),
+    small(moment(run.run_at)),
+  ];
   return table(null, points.toReversed(), [
     shortColumn("Run", ({ run }) => run.run_at, run),
-    shortColumn("Commit", ({ run }) => run.commit, ({ run }) => commitAnchor(project, run.commit)),
-    numberColumn("Value", ({ value }) => value, (value) => amount(value, unit)),
+    shortColumn(
+      "Commit",
+      ({ run }) => run.commit,
+      ({ run }) => commitAnchor(project, run.commit),
+    ),
+    numberColumn(
+      "Value",
+      ({ value }) => value,
+      (value) => amount(value, unit),
+    ),
     textColumn("Note", (point) => remarksOn(point, unit)),
   ]);
 }

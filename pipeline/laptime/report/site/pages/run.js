@@ -8,54 +8,109 @@ async function runPage(project, [day, id]) {
   const runs = [...reports, ...others.flat()];
   if (!runs.length) throw new Trouble(`${project.name} has no run ${id} on ${day} here.`);
   const began = allFindings().filter(
-    (finding) => finding.project === project && runs.some((run) => run.is_main && run.run_name === finding.run_id),
+    (finding) =>
+      finding.project === project &&
+      runs.some((run) => run.is_main && run.run_name === finding.run_id),
   );
   const jobs = el("div");
-  const ordered = reports.sort((a, b) => (b.status !== "complete") - (a.status !== "complete") || b.failed_count - a.failed_count);
+  const ordered = reports.sort(
+    (a, b) =>
+      (b.status !== "complete") - (a.status !== "complete") || b.failed_count - a.failed_count,
+  );
   const sections = await Promise.all(ordered.map((run) => jobSection(project, run)));
   const content = [
     jobs,
     inPortions(sections, CHARTS_AT_FIRST, (some) => jobs.append(...some)),
-    others.flat().map((run) => section(heading(`A run of ${RUN_HISTORIES[run.history]}`), facts({ ...runFacts(project, run), Results: number(run.point_count) }))),
+    others
+      .flat()
+      .map((run) =>
+        section(
+          heading(`A run of ${RUN_HISTORIES[run.history]}`),
+          facts({ ...runFacts(project, run), Results: number(run.point_count) }),
+        ),
+      ),
     began.length > 0 && section(findingsTable("Findings that began in this run", began)),
   ];
   return { what: "Run", title: id, content };
 }
 
 function runFacts(project, run) {
-  return { Began: moment(run.run_at), Branch: run.branch, Commit: commitAnchor(project, run.commit) };
+  return {
+    Began: moment(run.run_at),
+    Branch: run.branch,
+    Commit: commitAnchor(project, run.commit),
+  };
 }
 
 async function jobSection(project, run) {
-  const shards = (await lookUp(run.tables.shards, run.run_key)).map((shard, i) => ({ ...shard, label: shardLabel(shard, i) }));
+  const shards = (await lookUp(run.tables.shards, run.run_key)).map((shard, i) => ({
+    ...shard,
+    label: shardLabel(shard, i),
+  }));
   const source = await addPredictions(project, run, shards);
   const standing = shards.filter((shard) => !shard.is_replaced);
-  const failed = standing.flatMap((shard) => shard.failed.map((fields) => ({ key: fields.join(SEPARATOR), shard })));
-  const files = standing.flatMap((shard) => shard.files.map(([file, seconds, tests]) => ({ file, seconds, tests, shard })));
+  const failed = standing.flatMap((shard) =>
+    shard.failed.map((fields) => ({ key: fields.join(SEPARATOR), shard })),
+  );
+  const files = standing.flatMap((shard) =>
+    shard.files.map(([file, seconds, tests]) => ({ file, seconds, tests, shard })),
+  );
   const inShard = shards.length > 1 && textColumn("Shard", (row) => row.shard.label);
-  const folded = (title, content) => el("details", { class: "table" }, el("summary", {}, title), content);
+  const folded = (title, content) =>
+    el("details", { class: "table" }, el("summary", {}, title), content);
   return section(
     heading(`${run.job} / ${run.config}`),
     facts({
       Status: pill(run.status),
       ...runFacts(project, run),
-      Tests: joined([number(run.test_count), ...["failed", "skipped", "missing"].map((how) => run[`${how}_count`] && `${number(run[`${how}_count`])} ${how}`)]),
+      Tests: joined([
+        number(run.test_count),
+        ...["failed", "skipped", "missing"].map(
+          (how) => run[`${how}_count`] && `${number(run[`${how}_count`])} ${how}`,
+        ),
+      ]),
       "Wall time": duration(run.wall_s),
       "Test time": duration(run.test_s),
     }),
+    missingShards(shards),
     el("figure", {}, shardTimeline(shards), note(source)),
     shardsTable(shards),
-    table("Failed tests", failed, [textColumn("Test", (row) => row.key, (row) => subjectAnchor(project, "test", row.key)), inShard]),
+    table("Failed tests", failed, [
+      textColumn(
+        "Test",
+        (row) => row.key,
+        (row) => subjectAnchor(project, "test", row.key),
+      ),
+      inShard,
+    ]),
     folded(
       `All ${counted(files.length, "file")}`,
-      table("Files", files.sort((a, b) => b.seconds - a.seconds), [
-        textColumn("File", (row) => row.file, (row) => subjectAnchor(project, "file", row.file)),
-        inShard,
-        numberColumn("Tests", (row) => row.tests),
-        numberColumn("Time", (row) => row.seconds, duration),
-      ]),
+      table(
+        "Files",
+        files.sort((a, b) => b.seconds - a.seconds),
+        [
+          textColumn(
+            "File",
+            (row) => row.file,
+            (row) => subjectAnchor(project, "file", row.file),
+          ),
+          inShard,
+          numberColumn("Tests", (row) => row.tests),
+          numberColumn("Time", (row) => row.seconds, duration),
+        ],
+      ),
     ),
   );
+}
+
+function missingShards(shards) {
+  const reported = shards.flatMap(({ shard }) => [
+    ...(shard ?? "").matchAll(/(\d{1,4})\/(\d{1,4})/g),
+  ]);
+  const count = highest(reported.map(([, , count]) => Number(count)));
+  const all = Array.from({ length: count }, (_, i) => `${i + 1}/${count}`);
+  const missing = all.filter((name) => !reported.some(([own]) => own === name));
+  return missing.length > 0 && notice(`No report names the shard ${missing.join(", ")}.`);
 }
 
 function shardLabel({ shard, attempt }, index) {
@@ -70,17 +125,34 @@ async function addPredictions(project, run, shards) {
   }
   for (const shard of shards) shard.actual_s = shard.test_s;
   const isEarlier = (other) =>
-    other.is_main && other.status === "complete" && other.job === run.job && other.config === run.config && other.run_at < run.run_at;
-  const earlier = (await runsUpTo(project, run.day)).filter(isEarlier).sort(runOrder([{}])).at(-1);
-  if (!earlier) return "The bars are sums of test times. No plan was recorded, and there is no earlier run to predict from.";
-  const before = (await lookUp(earlier.tables.shards, earlier.run_key)).filter((shard) => !shard.is_replaced);
-  const byFile = Map.groupBy(before.flatMap((shard) => shard.files), ([file]) => file);
+    other.is_main &&
+    other.status === "complete" &&
+    other.job === run.job &&
+    other.config === run.config &&
+    other.run_at < run.run_at;
+  const earlier = (await runsUpTo(project, run.day)).filter(isEarlier).sort(byTime).at(-1);
+  if (!earlier)
+    return "The bars are sums of test times. No plan was recorded, and there is no earlier run to predict from.";
+  const before = (await lookUp(earlier.tables.shards, earlier.run_key)).filter(
+    (shard) => !shard.is_replaced,
+  );
+  const byFile = Map.groupBy(
+    before.flatMap((shard) => shard.files),
+    ([file]) => file,
+  );
   const expected = ([file, , tests]) => {
     const pieces = byFile.get(file) ?? [];
-    return (tests * sum(pieces.map(([, seconds]) => seconds))) / (sum(pieces.map(([, , tests]) => tests)) || 1);
+    return (
+      (tests * sum(pieces.map(([, seconds]) => seconds))) /
+      (sum(pieces.map(([, , tests]) => tests)) || 1)
+    );
   };
   for (const shard of shards) shard.predicted_s = sum(shard.files.map(expected));
-  return ["The bars are sums of test times. No plan was recorded, so the predictions are from the run ", anchor(runLink(project, earlier), earlier.run_id), "."];
+  return [
+    "The bars are sums of test times. No plan was recorded, so the predictions are from the run ",
+    anchor(runLink(project, earlier), earlier.run_id),
+    ".",
+  ];
 }
 
 /** Those of the day's segment, and of the one before it. */
@@ -91,7 +163,10 @@ async function runsUpTo(project, day) {
 }
 
 function shardTimeline(shards) {
-  const starts = shards.map((shard) => (Date.parse(`${shard.started_at}Z`) - Date.parse(`${shards[0].started_at}Z`)) / 1000 || 0);
+  const starts = shards.map(
+    (shard) =>
+      (Date.parse(`${shard.started_at}Z`) - Date.parse(`${shards[0].started_at}Z`)) / 1000 || 0,
+  );
   const longest = highest(shards.flatMap((shard) => [shard.actual_s ?? 0, shard.predicted_s ?? 0]));
   // A retry that began hours later would leave every bar too short to see.
   const isToScale = highest(starts) <= 5 * longest;
@@ -99,34 +174,69 @@ function shardTimeline(shards) {
   const values = shards.flatMap((shard, i) => {
     const start = isToScale ? starts[i] : 0;
     const bar = (row, kind, seconds) => ({
-      ...{ row, kind, start: start / size, end: (start + seconds) / size },
-      ...{ Shard: shard.label, Predicted: duration(shard.predicted_s), Actual: duration(shard.actual_s), Began: shard.started_at },
+      row,
+      kind,
+      start: start / size,
+      end: (start + seconds) / size,
+      Shard: shard.label,
+      Predicted: duration(shard.predicted_s),
+      Actual: duration(shard.actual_s),
+      Began: shard.started_at,
     });
     const kind = shard.is_replaced ? "replaced" : shard.failed.length ? "with failures" : "actual";
-    return [shard.predicted_s != null && bar(0, "predicted", shard.predicted_s), bar(1, kind, shard.actual_s ?? 0)].filter(Boolean);
+    return [
+      shard.predicted_s != null && bar(0, "predicted", shard.predicted_s),
+      bar(1, kind, shard.actual_s ?? 0),
+    ].filter(Boolean);
   });
-  return chart("The shards as a timeline, predicted against actual", shards.length * (shards.length > 12 ? 14 : 28), {
-    data: { values },
-    mark: "bar",
-    encoding: {
-      x: quantity("start", { title: `${unit} since ${isToScale ? "the first shard" : "each shard"} began` }),
-      x2: { field: "end" },
-      y: { field: "Shard", type: "nominal", title: null, sort: distinct(values.map((bar) => bar.Shard)).sort(COLLATOR.compare), axis: { labelLimit: 110 } },
-      yOffset: { field: "row" },
-      color: colours("kind", BAR_COLOURS, values),
-      tooltip: tooltip("Shard", "Predicted", "Actual", "Began"),
+  return chart(
+    "The shards as a timeline, predicted against actual",
+    shards.length * (shards.length > 12 ? 14 : 28),
+    {
+      data: { values },
+      mark: "bar",
+      encoding: {
+        x: quantity("start", {
+          title: `${unit} since ${isToScale ? "the first shard" : "each shard"} began`,
+        }),
+        x2: { field: "end" },
+        y: {
+          field: "Shard",
+          type: "nominal",
+          title: null,
+          sort: distinct(values.map((bar) => bar.Shard)).sort(COLLATOR.compare),
+          axis: { labelLimit: 110 },
+        },
+        yOffset: { field: "row" },
+        color: colours("kind", BAR_COLOURS, values),
+        tooltip: tooltip("Shard", "Predicted", "Actual", "Began"),
+      },
     },
-  });
+  );
 }
 
 function shardsTable(shards) {
-  const name = (shard) => [shard.label, " ", pill(shard.is_replaced && "replaced"), small(shard.file_name)];
+  const name = (shard) => [
+    shard.label,
+    " ",
+    pill(shard.is_replaced && "replaced"),
+    small(shard.file_name),
+  ];
   const columns = [
     textColumn("Shard", (shard) => `${shard.label} ${shard.file_name}`, name),
     numberColumn("Tests", (shard) => shard.test_count),
     numberColumn("Predicted", (shard) => shard.predicted_s, duration),
     numberColumn("Actual", (shard) => shard.actual_s, duration),
-    numberColumn("Off by", (shard) => (shard.predicted_s ? shard.actual_s / shard.predicted_s : null), percent),
+    numberColumn(
+      "Off by",
+      (shard) => (shard.predicted_s ? shard.actual_s / shard.predicted_s : null),
+      percent,
+    ),
   ];
-  return table(null, shards.toSorted((a, b) => COLLATOR.compare(a.label, b.label)), columns, { portion: 12 });
+  return table(
+    null,
+    shards.toSorted((a, b) => COLLATOR.compare(a.label, b.label)),
+    columns,
+    { portion: 12 },
+  );
 }

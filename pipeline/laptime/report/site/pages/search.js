@@ -3,14 +3,29 @@
 const RESULTS_AT_FIRST = 500;
 
 async function searchPage() {
-  const kinds = [["", "all"], ["finding"], ...Object.entries(SEARCHED).map(([kind, [what]]) => [kind, what])];
+  const kinds = [
+    ["", "all"],
+    ["finding"],
+    ...Object.entries(SEARCHED).map(([kind, [what]]) => [kind, what]),
+  ];
   const controls = [
     { name: "q", label: "Words" },
-    { name: "project", label: "Project", options: anyOf(site.projects.map(({ name }) => name), "all") },
+    {
+      name: "project",
+      label: "Project",
+      options: anyOf(
+        site.projects.map(({ name }) => name),
+        "all",
+      ),
+    },
     { name: "kind", label: "Kind", options: kinds },
   ];
   const columns = [
-    textColumn("Name", (result) => result.text, (result) => nameOf(result.text, result.href)),
+    textColumn(
+      "Name",
+      (result) => result.text,
+      (result) => nameOf(result.text, result.href),
+    ),
     shortColumn("Kind", (result) => result.what),
     shortColumn("Project", (result) => result.project),
   ];
@@ -20,7 +35,11 @@ async function searchPage() {
       const { results, hasMore } = await search(q, limit, only);
       const rest = el("button", { onclick: () => show(Infinity) }, "Find all the rest");
       const title = `${hasMore ? "The first " : ""}${counted(results.length, "result")}`;
-      return fill(view, table(title, results, columns, { empty: "Nothing has a name like that." }), hasMore && el("p", { class: "more" }, rest));
+      return fill(
+        view,
+        table(title, results, columns, { empty: "Nothing has a name like that." }),
+        hasMore && el("p", { class: "more" }, rest),
+      );
     };
     return show(RESULTS_AT_FIRST);
   };
