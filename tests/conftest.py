@@ -110,6 +110,7 @@ def new_home(demo, tmp_path_factory):
         home = Home.create(tmp_path_factory.mktemp("home") / "it's [1] *=é")
         shutil.copytree(dbt.target_dir(demo), dbt.target_dir(home), ignore=lambda *_: ["run"])
         shutil.copy(next(demo.build.glob("manifest-*.json")), home.build)
+        shutil.copy(next(demo.build.glob("charts-*.js")), home.build)
         return home
 
     return make

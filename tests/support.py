@@ -20,6 +20,7 @@ from laptime.formats import reading, registry
 from laptime.formats.parsing.document import Document
 from laptime.intake.arrivals import Arrival
 from laptime.intake.door import Intake
+from laptime.report.parts import Parts
 from laptime.warehouse import dbt
 from laptime.warehouse.published import connect
 from laptime.warehouse.writer import open_writer
@@ -136,6 +137,13 @@ def rows(home, sql, *parameters):
 def value(home, sql, *parameters):
     [(only,)] = rows(home, sql, *parameters)
     return only
+
+
+def explorer_text(home):
+    """The home's explorer as it stands: its page, and all its data as JSON."""
+    parts = Parts(home.report_data, version="")
+    data = [parts.read(path.stem) for path in home.report_data.glob("*.js")]
+    return (home.report / "index.html").read_text() + json.dumps(data, ensure_ascii=False)
 
 
 def keeping_open(home):

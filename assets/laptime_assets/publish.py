@@ -67,7 +67,7 @@ def exports(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterat
 
 @dg.asset(key=REPORT, deps=[WAREHOUSE], group_name="published")
 def report(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
-    """`report/index.html`: what the pipeline found, in one file that works offline."""
+    """`report/index.html`: the explorer, a static site that works offline."""
     if is_changes_only(context) and stamp.is_current(writer.home):
         yield unchanged(context, REPORT)
     else:

@@ -12,7 +12,7 @@ import pytest
 from laptime.core.home import Home
 from laptime.warehouse.raw import row_count
 from laptime.warehouse.writer import open_writer
-from tests.support import free_port, rows, start, wait_for
+from tests.support import explorer_text, free_port, rows, start, wait_for
 from tests.sweep.helpers import survivors
 
 RUNS = """{
@@ -159,4 +159,4 @@ def test_a_sweep_is_launched_cancelled_resumed_and_published_from_the_launchpad(
         (2,)
     ]
     [sweep] = demo_copy.sweeps.glob("mine/2*")
-    assert sweep.name in (demo_copy.report / "index.html").read_text()
+    assert sweep.name in explorer_text(demo_copy)

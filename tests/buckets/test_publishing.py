@@ -58,6 +58,9 @@ def test_the_bucket_follows_the_exports_and_keeps_what_others_wrote(home, bucket
     shards = [f"shard-{number}.txt" for number in range(1, 9)]
     assert bucket.keys(f"out/{PLAN}/") == ["matrix.json", "notes.txt", "plan.json", *shards]
     assert "out/exports/default/test-times.json" not in relay.keys("PUT")
+    assert bucket.keys("out/report/data/") == sorted(p.name for p in home.report_data.glob("*.js"))
+    *parts, page = (key for key in relay.keys("PUT") if key.endswith((".js", ".html")))
+    assert (len(parts) > 0, page) == (True, "out/report/index.html")
 
 
 def test_a_failed_upload_fails_its_run_and_the_next_run_makes_it(home, bucket, relay):

@@ -17,7 +17,19 @@ from laptime.warehouse.published import connect
 from laptime.warehouse.writer import writer_lock
 from laptime_assets.factory import make_definitions
 from tests.experiments.repository import COMMAND, Repository
-from tests.support import build, day, git, ingest, junit, laptime, marts, rows, serving, value
+from tests.support import (
+    build,
+    day,
+    explorer_text,
+    git,
+    ingest,
+    junit,
+    laptime,
+    marts,
+    rows,
+    serving,
+    value,
+)
 
 SUBJECT = "Copy <b>twice</b> for @channel"
 # All three got slower at night. The command shows that of one, and does not measure the last.
@@ -145,7 +157,8 @@ def test_the_culprit_is_listed_reported_and_announced_once(story):
     listed = laptime(story.home, "regressions").stdout
     assert f"the culprit is {story.culprit[:12]} ({SUBJECT}). At" in listed
     assert "it did not reproduce. From" in listed
-    assert "Copy &lt;b&gt;twice" in write_report(story.home).read_text()
+    write_report(story.home)
+    assert SUBJECT in explorer_text(story.home)
     _, message = (json.loads(request.body)["text"] for request in story.messages)
     assert message.startswith("*laptime bisected 4 regressions*")
     assert story.culprit[:12] in message and "Copy &lt;b&gt;twice" in message

@@ -32,7 +32,8 @@ def test_a_shift_gates_until_it_is_acknowledged_and_that_survives_a_rebuild(demo
     said = laptime(demo_copy, "ack", *ids, "--note", "it's known").stderr
     assert "Starting the run" not in said
     assert listed(demo_copy, *gate) == []
-    assert findings[0]["finding_id"] not in (demo_copy.report / "index.html").read_text()
+    page = (demo_copy.report / "index.html").read_text()
+    assert f'"finding_id":"{findings[0]["finding_id"]}","state":"acknowledged"' in page
     assert "Nothing new" in laptime(demo_copy, "run").stdout
 
     before = marts(demo_copy)

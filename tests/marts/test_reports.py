@@ -8,7 +8,7 @@ from laptime.archive.loads import Archive
 from laptime.cli.home_state import read_status
 from laptime.report.page import write_report
 from tests.marts.stories import FAILED, Stories, file
-from tests.support import CASES, build, corpus, ingest, laptime, rows
+from tests.support import CASES, build, corpus, explorer_text, ingest, laptime, rows
 
 story = Stories()
 
@@ -199,9 +199,8 @@ def test_a_warning_shows_in_the_status_and_in_the_report(new_home):
     assert "line 5: a case of 'cart' has no name" in laptime(home, "status").stdout
     build(home)
     assert [row["file"] for row in read_status(home).warned] == ["<b>.xml"]
-    page = write_report(home).read_text()
-    assert "has no name, and is kept" in page
-    assert "<b>.xml" not in page
+    write_report(home)
+    assert "has no name, and is kept" in explorer_text(home)
 
 
 def test_a_file_that_an_earlier_release_read_gains_its_metrics_and_warnings(new_home):

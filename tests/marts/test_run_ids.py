@@ -4,7 +4,7 @@ import pytest
 
 from laptime.report.page import write_report
 from tests.formats.examples import DOCUMENTS
-from tests.support import build, day, ingest, junit, rows
+from tests.support import build, day, explorer_text, ingest, junit, rows
 
 NIGHTLY = {"run_id": "nightly"}
 
@@ -95,5 +95,6 @@ def test_the_last_arrival_wins_and_copies_are_marked(nights):
 
 
 def test_the_report_lists_each_days_sweep(nights):
-    page = write_report(nights, "sweeps").read_text()
+    write_report(nights)
+    page = explorer_text(nights)
     assert all(f"nightly@{day(number)}" in page for number in range(6))

@@ -8,17 +8,17 @@ from laptime.core.home import Home
 
 
 def report(
-    project: Annotated[str | None, Option(help="Only this project. Default: all.")] = None,
+    project: Annotated[str | None, Option(help="Only this project, in one file.")] = None,
     output: Annotated[
         str | None,
         Option(
             metavar="FILE",
-            help="A file or an `s3://` address. Default: `report/index.html` in the home.",
+            help="Write one file here, or to an `s3://` address, and not the home's `report/`.",
         ),
     ] = None,
     home: HomeOption = None,
 ) -> None:
-    """Write the HTML report, one file that works offline, and print its path."""
+    """Write the explorer, a static site that works offline, and print its path."""
     from laptime.report.page import write_report
 
     if destination := destinations.file(output):

@@ -52,7 +52,8 @@ def upload(home: Home, settings: Settings) -> int:
 def _folders(home: Home) -> list[dict[str, Path]]:
     """The exports' files and the report's, by name. Users' own files there are left out."""
     exports = {name: home.exports / name for name in written_names(home.exports)}
-    return [exports, {_REPORT: home.report / _REPORT}]
+    parts = {f"data/{path.name}": path for path in sorted(home.report_data.glob("*.js"))}
+    return [exports, {**parts, _REPORT: home.report / _REPORT}]
 
 
 def _stamp(settings: Settings, folders: list[dict[str, Path]]) -> str:

@@ -28,11 +28,16 @@ def upload_folder(
         # Recorded first, so that a later call can remove what an interrupted one has sent.
         recorded |= files.keys()
         bucket.write(folder.prefix + WRITTEN, as_json(sorted(recorded)))
+    # A page goes last, so that it never refers to data that the bucket lacks.
+    pages = [name for name in changed if name.endswith(".html")]
+    others = [name for name in changed if name not in pages]
     # In rounds, so that nothing more is begun after a failure.
-    for start in range(0, len(changed), REQUESTS_AT_ONCE):
+    for start in range(0, len(others), REQUESTS_AT_ONCE):
         progress.report(f"Uploading to {folder}", start, len(changed))
-        names = changed[start : start + REQUESTS_AT_ONCE]
+        names = others[start : start + REQUESTS_AT_ONCE]
         list(in_parallel(lambda name: bucket.write(folder.prefix + name, files[name]), names))
+    for name in pages:
+        bucket.write(folder.prefix + name, files[name])
     for name in sorted(stale):
         bucket.remove(present[name].key)
     if recorded - files.keys():

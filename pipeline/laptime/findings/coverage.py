@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError, counted, shown
 from laptime.core.home import Home
 from laptime.findings.listing import Filter
+from laptime.findings.names import did_you_mean, near_misses
 from laptime.findings.owners import is_among, owners_of
 from laptime.findings.results import RUN_SPAN
 from laptime.findings.staleness import is_stale, since, some_of, unpublished_warnings
@@ -145,8 +145,8 @@ def _advice(database: "DuckDBPyConnection", wanted: Filter) -> str:
         for tests in _single_tests(database)[:1] if "::" in wanted.name else ():
             sql = f"select name from ({tests}) where project = coalesce(?, project)"
             names |= {name for (name,) in database.execute(sql, [wanted.project]).fetchall()}
-        if alike := _near_misses(wanted.name, names):
-            return f"Did you mean {' or '.join(shown(name, 200) for name in alike)}?"
+        if alike := near_misses(wanted.name, names):
+            return did_you_mean(alike)
         return f"Names: {some_of(sorted(names), 10)}."
     if wanted.owner:
         series = _matched_series(database, Filter(wanted.project, kind=wanted.kind))
@@ -156,12 +156,6 @@ def _advice(database: "DuckDBPyConnection", wanted: Filter) -> str:
     if kinds := sorted({row["kind"] for row in _matched_series(database, Filter(wanted.project))}):
         return f"Kinds of series that there are: {', '.join(kinds)}."
     return "Only results of the main line that `laptime run` has published make a series."
-
-
-def _near_misses(pattern: str, names: set[str]) -> list[str]:
-    text = pattern.strip("*").lower()
-    containing = sorted((name for name in names if text in name.lower()), key=lambda n: (len(n), n))
-    return containing[:3] or get_close_matches(pattern, names)
 
 
 def _gaps(series: list[Record]) -> Iterator[str]:

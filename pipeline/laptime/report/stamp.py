@@ -29,4 +29,4 @@ def is_current(home: Home) -> bool:
         is_same = (home.report / ".made-from").read_text() == made_from(home)
     except (OSError, ValueError):
         return False
-    return is_same and index_path(home).exists()
+    return is_same and index_path(home).exists() and home.report_data.exists()

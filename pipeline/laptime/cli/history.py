@@ -1,0 +1,148 @@
+"""The history of a test file, a test or a kernel, in the terminal."""
+
+import math
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from laptime.cli.options import HomeOption
+from laptime.cli.output import print_list, print_section
+from laptime.cli.terminal import printable, say
+from laptime.core.errors import LaptimeError, counted
+from laptime.core.home import Home
+from laptime.findings import points, wording
+from laptime.findings.staleness import unpublished_warnings
+from laptime.warehouse.published import Record, check_project, connect, has_mart
+
+if TYPE_CHECKING:
+    from laptime.findings.history import Series
+
+_BARS = "▁▂▃▄▅▆▇█"
+_SIGNS = {"failed": "x", "wrong": "x", "skipped": "-"}
+_SPARKLINE_POINTS = 40
+_POINTS_SHOWN = 20
+_SECONDS_IN = {"s": 1, "us": 1e-6}
+# A sparkline spans at least this share of its highest value, so that noise looks like noise.
+_LEAST_SPAN = 0.2
+
+
+def history(
+    name: Annotated[str, Argument(help="A test file, a test or a kernel.")],
+    project: Annotated[str | None, Option(help="Default: every project that has it.")] = None,
+    job: Annotated[str | None, Option(help="Only this job.")] = None,
+    config: Annotated[str | None, Option(help="Only this config.")] = None,
+    suite: Annotated[str | None, Option(help="Only this suite.")] = None,
+    device: Annotated[str | None, Option(help="Only this device.")] = None,
+    metric: Annotated[str | None, Option(help="Only this metric, or `time`.")] = None,
+    branch: Annotated[str | None, Option(help="Default: the main line.")] = None,
+    all_points: Annotated[
+        bool, Option("--all", help=f"List every point, and not the last {_POINTS_SHOWN}.")
+    ] = False,
+    format: Annotated[Literal["table", "json"], Option(help="`json` has every point.")] = "table",
+    home: HomeOption = None,
+) -> None:
+    """Show a test's, file's or kernel's points, with a sparkline, its changes and its commits."""
+    from laptime.findings.history import as_record, read_history
+    from laptime.findings.names import find_subjects
+
+    labels = {"branch": branch, "job": job, "config": config, "suite": suite, "device": device}
+    wanted = {label: value for label, value in {**labels, "metric": metric}.items() if value}
+    with connect(home) as database:
+        if not has_mart(database, "run_file_timings"):
+            raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
+        check_project(database, project)
+        for warning in unpublished_warnings(database, Home.find(home), project, branch):
+            say(warning)
+        found = read_history(database, find_subjects(database, name, project), wanted)
+    if format == "json":
+        print_list([as_record(s, point) for s in found for point in s.points], dict, format)
+        return
+    for number, (subject, group) in enumerate(groupby(found, lambda series: series.subject)):
+        title = f"{subject.name} ({subject.kind} in {subject.project})"
+        _print_subject("\n" * bool(number) + printable(title), list(group), all_points)
+
+
+def _print_subject(title: str, found: list["Series"], all_points: bool) -> None:
+    print(title)
+    print_list([_summary(series) for series in found], dict, "table")
+    if any(point["mark"] in _SIGNS for series in found for point in series.points):
+        print("In a sparkline, x is a failure or a wrong answer, and - has no time.")
+    pairs = [(series, point) for series in found for point in series.points]
+    if len(found) > 1:
+        pairs.sort(key=lambda pair: pair[1]["run_at"])
+    print_section("Changes", [_change(series, point) for series, point in pairs if point["change"]])
+    shown = pairs if all_points else pairs[-_POINTS_SHOWN:]
+    cut = f"The last {len(shown)} of {counted(len(pairs), 'point')}. `--all` lists them all"
+    print_section("Points" if len(shown) == len(pairs) else cut, [_point(*pair) for pair in shown])
+
+
+def _summary(series: "Series") -> Record:
+    last = series.points[-1]
+    return {
+        "where": _where(series),
+        "points": len(series.points),
+        "history": sparkline(series.points[-_SPARKLINE_POINTS:]),
+        "last": _amount(last["value"], series.unit),
+        "on": last["run_at"].date(),
+        "status": (series.status or "").replace("_", " "),
+    }
+
+
+def sparkline(some_points: list[Record]) -> str:
+    def has_bar(point: Record) -> bool:
+        value = point["value"]
+        return point["mark"] not in _SIGNS and value is not None and math.isfinite(value)
+
+    values = [point["value"] for point in some_points if has_bar(point)] or [0]
+    low, span = min(values), max(max(values) - min(values), _LEAST_SPAN * abs(max(values))) or 1
+    return "".join(
+        _BARS[round((point["value"] - low) / span * (len(_BARS) - 1))]
+        if has_bar(point)
+        else _SIGNS.get(point["mark"], "-")
+        for point in some_points
+    )
+
+
+def _change(series: "Series", point: Record) -> Record:
+    change = point["change"]
+    commits = [commit[:12] for commit in (change["previous_commit"], change["commit"]) if commit]
+    levels = (_amount(change[side], series.unit) for side in ("before", "after"))
+    return {
+        "where": _where(series),
+        "run": change["run_id"],
+        "commits": "..".join(commits),
+        "change": f"{wording.size(change)} ({' → '.join(levels)})",
+        "state": f"{change['state'] or change['direction']}, {change['confidence']}",
+        "finding": change["finding_id"] or "",
+    }
+
+
+def _point(series: "Series", point: Record) -> Record:
+    change, shift = point["change"], point["shift"]
+    remarks = (
+        point["mark"] and points.MARKS[point["mark"]],
+        {"partial": "a partial run", "outage": "an outage"}.get(point["status"]),
+        change and f"{change['direction']} from here on",
+        shift and f"the whole run moved by {wording.percent(shift['median_ratio'])}",
+    )
+    return {
+        "day": point["run_at"].date(),
+        "run": point["run_id"],
+        "commit": (point["commit"] or "")[:12],
+        "where": _where(series),
+        "value": _amount(point["value"], series.unit),
+        "note": "; ".join(filter(None, remarks)),
+    }
+
+
+def _where(series: "Series") -> str:
+    return ": ".join(filter(None, (series.place, series.metric)))
+
+
+def _amount(value: float | None, unit: str) -> str:
+    if value is None:
+        return ""
+    if unit in _SECONDS_IN:
+        return wording.duration(value * _SECONDS_IN[unit])
+    return f"{value:.6g} {unit}".rstrip()

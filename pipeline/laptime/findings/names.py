@@ -1,0 +1,97 @@
+"""Finds the test files, tests and kernels that a name stands for."""
+
+import re
+from collections.abc import Collection
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, NamedTuple
+
+from laptime.core.errors import LaptimeError, shown
+from laptime.findings.points import OF_A_SNAPSHOT, SEPARATOR
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_OF_PROJECT = "project = coalesce($project, project)"
+_FILES_AND_KERNELS = f"""
+    select distinct project, kind, key from (
+        select project, 'file' as kind, test_file as key
+        from test_file_timings where {OF_A_SNAPSHOT}
+        union all select project, 'file', test_file from run_file_timings
+        union all select project, 'kernel', kernel from kernel_timings
+        union all select project, 'kernel', kernel from measurements
+    )
+    where {_OF_PROJECT}
+"""
+_TESTS = f"""
+    select project, 'test', concat_ws(chr(31), test_file, test_class, test_name) from (
+        select distinct project, test_file, test_class, test_name
+        from test_case_results where {_OF_PROJECT} and {{}}
+    )
+"""
+_NAMED_TESTS = _TESTS.format("contains($name, test_name)")
+_ALIKE_TESTS = _TESTS.format("""(
+    contains(lower(test_name), lower($name)) or jaro_similarity(test_name, $name) > 0.85
+) order by jaro_similarity(test_name, $name) desc limit 200""")
+
+
+class Subject(NamedTuple):
+    project: str
+    kind: str
+    """`file`, `test` or `kernel`."""
+    key: str
+    """As in `points`."""
+
+    @property
+    def name(self) -> str:
+        """A test's is like its pytest node id."""
+        if self.kind != "test":
+            return self.key
+        file, test_class, name = self.key.split(SEPARATOR)
+        module = file.removesuffix(".py").replace("/", ".")
+        own = "" if test_class.endswith(module) else test_class.rpartition(f"{module}.")[2]
+        return "::".join(filter(None, (file, own, name)))
+
+    @property
+    def spellings(self) -> set[str]:
+        """The names that people and other tools give it."""
+        if self.kind == "kernel":
+            return {self.key}
+        file, *rest = self.key.split(SEPARATOR)
+        files = {file, f"{file}.py", file.removesuffix(".py")}
+        if not rest:
+            return files
+        test_class, name = rest
+        in_file = self.name.removeprefix(f"{file}::")
+        classes = {test_class, test_class.rpartition(".")[2]}
+        within = {name, in_file, in_file.removesuffix(name).replace(".", "::") + name}
+        within |= {f"{own}{between}{name}" for own in classes for between in ("::", ".", "#")}
+        within |= {f"{name} ({prefix}{own})" for own in classes for prefix in ("", "__main__.")}
+        return within | {f"{file}::{test}" for file in files for test in within}
+
+
+def find_subjects(database: "DuckDBPyConnection", name: str, project: str | None) -> list[Subject]:
+    def read(sql: str, **parameters: str) -> list[Subject]:
+        rows = database.execute(sql, {"project": project, **parameters}).fetchall()
+        return sorted(Subject(*row) for row in rows)
+
+    subjects = read(_FILES_AND_KERNELS) + read(_NAMED_TESTS, name=name)
+    exact = [subject for subject in subjects if subject.name == name]
+    if found := exact or [s for s in subjects if name.removeprefix("./") in s.spellings]:
+        return found
+    subjects += read(_ALIKE_TESTS, name=name.rpartition("::")[2])
+    message = f"No test file, test or kernel is named {shown(name, 200)}"
+    message += f" in {project}." if project else "."
+    meant = {re.split(r"::|/", subject.name)[-1]: subject.name for subject in subjects}
+    meant |= {subject.name: subject.name for subject in subjects}
+    alike = list(dict.fromkeys(meant[miss] for miss in near_misses(name, meant)))
+    raise LaptimeError(f"{message} {did_you_mean(alike)}".rstrip())
+
+
+def near_misses(pattern: str, names: Collection[str]) -> list[str]:
+    text = pattern.strip("*").lower()
+    containing = sorted((name for name in names if text in name.lower()), key=lambda n: (len(n), n))
+    return containing[:3] or get_close_matches(pattern, names)
+
+
+def did_you_mean(names: list[str]) -> str:
+    return f"Did you mean {' or '.join(shown(name, 200) for name in names)}?" if names else ""
