@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,12 @@ Owner = Annotated[
     typer.Option(help="Only what CODEOWNERS gives to this person or team, such as @org/ml."),
 ]
 Verbose = Annotated[bool, typer.Option("--verbose", help="Show Dagster's and dbt's logs.")]
+
+
+def as_called(context: typer.Context) -> str:
+    """`laptime`, with the `--home` that was given before or after the command's name."""
+    home = context.params.get("home") or context.find_root().params.get("home")
+    return f"laptime --home {shlex.quote(str(home))}" if home else "laptime"
 
 
 def _show_version(is_wanted: bool) -> None:

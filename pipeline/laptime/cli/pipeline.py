@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from laptime.cli.ingest import print_receipt
-from laptime.cli.options import HomeOption, Verbose
+from laptime.cli.options import HomeOption, Verbose, as_called
 from laptime.cli.running import run_pipeline
 from laptime.cli.terminal import showing_progress
 from laptime.core import clock
@@ -14,7 +14,7 @@ from laptime.core.errors import counted
 from laptime.core.home import Home
 
 
-def demo(home: HomeOption = None, verbose: Verbose = False) -> None:
+def demo(context: typer.Context, home: HomeOption = None, verbose: Verbose = False) -> None:
     """Load real samples and a made-up project, build the warehouse, and show what it found."""
     from laptime.cli.made_up.history import PROJECT
     from laptime.cli.made_up.loading import ingest_made_up
@@ -33,12 +33,12 @@ def demo(home: HomeOption = None, verbose: Verbose = False) -> None:
         print(f"Made up {counted(len(made_up.accepted), 'file')} for the project {PROJECT}")
     print_receipt(folder, Receipt(refused=made_up.refused))
     run_pipeline(folder, verbose, pull=True)
-    print_tour(folder, home)
+    print_tour(folder, as_called(context))
 
 
-def run(home: HomeOption = None, verbose: Verbose = False) -> None:
-    """Pull the sources, load what is pending, build what that changes, and publish."""
-    run_pipeline(Home.create(home), verbose, pull=True)
+def run(context: typer.Context, home: HomeOption = None, verbose: Verbose = False) -> None:
+    """Pull the sources, load what is pending, publish, and say what changed since the last run."""
+    run_pipeline(Home.create(home), verbose, pull=True, with_news=True, laptime=as_called(context))
 
 
 def rebuild(home: HomeOption = None, verbose: Verbose = False) -> None:

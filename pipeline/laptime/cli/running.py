@@ -15,10 +15,21 @@ if TYPE_CHECKING:
     from laptime.intake.sources.pull import Pulled
 
 
-def run_pipeline(home: Home, verbose: bool, pull: bool = False, from_scratch: bool = False) -> None:
-    """Exits with 1 if the run or a source fails, or if this run refuses a file."""
+def run_pipeline(
+    home: Home,
+    verbose: bool,
+    pull: bool = False,
+    from_scratch: bool = False,
+    with_news: bool = False,
+    laptime: str = "laptime",
+) -> None:
+    """Exits with 1 if the run or a source fails, or if this run refuses a file.
+
+    `laptime` begins each command that the news suggests.
+    """
     from laptime.archive.refusals import Refusals
     from laptime.core.settings import read_settings
+    from laptime.findings.last_run import last_reported, take_news
     from laptime.intake.renamed_devices import carry_over_acknowledgements
     from laptime.warehouse import dbt
     from laptime.warehouse.writer import writer_lock, writing
@@ -26,6 +37,7 @@ def run_pipeline(home: Home, verbose: bool, pull: bool = False, from_scratch: bo
     started_at = clock.now()
     with showing_progress(verbose), writer_lock(home):
         settings = read_settings(home)
+        before = last_reported(home) if with_news else None
         carry_over_acknowledgements(home)
         pulled = _pull(home, settings) if pull else None
         outcome = None
@@ -36,6 +48,8 @@ def run_pipeline(home: Home, verbose: bool, pull: bool = False, from_scratch: bo
                 outcome = runs.catch_up(writer, pulled, verbose)
         else:
             _refresh_report_and_notify(home)
+        # What a run published before it failed is news for the next one.
+        news = take_news(home, before) if before and not (outcome and outcome.errors) else None
 
     refusals = [r for r in Refusals(home).all() if r.refused_at >= started_at]
     for refusal in refusals:
@@ -46,6 +60,11 @@ def run_pipeline(home: Home, verbose: bool, pull: bool = False, from_scratch: bo
     if outcome and outcome.errors:
         raise LaptimeError("\n".join(outcome.errors))
     summary.print_run(home, outcome, (clock.now() - started_at).total_seconds())
+    if news:
+        from laptime.cli.news import print_news
+
+        print_news(home, news, laptime)
+    summary.print_outstanding(home)
     if refusals or dead_sources:
         raise typer.Exit(1)
 
@@ -69,6 +88,7 @@ def publish_triage(home: Home, verbose: bool) -> None:
                 publishing.upload(home, settings)
     if is_published:
         summary.print_published(home, (clock.now() - started_at).total_seconds())
+        summary.print_outstanding(home)
     else:
         run_pipeline(home, verbose)
 

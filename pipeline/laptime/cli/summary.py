@@ -16,7 +16,6 @@ def print_run(home: Home, outcome: "RunOutcome | None", seconds: float) -> None:
     """`outcome` is None if there was no need to start Dagster."""
     if not outcome or not outcome.has_published:
         print("No new files")
-        _print_what_is_open(home)
         print(f"Nothing new: {home.warehouse} stays as it is")
     else:
         if files := outcome.total("loaded_files"):
@@ -30,22 +29,28 @@ def print_run(home: Home, outcome: "RunOutcome | None", seconds: float) -> None:
 
 
 def print_published(home: Home, seconds: float) -> None:
-    _print_what_is_open(home)
     print(f"Published {home.warehouse} in {seconds:.0f} s")
 
 
-def _print_what_is_open(home: Home) -> None:
+def print_outstanding(home: Home) -> None:
+    """Follows every run, so that one which changed nothing cannot pass for an all-clear."""
+    from laptime.findings.outstanding import count_outstanding
+
     with connect(home.root) as database:
-        [(count,)] = database.execute(
-            "select count(*) from findings where state = 'open'"
-        ).fetchall()
-        failing = (
-            "select count(distinct (project, test_file, test_class, test_name)) from failing_tests"
-        )
-        [(failing_count,)] = database.execute(failing).fetchall()
+        counts = count_outstanding(database, home)
         for warning in off_main_warnings(database):
             say(warning)
-    if failing_count:
-        print(f"{counted(failing_count, 'test')} failing on main: see `laptime health`")
-    if count:
-        print(f"{counted(count, 'open regression')}: see `laptime regressions`")
+    lines = [
+        f"{counted(count, noun)}{state}: see `laptime {command}`"
+        for count, noun, state, command in (
+            (counts.failing_tests, "test", " failing on main", "health"),
+            (counts.open_findings, "open regression", "", "regressions"),
+            (counts.flaky_tests, "flaky test", "", "health"),
+            (counts.unfinished_jobs, "job", " whose last run is partial or an outage", "health"),
+            (counts.held_files, "file", " held, and so not judged", "status"),
+            (counts.refused_files, "file", " refused, and so not judged", "status"),
+        )
+        if count
+    ]
+    if lines:
+        print("", *lines, sep="\n")

@@ -1,8 +1,5 @@
 """What the demo prints once it has published: some of what it found, and what to try next."""
 
-import shlex
-from pathlib import Path
-
 from laptime.cli.made_up.history import PROJECT
 from laptime.cli.output import print_section
 from laptime.core.home import Home
@@ -46,7 +43,8 @@ _SECTIONS = {
 _BISECTED = f"select finding_id from findings where project = '{PROJECT}' and culprit is not null"
 
 
-def print_tour(home: Home, home_option: Path | None) -> None:
+def print_tour(home: Home, laptime: str) -> None:
+    """`laptime` begins each command that it suggests."""
     print_section("Projects", _PROJECTS)
     with connect(home.root) as database:
         for title, sql in _SECTIONS.items():
@@ -62,7 +60,6 @@ def print_tour(home: Home, home_option: Path | None) -> None:
         "ui": "see the pipeline in Dagster",
         "ingest FILE --project mine": "bring your own data",
     }
-    laptime = f"laptime --home {shlex.quote(str(home_option))}" if home_option else "laptime"
     print("\nTry next")
     width = max(map(len, commands))
     for command, purpose in commands.items():

@@ -1,0 +1,39 @@
+"""Counts what needs attention now, whether or not it is new."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from laptime.archive.refusals import Refusals
+from laptime.core.home import Home
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_COUNTS = """
+    select
+        (select count(*) from findings where state = 'open'),
+        (select count(distinct (project, test_file, test_class, test_name)) from failing_tests),
+        (select count(*) from flaky_tests),
+        (select count(*) from (
+            select arg_max(status, run_number) as last_status
+            from runs where is_main group by project, job, config
+        ) where last_status != 'complete')
+"""
+
+
+@dataclass(frozen=True)
+class Outstanding:
+    open_findings: int
+    failing_tests: int
+    flaky_tests: int
+    unfinished_jobs: int
+    """Jobs and configs whose last run of main is partial or an outage."""
+    held_files: int
+    refused_files: int
+
+
+def count_outstanding(database: "DuckDBPyConnection", home: Home) -> Outstanding:
+    [(findings, failing, flaky, unfinished)] = database.execute(_COUNTS).fetchall()
+    refusals = Refusals(home).all()
+    held = sum(refusal.is_held for refusal in refusals)
+    return Outstanding(findings, failing, flaky, unfinished, held, len(refusals) - held)
