@@ -101,6 +101,10 @@ def test_the_suggested_commands_show_what_they_promise(full_demo, demo_output, p
     assert shown in laptime(full_demo, *shlex.split(command)).stdout
 
 
+def test_a_file_that_fills_several_tables_is_counted_once(full_demo, demo_output):
+    assert f"Loaded {len(Archive(full_demo).ids())} files" in demo_output
+
+
 def test_it_ends_with_the_reports_path(full_demo, demo_output):
     assert demo_output.splitlines()[-1].endswith(str(full_demo.report / "index.html"))
 

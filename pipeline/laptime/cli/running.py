@@ -40,12 +40,13 @@ def run_pipeline(
         before = last_reported(home) if with_news else None
         carry_over_acknowledgements(home)
         pulled = _pull(home, settings) if pull else None
-        outcome = None
+        outcome, file_count = None, 0
         if from_scratch or _has_work(home, settings, pulled):
             with writing(home, from_scratch) as writer, dbt.standing_by(home):
                 from laptime.orchestration import runs
 
                 outcome = runs.catch_up(writer, pulled, verbose)
+                file_count = len(writer.loaded_ids)
         else:
             _refresh_report_and_notify(home)
         # What a run published before it failed is news for the next one.
@@ -59,7 +60,7 @@ def run_pipeline(
         say(message)
     if outcome and outcome.errors:
         raise LaptimeError("\n".join(outcome.errors))
-    summary.print_run(home, outcome, (clock.now() - started_at).total_seconds())
+    summary.print_run(home, outcome, file_count, (clock.now() - started_at).total_seconds())
     if news:
         from laptime.cli.news import print_news
 

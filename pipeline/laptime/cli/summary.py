@@ -12,15 +12,15 @@ if TYPE_CHECKING:
     from laptime.orchestration.runs import RunOutcome
 
 
-def print_run(home: Home, outcome: "RunOutcome | None", seconds: float) -> None:
+def print_run(home: Home, outcome: "RunOutcome | None", file_count: int, seconds: float) -> None:
     """`outcome` is None if there was no need to start Dagster."""
     if not outcome or not outcome.has_published:
         print("No new files")
         print(f"Nothing new: {home.warehouse} stays as it is")
     else:
-        if files := outcome.total("loaded_files"):
+        if file_count:
             rows = outcome.total("loaded_rows")
-            print(f"Loaded {counted(files, 'file')}, {counted(rows, 'row')}")
+            print(f"Loaded {counted(file_count, 'file')}, {counted(rows, 'row')}")
         elif not outcome.total("removed_files"):
             print("No new files")
         print_published(home, seconds)

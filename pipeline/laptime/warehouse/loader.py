@@ -44,6 +44,7 @@ class Loaded:
     """Those of them that had not been loaded before."""
     loaded_rows: int = 0
     removed_files: int = 0
+    load_ids: set[str] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
     """Those of the files that were loaded, each with its file's name."""
 
@@ -116,6 +117,7 @@ class Loader:
                     self._write(database, table, [one], result)
             return
         result.loaded_files += len(batch)
+        result.load_ids |= {load.load_id for load, _ in batch}
         result.loaded_rows += sum(rows.metadata.num_rows for _, rows in batch)
         result.warnings += [
             f"{load.name}: {text}" for load, rows in batch for text in _warnings(load, rows)

@@ -67,6 +67,8 @@ class Writer:
         self.home = home
         self.settings = read_settings(home)
         self.databases = Databases(home, self.settings.storage)
+        self.loaded_ids: set[str] = set()
+        """The files that this writer has loaded. One file can fill several tables."""
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         return self.databases.work()
@@ -86,7 +88,9 @@ class Writer:
 
     def load(self, table: Table, reread: Collection[date] = ()) -> "Loaded":
         with self.connect() as database:
-            return self._loader.sync(database, table, reread)
+            loaded = self._loader.sync(database, table, reread)
+        self.loaded_ids |= loaded.load_ids
+        return loaded
 
     def unseen_refusals(self) -> list[Refusal]:
         """Those that no run has loaded yet."""
