@@ -17,6 +17,7 @@ NAMES = (
     "health",
     "experiments",
     "sweeps",
+    "explorer",
     "startup",
     "scale",
     "cases",

@@ -19,7 +19,8 @@ DAYS = 40
 
 
 def sweep(**case):
-    measured = {"kernel": "abs", "time_us": 1, "baseline_us": 2, **case}
+    measured = {"kernel": "abs", "device": "d", "dtype": "f", "shape": "1", "method": "m"}
+    measured |= {"time_us": 1, "baseline_us": 2, **case}
     operator = {"repo": "", "op": "abs", "op_file": "f", "status": "passed"}
     operators = [{**operator, "measurements": [measured]}]
     return {"laptime_sweep": 1, "sweep_id": "s", "started_at": "2026-01-01", "operators": operators}
@@ -46,7 +47,9 @@ def awkward(new_home):
     git(home.root / "code", "add", ".")
     git(home.root / "code", "commit", "-qm", "Owners")
     home.settings_file.write_text('projects.default.repository = "code"')
-    ingest(home, {"tests/test_c.py::test_weighed": 1.5}, ".test_durations", job="split")
+    ingest(home, {"tests/test_c.py::test_weighed": 1.5}, ".test_durations", date=day(7), job="j")
+    ingest(home, junit(("C", "t", 1, "<failure/>"), ("C", "u", 1)), project="old", date=day(0))
+    ingest(home, {"other": {"c": {"f": 1}}}, project="old", date=day(60))
     ingest(home, {"abs": {"result": "failed", "reason": SCRIPT, "details": []}})
     ingest(home, sweep(is_accurate=False), project="wrong")
     offer(home, "{", "<b>.json")
@@ -123,6 +126,12 @@ def test_an_operator_that_passes_with_wrong_answers_is_no_all_clear(awkward, vis
     visitor = visit(write_report(awkward))
     assert "1 of 1 operator failed or were wrong" in visitor.page.inner_text("#project-wrong")
     assert visitor.go(link("operator", "wrong", "abs")).column("Status") == ["passed wrong"]
+
+
+def test_a_job_that_stopped_while_it_was_failing_is_no_all_clear(awkward, visit):
+    said = visit(write_report(awkward)).page.inner_text("#project-old")
+    assert ("while tests were failing" in said, "No test fails" in said) == (True, False)
+    assert "has 1 failed test, but is older" in laptime(awkward, "health").stdout
 
 
 def test_what_is_new_since_an_earlier_day_is_marked(awkward, visit):

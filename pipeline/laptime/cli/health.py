@@ -54,6 +54,7 @@ def health(
 def _print_json(found: words.Health) -> None:
     """One array, in which `kind` says what a row is."""
     kinds = {**vars(found), "unfinished run": found.unfinished_runs}
+    kinds["outdated run"] = found.outdated_runs
     rows = [{"kind": kind, **row} for kind in kinds if kind != "last_runs" for row in kinds[kind]]
     print(
         "["
@@ -70,7 +71,7 @@ def _print_project(name: str, found: words.Health, format: str, owner: str | Non
 
     counts = [f"{len(rows):,} {kind}" for kind, rows in vars(found).items() if kind != "last_runs"]
     heading(2, f"{text(name)}{f', for {text(owner)}' if owner else ''}: {', '.join(counts)}")
-    for caveat in map(words.caveat, found.unfinished_runs):
+    for caveat in map(words.caveat, [*found.unfinished_runs, *found.outdated_runs]):
         print(f"- {text(caveat)}")
     if not found.last_runs:
         print(f"- {_NO_REPORTS}")

@@ -143,7 +143,7 @@ def _finding(finding: Finding, change: FindingChange) -> _Item:
 
 
 def _test(test: Test, detail: str = "") -> _Item:
-    command = ("health", "--project", test.project)
+    command = ("history", test.name, "--project", test.project)
     return _Item(test.project, test.name + detail, command, link("test", *test.key))
 
 

@@ -22,7 +22,11 @@ _ORDERS = {
     "returnable": "passes desc, test_key",
 }
 _LAST_RUNS = f"""
-    select *, max(started_at) filter (where status = 'complete') over job as last_complete_at
+    select
+        *, max(started_at) filter (where status = 'complete') over job as last_complete_at,
+        status = 'complete' and failed_count > 0
+            and (project, job, config) not in (select (project, job, config) from failing_tests)
+            as has_unlisted_failures
     from runs where is_main and {_OF_PROJECT}
     window job as (partition by project, job, config)
     qualify run_number = max(run_number) over job
@@ -42,6 +46,11 @@ class Health:
     @property
     def unfinished_runs(self) -> list[Record]:
         return [run for run in self.last_runs if run["status"] != "complete"]
+
+    @property
+    def outdated_runs(self) -> list[Record]:
+        """Those whose failures are too old to be listed, though nothing has passed since."""
+        return [run for run in self.last_runs if run["has_unlisted_failures"]]
 
 
 def read_health(
@@ -107,6 +116,9 @@ def failure_rate(flake: Record) -> str:
 def caveat(run: Record) -> str:
     """What a job's last run leaves unknown."""
     subject = f"The last run of {run['job']} / {run['config']}, {run['run_id']},"
+    if run["status"] == "complete":
+        failed = counted(run["failed_count"], "failed test")
+        return f"{subject} has {failed}, but is older than `health_days`, so none is listed."
     if run["status"] == "outage":
         failed = f"{run['failed_count']:,} of {counted(run['test_count'], 'test')} failed"
         return f"{subject} is an outage: {failed}, and none is taken to be broken or flaky for it."

@@ -77,9 +77,13 @@ def broken_tests(project: str, found: health.Health) -> Iterator[Line]:
         yield Line("Broke", "bad", f"{count} failing on main", page, examples)
     elif found.unfinished_runs:
         yield Line("Broke", "warning", "No failure is known, but a last run is not whole", page)
-    elif found.last_runs:
+    elif found.last_runs and not found.outdated_runs:
         jobs = counted(len(found.last_runs), "job")
         yield Line("Broke", "good", f"No test fails in main's last run of {jobs}", page)
+    if runs := found.outdated_runs:
+        text = f"{counted(len(runs), 'job')} stopped reporting while tests were failing"
+        examples = [_run_example(project, run, health.caveat(run)) for run in runs[:_EXAMPLES]]
+        yield Line("Broke", "warning", text, page, examples)
 
 
 def broken_operators(source: Source) -> Iterator[Line]:

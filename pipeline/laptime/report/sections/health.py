@@ -15,7 +15,10 @@ def lists(found: health.Health) -> Record:
 
     return {
         "has_runs": bool(found.last_runs),
-        "caveats": [{**run, "text": health.caveat(run)} for run in found.unfinished_runs],
+        "caveats": [
+            {**run, "text": health.caveat(run)}
+            for run in (*found.unfinished_runs, *found.outdated_runs)
+        ],
         "failing": [
             named(test) | {"since": health.since(test), "state": health.state(test)}
             for test in found.failing

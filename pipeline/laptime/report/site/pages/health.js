@@ -10,7 +10,7 @@ async function healthPage(project) {
     };
   }
   const noFailure = health.caveats.length
-    ? "No failure is known, but a last run is not whole."
+    ? "No failure is listed, but see above."
     : "No test is failing on main.";
   const caveat = (run) => notice(anchor(runLink(project, { ...run, day: run.run_on }), run.text));
   const content = [

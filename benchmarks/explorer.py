@@ -1,0 +1,143 @@
+"""The explorer: its size and its cost on PyTorch's history, and its speed at ten times the series."""
+
+import json
+import random
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks import history, reports
+from benchmarks.harness import Figure, Unavailable, corpus, in_turns, laptime, ratio
+from laptime.cli.samples import PLANS
+from laptime.core.home import Home
+from laptime.orchestration.names import REPORT
+from laptime.report.links import address, link
+
+ADDED_DAYS = 8
+DAYS, TESTS, TEST_RUNS = 8, 10_000, 3
+REPEATS = 7
+
+
+def real_history(scratch: Path, browser: Browser) -> Iterator[Figure]:
+    home = Home.create(scratch / "pytorch")
+    home.settings_file.write_text(PLANS)
+    days = sorted(corpus("pytorch-history/test-times").iterdir())
+    skips = corpus("pytorch-history/disabled-tests")
+    laptime(home, "ingest", skips, *days[:-ADDED_DAYS], "--project", "pytorch")
+    laptime(home, "run")
+    costs = []
+    for day in days[-ADDED_DAYS:]:
+        laptime(home, "ingest", day, "--project", "pytorch")
+        run_s, site_s = laptime(home, "run").seconds, last_report_s(home)
+        costs.append((site_s, run_s - site_s))
+    mean_s = [sum(side) / ADDED_DAYS for side in zip(*costs, strict=True)]
+    yield ratio("Writing the site, over the rest of a run that adds a day", *mean_s, 0.2)
+    yield ratio("The same on the worst day", *max(costs, key=lambda c: c[0] / c[1]), 0.2)
+
+    page, requested = browser.new_page(), []
+    page.on("request", lambda request: requested.append(request.url))
+    open_page(page, address(home))
+    loaded = sum((home.report / url.rpartition("/report/")[2]).stat().st_size for url in requested)
+    whole = sum(path.stat().st_size for path in home.report.rglob("*"))
+    yield Figure("MB of the first page", loaded / 1e6, 5, detail=f"{whole / 1e6:.1f} MB in all")
+
+
+def last_report_s(home: Home) -> float:
+    """As Dagster timed the step."""
+    import dagster as dg
+
+    with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
+        steps = instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id)
+    [step] = (step for step in steps if step.step_key == dg.AssetKey(REPORT).to_python_identifier())
+    return step.end_time - step.start_time
+
+
+def grown(folder: Path, times: int) -> Home:
+    """With `times` as many test files and tests, and so series and names."""
+    home, files = Home.create(folder / "home"), folder / "files"
+    files.mkdir()
+    for number, text in enumerate(islice(history.test_times(random.Random(0)), DAYS)):
+        snapshot = json.loads(text)
+        for configs in snapshot.values():
+            for config, table in configs.items():
+                configs[config] = table | {
+                    f"{name}_{copy}": seconds
+                    for name, seconds in table.items()
+                    for copy in range(1, times)
+                }
+        day = history.FIRST_DAY + timedelta(number)
+        (files / f"test-times-{day}.json").write_text(json.dumps(snapshot))
+    tests = reports.suite(TESTS * times)
+    for number in range(TEST_RUNS):
+        started_at = datetime.fromisoformat(str(history.FIRST_DAY + timedelta(number)))
+        (files / f"report-{number}.xml").write_bytes(reports.report(tests, started_at))
+    laptime(home, "ingest", files, "--project", "pytorch")
+    laptime(home, "run")
+    return home
+
+
+def open_page(page: Page, url: str) -> None:
+    page.goto(url)
+    page.wait_for_function("!document.querySelector('[aria-busy]')")
+
+
+def search_s(browser: Browser, text: str, home: Home, turn: int) -> float:
+    """From typing to the suggestions, in a page that has loaded no names yet."""
+
+    def search(page: Page) -> None:
+        page.fill("#search", text)
+        page.wait_for_function("document.querySelector('[role=option]')")
+
+    return timed_in_page(browser, home, search)
+
+
+def history_s(browser: Browser, target: str, home: Home, turn: int) -> float:
+    """From following a link to the last chart."""
+
+    def follow(page: Page) -> None:
+        page.evaluate("target => location.assign(target)", target)
+        page.wait_for_function(
+            "document.querySelector('.chart') && !document.querySelector('[aria-busy]')"
+        )
+
+    return timed_in_page(browser, home, follow)
+
+
+def timed_in_page(browser: Browser, home: Home, act: Callable[[Page], None]) -> float:
+    with browser.new_context() as context:
+        open_page(page := context.new_page(), address(home))
+        start = time.perf_counter()
+        act(page)
+        return time.perf_counter() - start
+
+
+def ten_times(scratch: Path, browser: Browser) -> Iterator[Figure]:
+    usual, large = grown(scratch / "usual", 1), grown(scratch / "large", 10)
+    test_class, test = reports.suite(TESTS)[-1].attributes.split('"')[1::2]
+    file = test_class.rpartition(".")[0].replace(".", "/") + ".py"
+    for name, measure in {
+        "Search for a common word": partial(search_s, browser, "conv"),
+        "Search for a file": partial(search_s, browser, "distributed/test_store"),
+        "Search for a test": partial(search_s, browser, f"{file}::{test}"),
+        "A file's history": partial(history_s, browser, link("file", "pytorch", "test_ops")),
+        "A test's history": partial(
+            history_s, browser, link("test", "pytorch", file, test_class, test)
+        ),
+    }.items():
+        large_s, usual_s = in_turns(REPEATS, partial(measure, large), partial(measure, usual))
+        yield ratio(f"{name}, at ten times the series", large_s, usual_s, 2)
+
+
+def run(scratch: Path) -> Iterator[Figure]:
+    if not (chromium := shutil.which("chromium")):
+        raise Unavailable("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield from ten_times(scratch, browser)
+        yield from real_history(scratch, browser)
