@@ -1,4 +1,4 @@
-"""The explorer: its size and its cost on PyTorch's history, and its speed at ten times the series."""
+"""The explorer: its size and cost on PyTorch's history, and its speed at ten times the series."""
 
 import json
 import random
@@ -22,6 +22,14 @@ from laptime.report.links import address, link
 ADDED_DAYS = 8
 DAYS, TESTS, TEST_RUNS = 8, 10_000, 3
 REPEATS = 7
+# Playwright's own waiting looks ever more seldom, which would blur the times.
+UNTIL_SHOWN = """async selector => {
+    const deadline = Date.now() + 60_000;
+    while (!document.querySelector(selector)) {
+        if (Date.now() > deadline) throw new Error(`${selector} never came`);
+        await new Promise(done => setTimeout(done, 2));
+    }
+}"""
 
 
 def real_history(scratch: Path, browser: Browser) -> Iterator[Figure]:
@@ -54,7 +62,7 @@ def last_report_s(home: Home) -> float:
 
     with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
         steps = instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id)
-    [step] = (step for step in steps if step.step_key == dg.AssetKey(REPORT).to_python_identifier())
+    [step] = (step for step in steps if step.step_key == REPORT.to_python_identifier())
     return step.end_time - step.start_time
 
 
@@ -84,15 +92,15 @@ def grown(folder: Path, times: int) -> Home:
 
 def open_page(page: Page, url: str) -> None:
     page.goto(url)
-    page.wait_for_function("!document.querySelector('[aria-busy]')")
+    page.evaluate(UNTIL_SHOWN, "main:not([aria-busy])")
 
 
-def search_s(browser: Browser, text: str, home: Home, turn: int) -> float:
-    """From typing to the suggestions, in a page that has loaded no names yet."""
+def search_s(browser: Browser, text: str, until: str, home: Home, turn: int) -> float:
+    """From typing until the list has the element `until`, in a page that has loaded no names."""
 
     def search(page: Page) -> None:
         page.fill("#search", text)
-        page.wait_for_function("document.querySelector('[role=option]')")
+        page.evaluate(UNTIL_SHOWN, f"#suggestions{until}")
 
     return timed_in_page(browser, home, search)
 
@@ -102,9 +110,7 @@ def history_s(browser: Browser, target: str, home: Home, turn: int) -> float:
 
     def follow(page: Page) -> None:
         page.evaluate("target => location.assign(target)", target)
-        page.wait_for_function(
-            "document.querySelector('.chart') && !document.querySelector('[aria-busy]')"
-        )
+        page.evaluate(UNTIL_SHOWN, "main:has(.chart):not(:has([aria-busy]))")
 
     return timed_in_page(browser, home, follow)
 
@@ -122,9 +128,9 @@ def ten_times(scratch: Path, browser: Browser) -> Iterator[Figure]:
     test_class, test = reports.suite(TESTS)[-1].attributes.split('"')[1::2]
     file = test_class.rpartition(".")[0].replace(".", "/") + ".py"
     for name, measure in {
-        "Search for a common word": partial(search_s, browser, "conv"),
-        "Search for a file": partial(search_s, browser, "distributed/test_store"),
-        "Search for a test": partial(search_s, browser, f"{file}::{test}"),
+        "Search for a common word": partial(search_s, browser, "conv", ":not([aria-busy]) a"),
+        "Search for a file": partial(search_s, browser, "test_store", " [href$=test_store]"),
+        "Search for a test": partial(search_s, browser, f"{file}::{test}", f" [href$={test}]"),
         "A file's history": partial(history_s, browser, link("file", "pytorch", "test_ops")),
         "A test's history": partial(
             history_s, browser, link("test", "pytorch", file, test_class, test)
@@ -132,6 +138,9 @@ def ten_times(scratch: Path, browser: Browser) -> Iterator[Figure]:
     }.items():
         large_s, usual_s = in_turns(REPEATS, partial(measure, large), partial(measure, usual))
         yield ratio(f"{name}, at ten times the series", large_s, usual_s, 2)
+    scan = partial(search_s, browser, "no such name", ":not([aria-busy]) .note")
+    large_s, usual_s = in_turns(REPEATS, partial(scan, large), partial(scan, usual))
+    yield ratio("Reading every name, to say that none matches", large_s, usual_s, 2)
 
 
 def run(scratch: Path) -> Iterator[Figure]:

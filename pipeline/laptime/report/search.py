@@ -1,14 +1,13 @@
 """The names that the search box finds in a project. Findings are in the page itself."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from laptime.findings.points import SEPARATOR
-from laptime.report.parts import Parts
+from laptime.report.parts import Parts, Table
 from laptime.report.segments import Segment
 from laptime.report.source import Source
 
-_NAMES_IN_A_PART = 5000
+_NAMES_IN_A_PART = 2000
 
 _WITHOUT_HISTORY = {
     "operator": "select op from operators where project = $project",
@@ -31,8 +30,8 @@ _WITHOUT_HISTORY = {
 
 def write_index(
     source: Source, parts: Parts, segments: dict[str, list[Segment]]
-) -> dict[str, list[str]]:
-    """For each kind of name, the parts that list them."""
+) -> dict[str, Table]:
+    """For each kind of name, the parts that list them in the order of their last pieces."""
     in_parts: dict[str, set[str]] = defaultdict(set)
     others = {
         kind: {name for (name,) in source.tuples(sql)} for kind, sql in _WITHOUT_HISTORY.items()
@@ -52,15 +51,17 @@ def write_index(
     }
 
 
-def _write_names(parts: Parts, name_parts: list[str], more: set[str]) -> list[str]:
-    def write() -> list[str]:
-        names = _shortest_first(more.union(*map(parts.read, name_parts)))
-        starts = range(0, len(names), _NAMES_IN_A_PART)
-        return [parts.add(names[start : start + _NAMES_IN_A_PART]) for start in starts]
+def _write_names(parts: Parts, name_parts: list[str], more: set[str]) -> Table:
+    def write() -> Table:
+        names = sorted(sorted(more.union(*map(parts.read, name_parts))), key=_last_piece)
+        return [
+            (_last_piece(names[start]), parts.add(names[start : start + _NAMES_IN_A_PART]))
+            for start in range(0, len(names), _NAMES_IN_A_PART)
+        ]
 
     return list(parts.remembered([name_parts, sorted(more)], write))
 
 
-def _shortest_first(names: Iterable[str]) -> list[str]:
-    """A search stops once it has enough, and must have met an exact match by then."""
-    return sorted(sorted(names), key=lambda name: len(name) - name.rfind(SEPARATOR))
+def _last_piece(name: str) -> str:
+    """What people know it by: a test's own name, or a file's without its folders."""
+    return name.rpartition(SEPARATOR)[2].rpartition("/")[2].lower()

@@ -42,51 +42,66 @@ const SEARCHED = {
   ],
 };
 
-/** The best `limit` results, and whether there are more. `only` may name a `project` and a `kind`. */
-async function search(text, limit, only = {}) {
-  // A pytest node id, as people paste it, has an extension that files' names lack.
-  const words = wordsIn(text.replace(/\.py\b/g, "").replaceAll("::", " "));
-  const projects = site.projects.filter(({ name }) => !only.project || name === only.project);
-  const kinds = ["finding", ...Object.keys(SEARCHED)].filter(
-    (kind) => !only.kind || kind === only.kind,
-  );
-  const searches = projects.flatMap((project) =>
-    kinds.map((kind) =>
-      kind === "finding"
-        ? matchingFindings(project, words)
-        : matchingNames(project, kind, words, limit),
-    ),
-  );
-  const found = words.length ? (await Promise.all(searches)).flat() : [];
-  const rank = ({ own }) => {
-    const lower = own.toLowerCase();
-    const isExact = lower === words.at(-1) || lower === text.trim().toLowerCase();
-    return isExact ? 0 : own.length + (words.some((word) => lower.includes(word)) ? 0 : 1000);
-  };
-  return {
-    results: found.sort((a, b) => rank(a) - rank(b)).slice(0, limit),
-    hasMore: found.length > limit,
-  };
+const PARTS_AHEAD = 4;
+
+/**
+ * The best `limit` results, and whether there are more. A `project` or a `kind` narrows it. With
+ * `isQuick` it reads only the parts that can hold the very name, however many names there are.
+ */
+async function search(text, limit, { project, kind, isQuick } = {}) {
+  // A pytest node id, as people paste it, has an extension that some files' names lack.
+  const words = wordsIn(text.replace(/\.py(?=::|\s|$)/g, "").replaceAll("::", " "));
+  const projects = site.projects.filter(({ name }) => !project || name === project);
+  const kinds = ["finding", ...Object.keys(SEARCHED)].filter((own) => !kind || own === kind);
+  const matching = (project, kind) =>
+    kind === "finding"
+      ? matchingFindings(project, words)
+      : matchingNames(project, kind, words, limit, isQuick);
+  const searches = words.length ? projects.flatMap((p) => kinds.map((k) => matching(p, k))) : [];
+  const found = (await Promise.all(searches)).flat();
+  for (const result of found) result.rank = rankOf(result.own, text, words);
+  const best = found.sort((a, b) => a.rank - b.rank).slice(0, limit);
+  const results = best.map(({ rank, describe }) => ({ isExact: !rank, ...describe() }));
+  return { results, hasMore: found.length > limit };
 }
 
-async function matchingNames(project, kind, words, limit) {
+/** 0 for the very name. Then come short names, and last those that match only by their file. */
+function rankOf(name, text, words) {
+  const lower = name.toLowerCase();
+  if (lower === text.trim().toLowerCase() || lower === words.at(-1)) return 0;
+  return name.length + (words.some((word) => lower.includes(word)) ? 0 : 1000);
+}
+
+async function matchingNames(project, kind, words, limit, isQuick) {
   const [what, inWords, toLink] = SEARCHED[kind];
+  const isMatch = (name) =>
+    hasWords(name, words) || (kind === "commit" && isSameCommit(name, words[0]));
+  const result = (name) => {
+    const fields = name.split(SEPARATOR);
+    const describe = () => ({
+      what,
+      project: project.name,
+      text: inWords(fields),
+      href: toLink(project.name, fields),
+    });
+    return { own: fields.at(-1), describe };
+  };
+  const table = project.names?.[kind] ?? [];
+  const likely = partsFor(table, words.at(-1).split("/").at(-1));
+  const parts = isQuick ? likely : distinct([...likely, ...table.map(([, part]) => part)]);
   const found = [];
-  for (const part of words.length ? (project.names?.[kind] ?? []) : []) {
-    for (const name of await loadPart(part)) {
-      if (!hasWords(name, words) && !(kind === "commit" && isSameCommit(name, words[0]))) continue;
-      const fields = name.split(SEPARATOR);
-      found.push({
-        what,
-        project: project.name,
-        own: fields.at(-1),
-        text: inWords(fields),
-        href: toLink(project.name, fields),
-      });
-      if (found.length > limit) return found;
-    }
+  for (let i = 0; i < parts.length && found.length <= limit; i++) {
+    const [names] = await Promise.all(parts.slice(i, i + (i ? PARTS_AHEAD : 1)).map(loadPart));
+    found.push(...names.filter(isMatch).map(result));
   }
   return found;
+}
+
+/** Those with the names whose last piece begins with `start`. */
+function partsFor(table, start) {
+  const beginsInTime = ([first]) => isBefore(first, start) || first.startsWith(start);
+  const endsTooSoon = (i) => table[i + 1] && isBefore(table[i + 1][0], start);
+  return table.filter((row, i) => beginsInTime(row) && !endsTooSoon(i)).map(([, part]) => part);
 }
 
 function matchingFindings(project, words) {
@@ -98,11 +113,13 @@ function matchingFindings(project, words) {
   return project.findings
     .filter((finding) => hasWords(text(finding), words))
     .map(({ state, title, finding_id }) => ({
-      what: `${state} finding`,
-      project: project.name,
-      text: title,
       own: finding_id === words[0] ? finding_id : title,
-      href: link("finding", [finding_id]),
+      describe: () => ({
+        what: `${state} finding`,
+        project: project.name,
+        text: title,
+        href: link("finding", [finding_id]),
+      }),
     }));
 }
 

@@ -20,13 +20,40 @@ function connectSearchBox() {
     box.setAttribute("aria-expanded", isOpen);
   }
 
+  function clear() {
+    fill(list).ariaBusy = null;
+    setOpen(false);
+  }
+
+  /** It is done as soon as Enter has something to take, which may be before the search is. */
   async function suggest() {
     const text = box.value;
-    const items = await suggestionsFor(text).catch((error) => el("li", {}, troubleNotice(error)));
-    if (text !== box.value) return;
-    fill(list, items);
-    setOpen(Boolean(text.trim()) && document.activeElement === box);
-    choose(0);
+    if (!text.trim()) return clear();
+    list.ariaBusy = "true";
+    const show = (items, isBusy) => {
+      if (text !== box.value) return;
+      const href = chosen && list.querySelector("[aria-selected=true] a")?.hash;
+      fill(list, items).ariaBusy = isBusy ? "true" : null;
+      setOpen(document.activeElement === box);
+      choose(
+        Math.max(
+          0,
+          [...list.querySelectorAll("a")].findIndex((a) => a.hash === href),
+        ),
+      );
+    };
+    const showTrouble = (error) => show(el("li", {}, troubleNotice(error)));
+    const quick = await search(text, SUGGESTIONS, { isQuick: true }).catch(showTrouble);
+    if (!quick || text !== box.value) return;
+    show([suggestions(text, quick), remark("Searching…")], true);
+    const whole = search(text, SUGGESTIONS)
+      .then((found) => {
+        show(
+          found.results.length ? suggestions(text, found) : remark("Nothing has a name like that."),
+        );
+      })
+      .catch(showTrouble);
+    if (!quick.results[0]?.isExact) await whole;
   }
 
   box.oninput = box.onfocus = () => (suggesting = suggest());
@@ -53,16 +80,15 @@ function connectSearchBox() {
   });
 }
 
-async function suggestionsFor(q) {
-  const { results, hasMore } = await search(q, SUGGESTIONS);
+const remark = (text) => el("li", {}, el("span", { class: "note" }, text));
+
+function suggestions(q, { results, hasMore }) {
   const links = results.map(({ href, text, what, project }) => [
     href,
     nameOf(text),
     small(`${what} in ${project}`),
   ]);
   if (hasMore) links.push([link("search", [], { q }), "All results"]);
-  if (!links.length)
-    return el("li", {}, el("span", { class: "note" }, "Nothing has a name like that."));
   return links.map(([href, ...content], i) =>
     el("li", { role: "option", id: `suggestion-${i}` }, el("a", { href, tabindex: "-1" }, content)),
   );
