@@ -92,10 +92,10 @@ class Relay(socketserver.ThreadingTCPServer):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def keys(self, method):
-        """The objects that were asked for in this way since the last call."""
+        """The objects that were asked for in this way since the last call, in that order."""
         found = [re.fullmatch(rf"{method} /[^/?]+/(.+)", request) for request in self.requests]
         self.requests.clear()
-        return sorted(match[1] for match in found if match)
+        return [match[1] for match in found if match]
 
 
 class _Connection(socketserver.BaseRequestHandler):

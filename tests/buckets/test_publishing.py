@@ -57,9 +57,10 @@ def test_the_bucket_follows_the_exports_and_keeps_what_others_wrote(home, bucket
     publishing.upload(home, prepare(home, bucket, shards=8))
     shards = [f"shard-{number}.txt" for number in range(1, 9)]
     assert bucket.keys(f"out/{PLAN}/") == ["matrix.json", "notes.txt", "plan.json", *shards]
-    assert "out/exports/default/test-times.json" not in relay.keys("PUT")
+    sent = relay.keys("PUT")
+    assert "out/exports/default/test-times.json" not in sent
     assert bucket.keys("out/report/data/") == sorted(p.name for p in home.report_data.glob("*.js"))
-    *parts, page = (key for key in relay.keys("PUT") if key.endswith((".js", ".html")))
+    *parts, page = (key for key in sent if key.endswith((".js", ".html")))
     assert (len(parts) > 0, page) == (True, "out/report/index.html")
 
 

@@ -69,7 +69,7 @@ def test_after_an_outage_among_many_keys_the_next_pull_takes_exactly_the_rest(ho
     relay.drops = lambda request: False
     relay.requests.clear()
     _, state = pull(home, f"{bucket.url}/runs")
-    assert relay.keys("GET") == sorted(set(keys) - set(names(first.accepted)))
+    assert sorted(relay.keys("GET")) == sorted(set(keys) - set(names(first.accepted)))
     assert (state.condition, names(Archive(home).loads())) == ("ok", keys)
 
     # Half a listing must not pass for the whole.
