@@ -47,10 +47,7 @@ With a `unique_key`, rows whose key is there already are left out.
     ]) }}
 {%- endmacro %}
 
-{#
-Series are judged a project at a time, since each leans on its neighbours. A project is judged
-again when it has new data within reach, and every project when a setting changes.
-#}
+{# Whether any of these raw tables, named with spaces between them, has changed. #}
 {% macro has_changed(table_names) -%}
     exists (
         select 1 from {{ ref('stg_raw__changes') }}
@@ -58,6 +55,10 @@ again when it has new data within reach, and every project when a setting change
     )
 {%- endmacro %}
 
-{% macro stale_series(series, condition='true') -%}
-    (select * from {{ series }} where is_stale and {{ condition }})
+{#
+Series are judged a project at a time, since each leans on its neighbours. A project is judged
+again when it has new data within reach, and every project when a setting changes.
+#}
+{% macro stale_series(series) -%}
+    (select * from {{ series }} where is_stale)
 {%- endmacro %}

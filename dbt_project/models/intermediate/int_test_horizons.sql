@@ -12,7 +12,6 @@ with projects as (
 
 select
     projects.project,
-    projects.newest_day,
     projects.newest_day - settings.max_age_days + 1 as weights_from,
     projects.newest_day - settings.health_days + 1 as health_from,
     projects.newest_day - settings.history_days + 1 as history_from,

@@ -17,10 +17,6 @@ def seal(database: Path) -> None:
     write_atomically(_seal_path(database), f"{_checksum(database)} {_stamp(database)}")
 
 
-def unseal(database: Path) -> None:
-    _seal_path(database).unlink(missing_ok=True)
-
-
 def is_sealed(database: Path) -> bool:
     return _seal_path(database).exists()
 
