@@ -20,3 +20,13 @@
 {% macro set_hash(hash) -%}
     hash(sum({{ hash }}))
 {%- endmacro %}
+
+{# The `run_key` on which the marts of test runs join. #}
+{% macro published_run_key(run_hash) -%}
+    printf('%016x', {{ run_hash }})
+{%- endmacro %}
+
+{# Times and other metrics that were measured together share their run. #}
+{% macro kernel_run_hash() -%}
+    hash(project, run_name, run_at, commit)
+{%- endmacro %}

@@ -52,7 +52,7 @@ select
     timings.branch,
     timings.is_main,
     timings.committed_at,
-    hash(project, run_name, run_at, commit) as run_hash
+    {{ kernel_run_hash() }} as run_hash
 from timings
 left join last_kept on timings.series_hash = last_kept.series_hash
 where timings.is_stale

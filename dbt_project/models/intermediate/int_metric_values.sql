@@ -3,6 +3,6 @@ select
     {{ stable_number(
         ['project', 'suite', 'kernel', 'device', 'dtype', 'shape', 'method', 'metric', 'unit']
     ) }} as series_id,
-    hash(project, run_name, run_at, commit) as run_hash
+    {{ kernel_run_hash() }} as run_hash
 from {{ ref('stg_raw__measurements') }}
 where is_main

@@ -16,7 +16,7 @@ select
     files.duration_s,
     newest.commit,
     newest.started_at,
-    printf('%016x', newest.run_hash) as run_key
+    {{ published_run_key('newest.run_hash') }} as run_key
 from newest
 inner join {{ ref('int_run_files') }} as files on newest.run_hash = files.run_hash
 order by newest.project, newest.branch

@@ -3,7 +3,7 @@
 select
     files.project,
     files.run_on,
-    printf('%016x', files.run_hash) as run_key,
+    {{ published_run_key('files.run_hash') }} as run_key,
     files.test_file,
     files.duration_s,
     files.test_count,

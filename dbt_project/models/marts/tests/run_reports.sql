@@ -2,7 +2,7 @@ select
     loads.project,
     loads.job,
     loads.config,
-    printf('%016x', reports.run_hash) as run_key,
+    {{ published_run_key('reports.run_hash') }} as run_key,
     loads.load_id,
     loads.is_main,
     loads.started_at,

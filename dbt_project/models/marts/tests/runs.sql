@@ -98,7 +98,7 @@ select
     test_count - ran_count as skipped_count,
     missing_tests::bigint as missing_count,
     if(is_main, job_run, null) as run_number,
-    printf('%016x', run_hash) as run_key,
+    {{ published_run_key('run_hash') }} as run_key,
     coalesce(run_name, run_id) as run_name,
     run_on
 from compared
