@@ -41,8 +41,8 @@ models:
       - name: status
         data_type: varchar
         description: >-
-          `partial` if it holds clearly fewer tests than its neighbours, else `outage` if most of
-          its tests failed, else `complete`.
+          `outage` if most of its tests failed, else `partial` if it ran none or holds clearly fewer
+          than its neighbours, else `complete`.
       - name: wall_s
         data_type: double
         description: >-
