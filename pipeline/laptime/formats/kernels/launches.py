@@ -1,12 +1,15 @@
 """Profilers list launches, or groups of them. The warehouse keeps a row for each kernel."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 import polars as pl
 
+from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.formats.odd_rows import without_faults
 from laptime.formats.parsing.notes import Notes
+from laptime.formats.parsing.sheet import Sheet
+from laptime.formats.parsing.units import time_column
 
 PROFILERS = ("ncu", "nsys", "nvprof", "rocprof", "torch-profiler")
 """Their methods. A profiler writes a file for each process, so one run can have several."""
@@ -21,6 +24,28 @@ def summarise(launches: Iterable[pl.DataFrame], method: str, notes: Notes) -> pl
     totals = _totals(pl.concat(_totals(_weighed(frame)) for frame in sound))
     mean = pl.col("total_us") / pl.col("weight")
     return totals.with_columns(mean_us=mean, method=pl.lit(method)).drop("total_us", "weight")
+
+
+def groups_in(
+    sheet: Sheet, stems: Mapping[str, Sequence[str]], calls: str, mean_title: str
+) -> pl.DataFrame:
+    """A profiler's table of statistics, as `summarise` takes it.
+
+    `stems` has the spellings of each time's column, and `calls` names the column of counts.
+    `mean_title` is what the message calls the column of means, if that is missing.
+    """
+    times = {field: time for field, names in stems.items() if (time := time_column(sheet, *names))}
+    if "mean_us" not in times:
+        raise BadInput(f"no column {mean_title}", sheet.header_place)
+    values = sheet.numbers([calls, *(time.name for time in times.values())], usual="point")
+    return pl.DataFrame(
+        {
+            LINE: sheet.lines,
+            "kernel": sheet.text(*sheet.named_by),
+            "calls": sheet.counts(calls, values[calls]),
+            **{field: values[time.name] * time.microseconds for field, time in times.items()},
+        }
+    )
 
 
 def _weighed(launches: pl.DataFrame) -> pl.DataFrame:

@@ -2,15 +2,11 @@
 
 import re
 
-import polars as pl
-
-from laptime.core.errors import BadInput
-from laptime.core.schemas import KERNEL_TIMINGS, LINE
+from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.formats.format import Contents, sheet_format
-from laptime.formats.kernels.launches import summarise
+from laptime.formats.kernels.launches import groups_in, summarise
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.sheet import Sheet, find_sheet
-from laptime.formats.parsing.units import time_column
 
 _STEMS = {"mean_us": ("avg", "average"), "min_us": ("min", "minimum"), "max_us": ("max", "maximum")}
 _NEXT_REPORT = re.compile(r"\s*(Processing |Generating |Exporting |Using |\*\* )")
@@ -23,18 +19,7 @@ def find(document: Document) -> Sheet | None:
 
 
 def read(sheet: Sheet) -> Contents:
-    times = {field: time for field, stems in _STEMS.items() if (time := time_column(sheet, *stems))}
-    if "mean_us" not in times:
-        raise BadInput("no column Avg", sheet.header_place)
-    values = sheet.numbers(["instances", *(time.name for time in times.values())], usual="point")
-    groups = pl.DataFrame(
-        {
-            LINE: sheet.lines,
-            "kernel": sheet.text("name"),
-            "calls": sheet.counts("instances", values["instances"]),
-            **{field: values[time.name] * time.microseconds for field, time in times.items()},
-        }
-    )
+    groups = groups_in(sheet, _STEMS, calls="instances", mean_title="Avg")
     return Contents({KERNEL_TIMINGS: summarise([groups], "nsys", sheet.document.notes)})
 
 

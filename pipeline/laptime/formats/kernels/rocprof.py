@@ -2,17 +2,15 @@
 
 import polars as pl
 
-from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.formats.format import Contents, sheet_format
-from laptime.formats.kernels.launches import summarise
+from laptime.formats.kernels.launches import groups_in, summarise
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.sheet import Sheet, find_sheet
-from laptime.formats.parsing.units import time_column
 
 _METHOD = "rocprof"
 _NAMES = ("kernelname", "name")
-_STEMS = {"mean_us": "average", "min_us": "min", "max_us": "max"}
+_STEMS = {"mean_us": ["average"], "min_us": ["min"], "max_us": ["max"]}
 # As rocprofv3 and rocprof name a launch's start and end, in nanoseconds.
 _CLOCKS = (("starttimestamp", "endtimestamp"), ("beginns", "endns"))
 
@@ -31,18 +29,7 @@ def find_trace(document: Document) -> Sheet | None:
 
 
 def read_statistics(sheet: Sheet) -> Contents:
-    times = {field: time for field, stem in _STEMS.items() if (time := time_column(sheet, stem))}
-    if "mean_us" not in times:
-        raise BadInput("no column AverageNs", sheet.header_place)
-    values = sheet.numbers(["calls", *(time.name for time in times.values())], usual="point")
-    groups = pl.DataFrame(
-        {
-            LINE: sheet.lines,
-            "kernel": sheet.text(*_NAMES),
-            "calls": sheet.counts("calls", values["calls"]),
-            **{field: values[time.name] * time.microseconds for field, time in times.items()},
-        }
-    )
+    groups = groups_in(sheet, _STEMS, calls="calls", mean_title="AverageNs")
     return Contents({KERNEL_TIMINGS: summarise([groups], _METHOD, sheet.document.notes)})
 
 
