@@ -16,12 +16,11 @@ from pathlib import Path
 
 from laptime.archive.rows import Rows
 from laptime.core.errors import BadInput, LaptimeError
-from laptime.core.files import as_json, write_together
+from laptime.core.files import GZIP_MAGIC, as_json, write_together
 from laptime.core.home import Home
 from laptime.core.labels import Labels
 
 _GZIP_LEVEL = 4
-_GZIP_MAGIC = b"\x1f\x8b"
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def short_hash(*parts: object) -> str:
 
 def gzipped(content: bytes) -> bytes:
     return (
-        content if content.startswith(_GZIP_MAGIC) else gzip.compress(content, _GZIP_LEVEL, mtime=0)
+        content if content.startswith(GZIP_MAGIC) else gzip.compress(content, _GZIP_LEVEL, mtime=0)
     )
 
 

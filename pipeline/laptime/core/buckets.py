@@ -17,7 +17,7 @@ from botocore import exceptions as aws
 from botocore.parsers import ResponseParserError
 
 from laptime.core.errors import LaptimeError, without_secrets
-from laptime.core.retries import TryAgain, with_retries
+from laptime.core.retries import LONGEST_SILENCE_S, TryAgain, with_retries
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,7 +25,6 @@ R = TypeVar("R")
 REQUESTS_AT_ONCE = 16
 """Most objects are small, so the time goes in waiting for each reply to begin."""
 
-_LONGEST_SILENCE_S = 30
 _BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
 _CUT_OFF = (
     aws.HTTPClientError,
@@ -73,7 +72,7 @@ class Bucket:
 
     def __init__(self, name: str, timeout_s: float = 300, retries: int = 3) -> None:
         self.name, self._timeout_s, self._retries = name, timeout_s, retries
-        silence_s = min(timeout_s, _LONGEST_SILENCE_S)
+        silence_s = min(timeout_s, LONGEST_SILENCE_S)
         self._files = s3fs.S3FileSystem(
             skip_instance_cache=True,
             use_listings_cache=False,

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+GZIP_MAGIC = b"\x1f\x8b"
+
 
 def sync_to_disk(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)

@@ -10,6 +10,8 @@ from laptime.core.errors import LaptimeError
 
 T = TypeVar("T")
 
+LONGEST_SILENCE_S = 30
+"""A server that sends nothing for this long has timed out, whatever time the request has left."""
 _LONGEST_WAIT_S = 120
 _BACKOFF = tenacity.wait_exponential(multiplier=0.5)
 

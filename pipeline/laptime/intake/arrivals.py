@@ -9,9 +9,9 @@ from functools import cached_property
 from laptime.archive.loads import Load, gzipped, short_hash
 from laptime.archive.refusals import Refusal
 from laptime.core.errors import counted
+from laptime.core.files import GZIP_MAGIC
 from laptime.core.labels import Labels
 from laptime.formats.parsing.dates import date_in_name
-from laptime.formats.parsing.document import GZIP_MAGIC
 from laptime.intake.label_files import LabelFile
 
 

@@ -15,7 +15,7 @@ from laptime.formats.kernels.results import Results
 from laptime.formats.parsing.dates import parse_moment
 from laptime.formats.parsing.document import Document, RepeatedKeys
 from laptime.formats.parsing.units import microseconds_in
-from laptime.formats.parsing.values import Count, expect, number, parse_as
+from laptime.formats.parsing.values import COUNT_LIMIT, Count, expect, number, parse_as
 
 # Any other number in a row is a counter, and so is one under a name that the row has had already.
 _OWN_NUMBERS = {
@@ -112,7 +112,7 @@ def _add(
     counts = [row.iterations if are_repetitions else None for row in rows]
     mean_us = fmean([row.time_us for row in rows], [count or 1 for count in counts])
     known = [count for count in counts if count is not None]
-    results.add_time(benchmark, mean_us, calls=min(sum(known), 2**53) if known else None)
+    results.add_time(benchmark, mean_us, calls=min(sum(known), COUNT_LIMIT) if known else None)
     for row in rows:
         for name, value in row.counters.items():
             if math.isfinite(value):

@@ -11,7 +11,7 @@ from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels.results import Results
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.values import each_as, number, parse_as
+from laptime.formats.parsing.values import COUNT_LIMIT, each_as, number, parse_as
 
 # In order of preference: the tag of a time, and the name of its method.
 _TIMERS = {
@@ -118,7 +118,7 @@ def _measure(state: _State, place: str) -> dict[str, Any] | None:
     samples = number(values.get(f"{timer.partition('/time')[0]}/sample_size", 0), place)
     return {
         "method": _TIMERS[timer],
-        "calls": int(samples) if 0 < samples < 2**53 else None,
+        "calls": int(samples) if 0 < samples < COUNT_LIMIT else None,
         **{
             f"{statistic}_us": number(values[tag], place) * 1e6
             for statistic in ("mean", "min", "max")

@@ -11,7 +11,7 @@ from laptime.formats.format import Contents, Format
 from laptime.formats.kernels.results import Results
 from laptime.formats.parsing.dates import parse_moment
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.values import Count, each_as, parse_as
+from laptime.formats.parsing.values import COUNT_LIMIT, Count, each_as, parse_as
 
 
 class _Stats(BaseModel):
@@ -72,7 +72,7 @@ def read(document: Document) -> Contents:
             stats.mean * 1e6,
             min_us=stats.min * 1e6,
             max_us=stats.max * 1e6,
-            calls=min(stats.rounds * stats.iterations, 2**53),
+            calls=min(stats.rounds * stats.iterations, COUNT_LIMIT),
         )
     day = results.datetime
     measured_at = parse_moment(day, "datetime", document.labels.date_order) if day else None

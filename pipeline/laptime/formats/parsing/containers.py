@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from laptime.core.errors import BadInput
+from laptime.core.errors import BadInput, valid_text
+from laptime.core.files import GZIP_MAGIC
 from laptime.formats.parsing import limits
-from laptime.formats.parsing.document import GZIP_MAGIC
 
 _DAMAGE = (
     OSError,
@@ -81,7 +81,7 @@ def _members(content: bytes, budget: _Budget, depth: int) -> Iterator[tuple[str,
         raise BadInput(f"archives are nested more than {limits.MAX_CONTAINER_DEPTH} deep")
     seen: set[str] = set()
     for name, data in (_zip if content.startswith(b"PK") else _tar)(content, budget):
-        name = name.encode(errors="backslashreplace").decode().removeprefix("./")
+        name = valid_text(name).removeprefix("./")
         if name in seen:
             name = f"{len(seen)}/{name}"
         seen.add(name)

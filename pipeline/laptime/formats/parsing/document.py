@@ -13,11 +13,11 @@ from itertools import chain
 from typing import Any
 
 from laptime.core.errors import BadInput, shown
+from laptime.core.files import GZIP_MAGIC
 from laptime.core.labels import Labels
 from laptime.formats.parsing import encodings, limits
 from laptime.formats.parsing.notes import Notes
 
-GZIP_MAGIC = b"\x1f\x8b"
 _BLOCK_BYTES = 1 << 20
 
 Pairs = list[tuple[str, Any]]

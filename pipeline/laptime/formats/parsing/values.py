@@ -12,6 +12,10 @@ from laptime.formats.parsing.notes import Notes
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
 
+COUNT_LIMIT = 2**53
+"""The largest count that a float holds exactly. It also fits the warehouse's integers."""
+Count = Annotated[int, Field(ge=0, lt=COUNT_LIMIT)]
+
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
 
 
@@ -59,7 +63,3 @@ def number(value: Any, place: str) -> float:
 
 def _found(value: Any) -> str:
     return "nothing" if value is None else shown(value)
-
-
-Count = Annotated[int, Field(ge=0, lt=2**53)]
-"""For pydantic models: a count that fits the warehouse's integers."""

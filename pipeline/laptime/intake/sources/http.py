@@ -18,7 +18,7 @@ import httpx
 from laptime.core.errors import BadInput, LaptimeError, valid_text, without_secrets
 from laptime.core.home import Home
 from laptime.core.labels import Labels
-from laptime.core.retries import TryAgain, with_retries
+from laptime.core.retries import LONGEST_SILENCE_S, TryAgain, with_retries
 from laptime.core.settings.sources import Source
 from laptime.formats.parsing import limits
 from laptime.intake.arrivals import Arrival
@@ -27,7 +27,6 @@ from laptime.intake.sources.state import SourceState
 
 _WORTH_RETRYING = (408, 425, 429, 500, 502, 503, 504)
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-_LONGEST_SILENCE_S = 30
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def _download(source: Source, headers: dict[str, str]) -> _Reply | None:
 
 def _request(url: str, headers: dict[str, str], timeout_s: float) -> _Reply | None:
     deadline = time.monotonic() + timeout_s
-    silence_s = min(timeout_s, _LONGEST_SILENCE_S)
+    silence_s = min(timeout_s, LONGEST_SILENCE_S)
     try:
         with httpx.stream(
             "GET", url, headers=headers, timeout=silence_s, follow_redirects=True

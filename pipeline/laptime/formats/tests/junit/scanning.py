@@ -38,7 +38,8 @@ _TEXTS = ("test_file", "test_class", "test_name", "node_id", "outcome", "message
 _COLUMNS = pl.Schema(
     {LINE: pl.Int64, **dict.fromkeys(_TEXTS, pl.String), "reruns": pl.Int64, "scope": pl.Int64}
 )
-_TEST = ["test_file", "test_class", "test_name"]
+TEST_KEY = ["test_file", "test_class", "test_name"]
+"""The column `test` of a report's cases is the hash of these."""
 
 
 @dataclass
@@ -273,5 +274,5 @@ class _Scanner:
                 for index, (name, dtype) in enumerate(_COLUMNS.items())
             ]
         )
-        self._report.cases.add(part.hstack([part[_TEST].hash_rows().alias("test")]))
+        self._report.cases.add(part.hstack([part[TEST_KEY].hash_rows().alias("test")]))
         self._cells = []

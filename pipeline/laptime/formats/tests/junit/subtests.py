@@ -3,14 +3,16 @@
 import polars as pl
 
 from laptime.formats.parsing.parts import Parts
+from laptime.formats.tests.junit.scanning import TEST_KEY
 
 _SUBTEST = r"^(Test|Fuzz|Example)[^/\s]*/"
-_TEST = ["test_file", "test_class", "test_name"]
 
 
 def own_seconds(cases: Parts, seconds: pl.Series) -> pl.Series:
     """The times, less those of each case's subtests."""
-    if not any(part["test_name"].str.contains(_SUBTEST).any() for part in cases.narrowed(*_TEST)):
+    if not any(
+        part["test_name"].str.contains(_SUBTEST).any() for part in cases.narrowed(*TEST_KEY)
+    ):
         return seconds
     timed = cases.whole("test").with_columns(seconds=seconds)
     known = timed["test"].sort()
@@ -32,11 +34,11 @@ def own_seconds(cases: Parts, seconds: pl.Series) -> pl.Series:
 
 def _seconds_by_parent(cases: pl.DataFrame, known: pl.Series) -> pl.DataFrame:
     """A subtest's own name may hold a slash, so its parent is the nearest that is reported."""
-    orphans = cases.filter(pl.col("test_name").str.contains(_SUBTEST)).select(*_TEST, "seconds")
+    orphans = cases.filter(pl.col("test_name").str.contains(_SUBTEST)).select(*TEST_KEY, "seconds")
     found = [pl.DataFrame(schema={"test": pl.UInt64, "seconds": pl.Float64})]
     while orphans.height:
         orphans = orphans.with_columns(pl.col("test_name").str.replace("/[^/]*$", ""))
-        parents = orphans[_TEST].hash_rows().alias("test")
+        parents = orphans[TEST_KEY].hash_rows().alias("test")
         is_known = known.gather(known.search_sorted(parents).clip(0, len(known) - 1)) == parents
         found.append(orphans.select(parents, "seconds").filter(is_known))
         orphans = orphans.filter(~is_known, pl.col("test_name").str.contains("/", literal=True))

@@ -21,6 +21,8 @@ LONGEST_TEST_S = 7 * 86_400
 _LONGEST_REPORT = timedelta(days=30)
 # 1970 is what an unset clock gives. Any later year is believed, so that a far one is held.
 _YEARS = range(1971, 10_000)
+# `1,234` could hold decimals or thousands.
+AMBIGUOUS_COMMA = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 class Span(NamedTuple):
@@ -60,7 +62,7 @@ def seconds_per_unit(labels: Labels) -> float:
 def stated_seconds(text: str | None, labels: Labels) -> float | None:
     """A suite's `time`. Java writes it in the machine's locale, as `1,234.5` or as `0,25`."""
     if text and "," in text:
-        is_ambiguous = re.fullmatch(r"[1-9]\d{0,2},\d{3}", text)
+        is_ambiguous = AMBIGUOUS_COMMA.fullmatch(text)
         if is_ambiguous and not labels.decimal:
             return None
         is_mark = labels.decimal == "comma" if is_ambiguous else text.rfind(",") > text.rfind(".")

@@ -11,7 +11,12 @@ from laptime.core.schemas import LINE
 from laptime.formats.parsing import numbers
 from laptime.formats.parsing.document import Document
 from laptime.formats.tests.junit.scanning import Report
-from laptime.formats.tests.junit.suites import LONGEST_TEST_S, Suites, seconds_per_unit
+from laptime.formats.tests.junit.suites import (
+    AMBIGUOUS_COMMA,
+    LONGEST_TEST_S,
+    Suites,
+    seconds_per_unit,
+)
 
 # A case may outlast its suite a little, where a runner leaves set-up out of the suite's time.
 _SUITE_FACTOR, _SUITE_SLACK_S = 2, 60
@@ -80,7 +85,7 @@ def _without_faults(
             if own[row] is not None and own[row] >= 0 and not cause:
                 continue
             place, subject = f"line {line}", f"the time of {shown(name)} is {shown(text)}"
-            if not mark and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text.strip()):
+            if not mark and AMBIGUOUS_COMMA.fullmatch(text.strip()):
                 remedy = "Use --decimal point or --decimal comma."
                 raise Ambiguous(f"{subject}, with decimals or thousands. {remedy}", place)
             if cause:
