@@ -14,11 +14,11 @@ class Acknowledgement:
     id: str
     project: str
     covers: list[str]
-    """The ids of the finding and its changes, with those that they would have a run or two away."""
+    """The ids of the finding and its changes, and those they get if a start moves a run or two."""
     note: str | None
     acknowledged_at: datetime
     names_runs: bool = False
-    """False for those of the first release, in which a test's change was of a day and not a run."""
+    """False for the first release's, whose ids name the day of a test's change and not its run."""
 
 
 class Acknowledgements:

@@ -99,7 +99,7 @@ class Bucket:
             query["ContinuationToken"] = page["NextContinuationToken"]
 
     def find(self, key: str) -> Entry | None:
-        """A key is listed before all that begin with it."""
+        """The object with just this key. If there is one, it is the first with that prefix."""
         first = next(self.list(key), None)
         return first if first and first.key == key else None
 

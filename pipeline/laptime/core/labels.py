@@ -33,7 +33,8 @@ class Labels:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
-    # Each source remembers a hash of the repr, and would be read from its start if that changed.
+    # A source's stored state holds a hash of the repr, and it is read from its start if that
+    # changes. So labels that are added later must stay out of the repr.
     branch: str | None = field(default=None, repr=False)
     committed_at: datetime.datetime | None = field(default=None, repr=False)
     map: tuple[tuple[str, str], ...] | None = field(default=None, repr=False)
@@ -56,7 +57,7 @@ class Labels:
             check_text(value, f"--{name.replace('_', '-')}")
 
     def escaped(self) -> "Labels":
-        """An earlier release archived labels that `check_text` refuses."""
+        """With escapes for bytes that are not UTF-8, which an earlier release let in."""
         return self.from_json({name: valid_text(text) for name, text in self.to_json().items()})
 
     def to_json(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ import polars as pl
 
 from laptime.core.errors import BadInput
 from laptime.core.schemas import LINE, Table
-from laptime.formats import mapping
+from laptime.formats import map_advice
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import Parts
 from laptime.formats.parsing.sheet import Sheet
@@ -55,7 +55,7 @@ def sheet_format(
 
     def read_document(document: Document) -> Contents:
         if (sheet := find(document)) is None:
-            advice = mapping.advice(document) if document.labels.map else None
+            advice = map_advice.advice(document) if document.labels.map else None
             raise BadInput(advice or f"no line is the header of the {name} format")
         contents = read(sheet)
         if not sheet.lost_lines:

@@ -28,7 +28,7 @@ _ROWS_FOR_DICTIONARY = 1000
 
 @dataclass(frozen=True)
 class About:
-    """What today's reader made of the file. Its record tells what the reader of its day did."""
+    """What the present reader made of the file. The load's record may be an older reader's."""
 
     tables: Sequence[str]
     warnings: Sequence[str]

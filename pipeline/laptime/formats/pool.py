@@ -30,7 +30,7 @@ class _Batch(Generic[Item]):
 
     @property
     def tasks(self) -> list[Task]:
-        return [task for _, task in self.items if not task.is_needless]
+        return [task for _, task in self.items if task.needs_reading]
 
 
 def read_here(tasks: Sequence[Task]) -> list[Outcome]:
@@ -90,7 +90,7 @@ def _finish(batch: _Batch[Item]) -> list[tuple[Item, Outcome | None]]:
         outcomes = iter(batch.outcomes.result())
     else:
         outcomes = iter(read_here(batch.tasks) if batch.tasks else ())
-    return [(item, None if task.is_needless else next(outcomes)) for item, task in batch.items]
+    return [(item, next(outcomes) if task.needs_reading else None) for item, task in batch.items]
 
 
 def _cores() -> int:

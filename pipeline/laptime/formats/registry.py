@@ -1,7 +1,7 @@
 """The formats that laptime reads. A new format is one module and one line in `FORMATS`."""
 
 from laptime.core.errors import BadInput, LaptimeError, UnknownFormat, shown
-from laptime.formats import mapping
+from laptime.formats import map_advice
 from laptime.formats.format import Format
 from laptime.formats.kernels import (
     action_benchmark,
@@ -102,7 +102,7 @@ def detect(document: Document) -> Format:
             "the file is empty. If it is a skip list with no entries, say so with "
             "--format disabled-tests or --format slow-tests."
         )
-    if advice := mapping.advice(document):
+    if advice := map_advice.advice(document):
         # Among other files, a table that `--map` was meant for must not be passed over.
         raise BadInput(advice) if document.labels.map else UnknownFormat(advice)
     raise UnknownFormat(

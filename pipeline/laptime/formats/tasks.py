@@ -17,8 +17,8 @@ class Task:
     format: str | None = None
     """Default: as labelled, else detected."""
     is_archived: bool = False
-    is_needless: bool = False
-    """It is not to be read, and only keeps its place among the others."""
+    needs_reading: bool = True
+    """False for a file that is known already. It only keeps its place among the others."""
     size: int = 0
     """That of `content` before it was compressed, if that is known."""
 

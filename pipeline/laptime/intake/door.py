@@ -140,7 +140,7 @@ class Intake:
                 file = file.compressed()
             elif not is_known and size >= _LARGE_BYTES:
                 self._gzipping[file.identity] = _BACKGROUND.submit(gzipped, file.content)
-            yield file, replace(_task(file, file.identity), is_needless=is_known, size=size)
+            yield file, replace(_task(file, file.identity), needs_reading=not is_known, size=size)
 
     def _take_file(
         self, arrival: Arrival, outcome: Outcome | None, is_confirmed: bool = False
@@ -209,7 +209,7 @@ class Intake:
         return None
 
     def _load_id(self, arrival: Arrival) -> str:
-        """A snapshot that returns after another is news, though its bytes are not."""
+        """The file's identity, or a new id for a known snapshot that returns after another one."""
         first = self._stored(arrival.identity)
         if first is None or not first.snapshot_scope:
             return arrival.identity

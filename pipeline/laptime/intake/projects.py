@@ -14,7 +14,7 @@ from laptime.intake.renamed_devices import carry_over_acknowledgements
 
 
 def keep_up(home: Home, settings: Settings) -> None:
-    """Call this under the writer's lock."""
+    """Fetches, prunes, and updates old acknowledgements. Call this under the writer's lock."""
     carry_over_acknowledgements(home)
     archive = Archive(home)
     is_pruning = any(p.keep_branch_days is not None for p in settings.projects.values())
@@ -56,5 +56,6 @@ def _expired(project: Project, loads: list[Load]) -> list[Load]:
         and not project.is_main(load.labels.branch)
         and load.measured_on < first_kept
         # A file that names several branches itself keeps them, and main may be among them.
+        # Its record says so only in the warning of `Labelling.unused`.
         and not any("values of branch" in warning for warning in load.warnings)
     ]

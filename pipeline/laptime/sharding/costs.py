@@ -57,10 +57,8 @@ def _fitted(reports: Sequence[Report]) -> Costs:
     """The time beyond the tests is a cost of each shard, unless it grows with a shard's size."""
     extras = [report.wall_s - report.test_s for report in reports]
     constant_s = median(extras)
-    best, least_error = (
-        Costs(constant_s),
-        _CLEARLY_BETTER * mean(abs(e - constant_s) for e in extras),
-    )
+    best = Costs(constant_s)
+    least_error = _CLEARLY_BETTER * mean(abs(e - constant_s) for e in extras)
     for size_name in ("file_count", "test_s"):
         points = [(getattr(r, size_name), extra) for r, extra in zip(reports, extras, strict=True)]
         if not (line := _line(points)):

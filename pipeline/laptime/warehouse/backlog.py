@@ -15,7 +15,11 @@ _LOADED_WHOLE = """
 
 
 def with_followers(table_names: set[str]) -> set[str]:
-    """Only on reading an earlier release's file again does it turn out to hold other metrics."""
+    """These raw tables, and those that loading them may leave with loads pending.
+
+    An earlier release's record of a kernel file lists no `measurements`. Whether the file has any
+    shows only once it has been read again for its timings.
+    """
     return table_names | ({MEASUREMENTS.name} if KERNEL_TIMINGS.name in table_names else set())
 
 

@@ -109,10 +109,8 @@ class Databases:
             return False
         try:
             with self.work() as database:
-                is_this_version, generation = (
-                    is_of_this_version(database),
-                    base_generation(database),
-                )
+                is_this_version = is_of_this_version(database)
+                generation = base_generation(database)
         except duckdb.Error as error:
             if shortage(str(error)):
                 raise

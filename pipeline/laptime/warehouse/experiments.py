@@ -42,8 +42,6 @@ def load(database: DuckDBPyConnection, home: Home) -> set[str]:
 def _differences(database: DuckDBPyConnection, home: Home) -> tuple[list[Experiment], set[str]]:
     """What is archived and not loaded, and the ids of what is loaded and no longer archived."""
     archive = Experiments(home)
-    archived, loaded = (
-        archive.ids(),
-        raw.column(database, "select experiment_id from raw.experiments"),
-    )
+    archived = archive.ids()
+    loaded = raw.column(database, "select experiment_id from raw.experiments")
     return archive.read(archived - loaded), loaded - archived

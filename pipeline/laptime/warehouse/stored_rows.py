@@ -52,16 +52,6 @@ def _tasks(
         except BadInput as error:
             on_fault(load, str(error))
             continue
-        day, format = load.measured_on, load.format
-        yield (
-            load,
-            Task(
-                load.load_id,
-                load.name,
-                content,
-                load.labels.escaped(),
-                day,
-                format,
-                is_archived=True,
-            ),
-        )
+        labels, day = load.labels.escaped(), load.measured_on
+        task = Task(load.load_id, load.name, content, labels, day, load.format, is_archived=True)
+        yield load, task

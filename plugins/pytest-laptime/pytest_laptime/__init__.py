@@ -1,1 +1,4 @@
-"""Runs one shard of a laptime plan, and applies skip lists. Its interface is its options."""
+"""Runs one shard of a laptime plan, applies skip lists and the quarantine, and labels reports.
+
+Its interface is its options.
+"""

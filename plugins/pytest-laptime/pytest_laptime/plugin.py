@@ -11,7 +11,8 @@ from pytest_laptime.quarantine import Quarantine, read_node_ids
 from pytest_laptime.recording import NodeIds, Recorder, Setups
 from pytest_laptime.selection import Selection, load
 
-# Python has spent its time so far on starting, unless another program has called pytest.
+# The processor time used before plugins load counts as start-up. More than this means that pytest
+# was called by a program with work of its own, and then none of it counts.
 _LONGEST_PYTHON_START_S = 3
 _started = 0.0
 

@@ -24,7 +24,7 @@ class Failure:
 class Notes:
     def __init__(self) -> None:
         self.row_count: int | None = None
-        """The file's own rows, odd ones too, if they are not one for each row that it gives."""
+        """How many rows the file has, odd ones too. None: one for each that is kept or odd."""
         self.failures: list[Failure] = []
         self._about_file: dict[str, None] = {}
         self._about_rows: list[str] = []
@@ -89,5 +89,7 @@ class Notes:
 
     @property
     def warnings(self) -> list[str]:
-        more = [f"and {counted(self._unlisted, 'more warning')} about rows"] * bool(self._unlisted)
-        return [valid_text(text) for text in (*self._about_file, *self._about_rows, *more)]
+        texts = [*self._about_file, *self._about_rows]
+        if self._unlisted:
+            texts.append(f"and {counted(self._unlisted, 'more warning')} about rows")
+        return list(map(valid_text, texts))

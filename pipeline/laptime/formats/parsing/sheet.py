@@ -38,7 +38,7 @@ class Sheet:
     named_by: tuple[str, ...] = ()
     """The column that names each row's kernel or test, in its spellings."""
     lost_lines: set[int] = field(default_factory=set)
-    """Those of rows that must not be kept, since a null would put them in the wrong place."""
+    """The lines of rows to leave out, whose faulty cell would get a default if it were null."""
     _used: set[int] = field(default_factory=set)
     _settled: dict[object, Any] = field(default_factory=dict)
     _whole: "Sheet | None" = None

@@ -20,9 +20,9 @@ def advice(document: Document) -> str | None:
         return None
     header, row = found
     titles = [cell.strip() for cell in header.cells if cell.strip()]
-    columns = ", ".join(map(shown, titles[:_COLUMNS_SHOWN])) + ", ..." * bool(
-        titles[_COLUMNS_SHOWN:]
-    )
+    columns = ", ".join(map(shown, titles[:_COLUMNS_SHOWN]))
+    if len(titles) > _COLUMNS_SHOWN:
+        columns += ", ..."
     if missing := [c for _, c in document.labels.map or () if header.position_of(c) is None]:
         return f"--map names the column {shown(missing[0])}, but its columns are {columns}."
     command = shlex.join(["laptime", "ingest", document.name, *_guessed_options(header, row)])
