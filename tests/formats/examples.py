@@ -167,4 +167,6 @@ DOCUMENTS = {
     ),
 }
 
+BY_FORMAT = TABLES | DOCUMENTS
+"""The skip lists have a table and a document, and this holds only the document."""
 ALL = [*TABLES.items(), *DOCUMENTS.items()]

@@ -3,10 +3,8 @@ import json
 import pytest
 
 from laptime.core.schemas import MEASUREMENTS
-from tests.formats.examples import DOCUMENTS, TABLES, google_row
+from tests.formats.examples import BY_FORMAT, google_row
 from tests.support import frame, read, refusal, warnings
-
-EXAMPLES = TABLES | DOCUMENTS
 
 
 def metrics(content):
@@ -32,12 +30,12 @@ def times(content):
     ],
 )
 def test_other_metrics(format, expected):
-    assert metrics(EXAMPLES[format]) == expected
+    assert metrics(BY_FORMAT[format]) == expected
 
 
 @pytest.mark.parametrize(("format", "failed"), [("asv", "m.time_k"), ("torchbench", "moco")])
 def test_a_benchmark_that_failed_is_named(format, failed):
-    assert [failure.kernel for failure in read(EXAMPLES[format]).failures] == [failed]
+    assert [failure.kernel for failure in read(BY_FORMAT[format]).failures] == [failed]
 
 
 def google(*rows):

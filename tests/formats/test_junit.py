@@ -146,6 +146,13 @@ def test_a_suites_own_time_goes_to_its_one_file(name, time, classes, setups):
         assert frame(report)["suite_setup_s"].to_list() == setups
 
 
+@pytest.mark.parametrize(("suite_s", "kept"), [(304, [None, 100, 200]), (0.1, [900, 100, 200])])
+def test_a_case_cannot_outlast_its_suite_unless_the_suites_time_is_wrong(suite_s, kept):
+    report = junit(*(("C", str(seconds), seconds) for seconds in (900, 100, 200)))
+    report = report.replace('name="pytest"', f'time="{suite_s}"')
+    assert frame(report)["duration_s"].to_list() == kept
+
+
 def test_a_unit_applies_to_suites_too():
     report = '<testsuite time="3000"><testcase classname="C" name="t" time="500"/></testsuite>'
     found = frame(report, unit="ms").select("duration_s", "suite_setup_s", "wall_s")

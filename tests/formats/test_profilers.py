@@ -1,9 +1,8 @@
 import pytest
 
-from tests.formats.examples import DOCUMENTS, TABLES
+from tests.formats.examples import BY_FORMAT, TABLES
 from tests.support import corpus, frame, refusal, warnings
 
-EXAMPLES = TABLES | DOCUMENTS
 TODAY = "2026-01-01"
 
 
@@ -36,7 +35,7 @@ TODAY = "2026-01-01"
 )
 def test_times_become_microseconds(format, expected):
     columns = ("kernel", "device", "run_id", "calls", "mean_us", "min_us", "max_us")
-    assert frame(EXAMPLES[format]).select(columns).rows() == [
+    assert frame(BY_FORMAT[format]).select(columns).rows() == [
         pytest.approx(row) for row in expected
     ]
 

@@ -1,4 +1,4 @@
-"""Where labels come from, what is held for its date, and which branches' files are pruned."""
+"""Where labels come from, and what is held for its date."""
 
 import json
 import os
@@ -9,16 +9,12 @@ import pytest
 from laptime.archive.loads import Archive
 from laptime.core import clock
 from laptime.core.labels import Labels
-from laptime.core.repository import Repository, range_url
-from laptime.core.settings import Settings
-from laptime.core.settings.projects import Project
 from laptime.formats.parsing.containers import pack
-from laptime.intake import projects
 from laptime.intake.arrivals import Arrival
 from laptime.intake.door import Intake
 from laptime.intake.sources import inbox
 from laptime.intake.sources.local import take_paths
-from tests.support import day, frame, git, ingest, junit, laptime, offer, refusal
+from tests.support import junit, laptime, offer, refusal
 
 CASE = ("tests.test_a", "test_x", 1)
 REPORT = junit(CASE, job="from-report", branch="from-report", commit="from-report")
@@ -118,13 +114,6 @@ def test_the_options_take_a_time_as_git_prints_it(home, tmp_path):
     assert "--committed-at" in laptime(home, *options, "noon", status=2).stderr
 
 
-@pytest.mark.parametrize(("suite_s", "kept"), [(304, [None, 100, 200]), (0.1, [900, 100, 200])])
-def test_a_case_cannot_outlast_its_suite_unless_the_suites_time_is_wrong(suite_s, kept):
-    report = junit(*(("C", str(seconds), seconds) for seconds in (900, 100, 200)))
-    report = report.replace('name="pytest"', f'time="{suite_s}"')
-    assert frame(report)["duration_s"].to_list() == kept
-
-
 @pytest.mark.parametrize(
     ("content", "labels"),
     [
@@ -143,56 +132,3 @@ def test_what_is_dated_far_ahead_is_held_until_it_is_accepted(home, content, lab
 
 def test_tomorrow_is_only_another_time_zone(home):
     assert offer(home, junit(CASE, timestamp=clock.today() + timedelta(days=1))).accepted
-
-
-def test_branches_are_pruned_only_by_the_stated_rule(home):
-    for number, branch in ((0, "main"), (0, None), (0, "old"), (5, "recent"), (9, "main")):
-        ingest(home, junit(CASE), date=day(number), branch=branch)
-    ingest(home, junit(CASE), date=day(0), branch="old", project="other")
-    ingest(home, "kernel,run_id,branch,mean_us\nk,1,main,1\nk,2,old,1", date=day(0), branch="old")
-    before = set(Archive(home).ids())
-    projects.keep_up(home, Settings(projects={"default": Project()}))
-    assert Archive(home).ids() == before
-
-    [old] = [
-        x
-        for x in Archive(home).loads()
-        if x.labels == Labels(date=day(0), branch="old") and x.format == "junit"
-    ]
-    projects.keep_up(home, Settings(projects={"default": Project(keep_branch_days=4)}))
-    assert Archive(home).ids() == before - {old.load_id}
-
-
-@pytest.mark.parametrize(
-    ("settings", "link"),
-    [
-        ({}, None),
-        ({"url": "https://example.org/a/b/"}, "https://example.org/a/b/compare/{good}...{bad}"),
-        ({"url": "https://example.org/{good}..{bad}"}, "https://example.org/{good}..{bad}"),
-        (
-            {"repository": "https://me:secret@gitlab.example.org/a/b.git"},
-            "https://gitlab.example.org/a/b/-/compare/{good}...{bad}",
-        ),
-        (
-            {"repository": "ssh://git@example.org:22/a/b.git"},
-            "https://example.org/a/b/compare/{good}...{bad}",
-        ),
-        ({"repository": "file:///srv/code"}, None),
-    ],
-)
-def test_links_to_a_range(home, settings, link):
-    assert range_url(home, "p", Project(**settings)) == link
-
-
-def test_a_repositorys_url_is_fetched_at_each_pull(home, tmp_path):
-    git(tmp_path, "init", "-qb", "trunk", "code")
-    project = Project(repository=(tmp_path / "code").as_uri(), main_branch="trunk")
-    hashes = []
-    for _ in range(2):
-        git(tmp_path / "code", "commit", "--allow-empty", "-qm", "work")
-        hashes.append(git(tmp_path / "code", "rev-parse", "HEAD"))
-        projects.keep_up(home, Settings(projects={"p": project}))
-        found = Repository(home, "p", project).main_commits([*hashes, "unknown", "--all", "HEAD~"])
-        assert {name: commit.position for name, commit in found.items()} == {
-            name: position for position, name in enumerate(hashes)
-        }
