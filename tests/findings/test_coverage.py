@@ -8,7 +8,7 @@ from laptime.core import clock
 from laptime.intake.sources.state import SourceState, state_path
 from tests.findings.gates import command, sweep
 from tests.marts.stories import FAILED, Stories, file
-from tests.support import day, git, junit, offer
+from tests.support import day, git, junit, kernel_csv, offer
 
 story = Stories()
 
@@ -120,14 +120,34 @@ def a_filter_that_matches_no_series_is_an_error(project):
     assert f"a kernel series of {project.name}" in said
 
 
-@story
-def an_owner_of_no_series_is_an_error(project):
+def give_owners(project, *rules):
     git(project.home.root, "init", "-qb", "main", project.name)
     repository = project.home.root / project.name
-    (repository / "CODEOWNERS").write_text("/tests/ @org/qa\n/docs/ @writers\n")
+    (repository / "CODEOWNERS").write_text("\n".join(rules))
     git(repository, "add", ".")
     git(repository, "commit", "-qm", "Owners")
     project.configure(repository=project.name)
+
+
+@story
+def a_shift_fails_the_gate_of_each_owner_whose_series_it_slowed(project):
+    give_owners(project, "/gpu/ @gpu", "/cpu/ @cpu", "/tests/ @qa")
+    times = {name: [100 * n] * 8 + [150 * n] * 4 for n, name in enumerate("abcdefghijkl", 1)}
+    project.ingest(kernel_csv(times), suite="gpu/ops", device="H100")
+    project.ingest(kernel_csv({"a": [100] * 12}), suite="cpu/ops", device="Xeon")
+    for run in range(12):
+        project.run([case for name in times for case in file(name, times[name][run])])
+    yield
+    assert project.select("kind", "findings") == ["kernel_shift", "test_shift"]
+    for options in (["@gpu"], ["@qa"], ["@gpu", "--name", "a"], ["@gpu", "--kind", "kernel"]):
+        assert "1 open regression." in gate(project, "--owner", *options, status=1)
+    gate(project, "--owner", "@cpu")
+    gate(project, "--owner", "@cpu", "--name", "a")
+
+
+@story
+def an_owner_of_no_series_is_an_error(project):
+    give_owners(project, "/tests/ @org/qa", "/docs/ @writers")
     project.run(file("a", 20), times=2)
     yield
     gate(project, "--owner", "org/qa")

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
-from laptime.findings.owners import OWNED_BY
+from laptime.findings.owners import OWNED_BY, is_among, owners_of
 from laptime.warehouse.published import Record, records
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ _FINDINGS = """
         and confidence = coalesce($confidence, confidence)
         and run_at >= coalesce($since::date, run_at)
 """
+_IS_SHIFT = "ends_with(kind, 'shift')"
 _HAS_NAME = """(
     $name::varchar is null or name glob $name or name = $name
     or (kind = 'test' and split_part(name, '::', 1) glob $name)
@@ -25,17 +26,19 @@ _MATCHING_MEMBERS = f"""
     from marts.finding_members
     where {_HAS_NAME} and kind = coalesce($kind, kind) and state = coalesce($state, state)
 """
-# A shift has no members. It counts for a series that its fitted line makes slower by `min_change`.
+# A shift has no members and no owners. It counts for a series that its fitted line makes slower by
+# `min_change`, and for that series' owners.
 _MATCHING_SHIFTS = f"""
-    select distinct finding_id from (
-        select finding_id, 'kernel' as kind, kernel as name, offset_us as added, scale,
-            baseline_us as baseline, min_change
+    select distinct finding_id, project, if($owner::varchar is null, '', path) from (
+        select finding_id, project, 'kernel' as kind, kernel as name, suite as path,
+            offset_us as added, scale, baseline_us as baseline, min_change
         from marts.kernel_run_shifts join marts.kernel_series using (project, device)
         union all
-        select finding_id, 'test', test_file, offset_s, scale, baseline_s, min_change
+        select finding_id, project, 'test', test_file, test_file,
+            offset_s, scale, baseline_s, min_change
         from marts.test_run_shifts join marts.test_series using (project, job, config)
     )
-    where kind = coalesce($kind, kind) and ($name::varchar is null or (
+    where kind = coalesce($kind, kind) and (coalesce($name, $owner::varchar) is null or (
         ({_HAS_NAME} or (kind = 'test' and name = split_part($name, '::', 1)))
         and baseline * scale >= (baseline - added) * (1 + min_change)
     ))
@@ -70,10 +73,13 @@ def list_findings(database: "DuckDBPyConnection", wanted: Filter) -> list[Record
     if not wanted.owner:
         # A file that an earlier release published has no owners.
         del parameters["owner"]
-    sql = _FINDINGS.format(owned=OWNED_BY if wanted.owner else "true")
+    sql = _FINDINGS.format(owned=f"({OWNED_BY} or {_IS_SHIFT})" if wanted.owner else "true")
     findings = records(database, sql, parameters)
     if wanted.name or wanted.kind:
         findings = _narrowed(database, findings, wanted)
+    elif wanted.owner:
+        shifts = _matching_shifts(database, wanted)
+        findings = [f for f in findings if f["kind"] in _KINDS or f["finding_id"] in shifts]
     return sorted(
         findings,
         key=lambda f: (f["project"], _KINDS.index(subject(f)), *_costliest(f), f["finding_id"]),
@@ -87,8 +93,8 @@ def _narrowed(
 
     A name with no finding of its own gets the shifts that slowed it, or its gate would pass.
     """
-    asked = {"name": wanted.name, "kind": wanted.kind}
-    members = records(database, _MATCHING_MEMBERS, {**asked, "state": wanted.state})
+    asked = {"name": wanted.name, "kind": wanted.kind, "state": wanted.state}
+    members = records(database, _MATCHING_MEMBERS, asked)
     leads = {
         member["finding_id"]: {key: member[key] for key in _OF_THE_LEAD if key in member}
         for member in reversed(in_order(members))
@@ -96,8 +102,18 @@ def _narrowed(
     own = [f | leads[f["finding_id"]] for f in findings if f["finding_id"] in leads]
     if wanted.name and own:
         return own
-    shifts = {id for (id,) in database.execute(_MATCHING_SHIFTS, asked).fetchall()}
+    shifts = _matching_shifts(database, wanted)
     return own + [finding for finding in findings if finding["finding_id"] in shifts]
+
+
+def _matching_shifts(database: "DuckDBPyConnection", wanted: Filter) -> set[str]:
+    """The ids of the shifts of this kind that slowed a series of this name and owner."""
+    asked = {"name": wanted.name, "kind": wanted.kind, "owner": wanted.owner or None}
+    found = database.execute(_MATCHING_SHIFTS, asked).fetchall()
+    if not wanted.owner:
+        return {id for id, _, _ in found}
+    owners = owners_of(database, {(project, path) for _, project, path in found})
+    return {id for id, project, path in found if is_among(wanted.owner, owners[project, path])}
 
 
 def list_members(database: "DuckDBPyConnection", id: str) -> list[Record]:
@@ -106,7 +122,7 @@ def list_members(database: "DuckDBPyConnection", id: str) -> list[Record]:
         return in_order(members)
     return [
         {**shift, "change_id": id, "place": ", ".join(shift["places"])}
-        for shift in records(database, "from marts.findings where ends_with(kind, 'shift')")
+        for shift in records(database, f"from marts.findings where {_IS_SHIFT}")
         if id in shift.get("group_ids", [shift["finding_id"]])
     ]
 
