@@ -7,8 +7,8 @@ from datetime import timedelta
 from laptime.core import clock
 from laptime.intake.sources.state import SourceState, state_path
 from tests.findings.gates import command, sweep
-from tests.marts.stories import FAILED, Stories, file
-from tests.support import day, git, junit, kernel_csv, offer
+from tests.marts.stories import FAILED, Project, Stories, file
+from tests.support import build, day, git, junit, kernel_csv, offer
 
 story = Stories()
 
@@ -84,6 +84,15 @@ def series_that_are_not_judged_are_named(project):
         assert words in said
     assert "no longer measured: ended" in said
     assert gate(project, "--name", "fresh") == ""
+
+
+@story
+def a_series_with_two_modes_is_named(project):
+    recent(project, flapping=[100, 101, 130, 131] * 10)
+    yield
+    assert project.select("status", "kernel_series") == ["two_modes"]
+    assert "can hide a change: flapping" in gate(project)
+    gate(project, "--fail-on-stale", status=1)
 
 
 @story
@@ -166,6 +175,17 @@ def a_project_without_series_cannot_pass(project):
 
 
 test_story = story.as_test()
+
+
+def test_a_project_that_is_only_off_main_fails_the_strict_gate_on_all_projects(new_home):
+    home = new_home()
+    recent(Project(home, "sound"), a=[100, 101, 100])
+    Project(home, "unjudged").ingest("kernel,mean_us\nb,1", branch="trunk")
+    build(home)
+    said = command(home, "regressions", "--fail-on-stale", status=1).stderr
+    assert "unjudged has no run of its main line" in said
+    command(home, "regressions", "--fail-on-new")
+    command(home, "regressions", "--fail-on-stale", "--name", "a")
 
 
 def test_listing_findings_needs_no_polars(demo):

@@ -68,7 +68,8 @@ def regressions(
     with connect(home) as database:
         check_project(database, project)
         check_owner(database, project, owner)
-        for warning in off_main_warnings(database, project):
+        off_main = off_main_warnings(database, project)
+        for warning in off_main:
             say(warning)
         found = (
             listing.list_members(database, id) if id else listing.list_findings(database, wanted)
@@ -80,7 +81,7 @@ def regressions(
         is_gate = fail_on_new or fail_on_stale
         covered = listing.Filter(found[0]["project"]) if id else wanted
         whole = listing.finding_of(database, found[0]) if id else None
-        doubts = coverage.check(database, Home.find(home), covered, is_gate, bool(found))
+        gaps = coverage.check(database, Home.find(home), covered, is_gate, bool(found))
 
     readable = _member_row if id else _finding_row
     print_list(found[:limit], readable, format, empty="No regressions match.")
@@ -90,12 +91,14 @@ def regressions(
         _print_blame(found[:limit], "change_id" if id else "finding_id", format)
     if len(found) > (limit or len(found)):
         say(f"Showing {limit:,} of {len(found):,}.")
-    for doubt in doubts:
-        say(doubt)
+    for gap in gaps:
+        say(gap)
     if is_gate and (count := sum(row["state"] == "open" for row in found)):
         say(f"{counted(count, 'open regression')}. To accept one: laptime ack ID --note WHY")
         raise typer.Exit(1)
-    if fail_on_stale and doubts:
+    # A narrower filter need not be about the project that is off its main line.
+    is_narrowed = bool(id or kind or name or owner)
+    if fail_on_stale and (gaps or (off_main and not is_narrowed)):
         raise typer.Exit(1)
 
 

@@ -61,6 +61,7 @@ _FAILED_KERNELS = """
 """
 _UNJUDGED = {
     "noisy": "too noisy to show any but a large change",
+    "two_modes": "flapping between two levels, which can hide a change",
     "too_few_runs": "not judged, for want of a second run",
     "no_evidence": "not judged, for want of a sound result",
     "vanished": "no longer measured",
