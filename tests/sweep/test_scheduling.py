@@ -8,14 +8,12 @@ from collections import Counter
 import pytest
 
 from laptime.core.home import Home
-from laptime.core.settings import read_settings
 from laptime.sweep import launchers, scheduling
-from laptime.sweep.running import run_sweep
 from laptime.sweep.scheduling import slot_for
 from laptime.sweep.worker.command_runner import expand
 from laptime.warehouse.writer import writer_lock
 from tests.support import laptime, start, wait_for
-from tests.sweep.helpers import configure, results, starts, survivors
+from tests.sweep.helpers import configure, results, starts, survivors, sweep
 
 FATES = {
     "fine": ("passed", 1, None),
@@ -64,9 +62,9 @@ def test_the_summary_has_the_dtype_that_ran(swept):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
 def test_a_stopped_sweep_leaves_nothing_and_resumes_without_repeating(home, how):
     configure(home, ["a", "b", "gate", "c"])
-    with start(home, "sweep") as sweep:
+    with start(home, "sweep") as process:
         wait_for(lambda: any(path.read_text() for path in home.root.glob("gate.pids")))
-        sweep.send_signal(how)
+        process.send_signal(how)
     wait_for(lambda: not survivors(home), seconds=20)
     (home.root / "open").touch()
     assert "2 operators already done" in laptime(home, "sweep").stderr
@@ -136,5 +134,5 @@ def test_a_worker_that_hangs_is_stopped_with_its_children(home, monkeypatch):
     configure(home, ["fine"], python="./python", timeout_s=0.1, retries=0)
     monkeypatch.setattr(scheduling, "_WORKER_OVERHEAD_S", 0.3)
     monkeypatch.setattr(launchers, "_GRACE_S", 0.1)
-    assert "its worker keeps stopping" in run_sweep(home, read_settings(home).sweep).failure
+    assert "its worker keeps stopping" in sweep(home).failure
     wait_for(lambda: not survivors(home))

@@ -70,7 +70,7 @@ def run_sweep(
     progress.report("Checking the interpreter and its devices")
     project = read_settings(home).project(settings.project)
     job = prepare(home, settings, project)
-    _tell_of_code(job, labels)
+    _log_commit(job, labels)
     parent = home.sweeps / settings.project
     with locked(parent / ".lock", f"another sweep of {settings.project} to finish") as lock:
         folder, state = _choose_folder(parent, job, labels, resume, fresh)
@@ -91,10 +91,10 @@ def run_sweep(
         scheduler.run()
         started_at = datetime.fromisoformat(state.started_at)
         # Each operator loads the code anew, so an edit or a pull reaches a running sweep.
-        is_mixed = bool(source_files.changed(job.subject.loaded))
-        summary = _conclude(home, job, folder, scheduler, started_at, labels, is_mixed)
+        has_code_changed = bool(source_files.changed(job.subject.loaded))
+        summary = _conclude(home, job, folder, scheduler, started_at, labels, has_code_changed)
         state.is_finished = not scheduler.pending and len(scheduler.lost) < len(job.slots)
-        if is_mixed:
+        if has_code_changed:
             # Undoing the change must not make these outcomes good again.
             state.fingerprint = ""
         write_json(folder.path / _STATE, vars(state))
@@ -104,7 +104,7 @@ def run_sweep(
     return summary
 
 
-def _tell_of_code(job: Job, given: Labels) -> None:
+def _log_commit(job: Job, given: Labels) -> None:
     if not job.subject.checkouts:
         return
     changes = job.subject.changes
@@ -171,7 +171,7 @@ def _set_up(folder: SweepFolder, job: Job, state: _State) -> None:
     write_json(folder.path / _STATE, vars(state))
 
 
-def _tell_of_gaps(entries: list[results.Entry]) -> None:
+def _warn_of_gaps(entries: list[results.Entry]) -> None:
     for remark in (remarks.NOT_PINNED, remarks.SHAPES_IGNORED):
         if names := [entry["op"] for entry in entries if remark in (entry["reason"] or "")]:
             count = counted(len(names), "operator")
@@ -187,7 +187,7 @@ def _conclude(
     scheduler: Scheduler,
     started_at: datetime,
     labels: Labels,
-    is_mixed: bool,
+    has_code_changed: bool,
 ) -> Summary:
     lost = "; ".join(f"{slot}: {reason}" for slot, reason in scheduler.lost.items())
     never_ran = Outcome("failed", f"not run, since no device was left ({lost})")
@@ -199,7 +199,7 @@ def _conclude(
     checkouts = job.subject.checkouts
     if edited := source_files.changed(job.subject.beside):
         progress.log.warning("Warning: %s changed during the sweep.", edited[0])
-    is_dirty = is_mixed or bool(edited or job.subject.changes)
+    is_dirty = has_code_changed or bool(edited or job.subject.changes)
     labels = checkout.labelled(labels, checkouts, is_dirty)
     text = results.results_json(
         sweep_id, started_at, labels, is_dirty if checkouts else None, entries
@@ -207,14 +207,14 @@ def _conclude(
     write_atomically(folder.path / "results.json", text)
     write_atomically(folder.path / "summary.csv", results.summary_csv(entries))
     intake = Intake(home)
-    if not is_mixed:
+    if not has_code_changed:
         intake.take(Arrival(f"{sweep_id}/results.json", text.encode(), labels, "sweep"))
         stamp.touch(home)
 
     statuses = Counter(entry["status"] for entry in entries)
-    _tell_of_gaps(entries)
+    _warn_of_gaps(entries)
     failure = None
-    if is_mixed:
+    if has_code_changed:
         failure = "The code changed during the sweep, so its times were not stored. Run it again."
     elif intake.receipt.refused:
         failure = f"Refused {intake.receipt.refused[0]}"

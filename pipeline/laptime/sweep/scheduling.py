@@ -89,10 +89,11 @@ class Scheduler:
                 idle_wait_s=settings.idle_wait_s,
             )
             self.folder.breakdown_file(slot).unlink(missing_ok=True)
-            paths.append(self.folder.breakdown_file(slot).with_suffix(".json"))
+            path = self.folder.assignment_file(slot)
             for suffix in (protocol.WAITING_SUFFIX, protocol.DONE_SUFFIX):
-                paths[-1].with_suffix(suffix).unlink(missing_ok=True)
-            protocol.write(paths[-1], assignment)
+                path.with_suffix(suffix).unlink(missing_ok=True)
+            protocol.write(path, assignment)
+            paths.append(path)
 
         queues = [deque(operators) for operators in shares.values()]
         launch = launchers.slurm if settings.launcher == "slurm" else launchers.local

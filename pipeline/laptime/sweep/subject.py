@@ -1,7 +1,8 @@
 """What a sweep measures: the code, the interpreter and its packages.
 
-Measuring twice costs a night, and one sweep of two versions is believed. So whatever may be part
-of the code counts, whether or not an operator uses it.
+A sweep resumes only if these are unchanged. Starting again costs some hours, but a sweep that mixes
+two versions gives wrong times that nobody can spot. So whatever may be part of the code counts,
+whether or not an operator uses it.
 """
 
 import json

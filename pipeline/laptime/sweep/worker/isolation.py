@@ -72,9 +72,8 @@ def _die_with_parent(lifeline: int) -> None:
 
 
 def _wait(child: int, timeout_s: float) -> int | None:
-    deadline = time.monotonic() + timeout_s
     started = time.monotonic()
-    while (now := time.monotonic()) < deadline:
+    while (now := time.monotonic()) < started + timeout_s:
         pid, status = os.waitpid(child, os.WNOHANG)
         if pid:
             return os.waitstatus_to_exitcode(status)

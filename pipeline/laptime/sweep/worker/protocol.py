@@ -104,8 +104,15 @@ class SweepFolder:
         """Its presence says that the operator is finished."""
         return self.operator(key) / "outcome.json"
 
+    def slot(self, slot: str) -> Path:
+        """The folder of its device check. Its other files lie beside that, under the same name."""
+        return self.path / "work" / slot.replace(":", "-")
+
+    def assignment_file(self, slot: str) -> Path:
+        return self.slot(slot).with_suffix(".json")
+
     def breakdown_file(self, slot: str) -> Path:
-        return self.path / "work" / f"{slot.replace(':', '-')}.broken"
+        return self.slot(slot).with_suffix(".broken")
 
     @property
     def shape_file(self) -> Path:

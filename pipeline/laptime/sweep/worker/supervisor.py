@@ -59,7 +59,7 @@ class Supervisor:
 
     def _wait_for_device(self) -> str | None:
         assignment = self.assignment
-        sign = self.folder.breakdown_file(assignment.slot).with_suffix(protocol.WAITING_SUFFIX)
+        sign = self.folder.assignment_file(assignment.slot).with_suffix(protocol.WAITING_SUFFIX)
         if load := idle.wait(assignment.device, assignment.idle_wait_s, sign):
             return (
                 f"another program kept it {load} for {assignment.idle_wait_s:g} s; to share it, "
@@ -80,11 +80,10 @@ class Supervisor:
         )
 
     def _check_device(self) -> Outcome:
-        place = self.folder.breakdown_file(self.assignment.slot).with_suffix("")
         device, needs_torch = self.assignment.device, not self.assignment.method.command
         return _in_child(
             lambda: Outcome("passed", environment=devices.check(device, needs_torch)),
-            place,
+            self.folder.slot(self.assignment.slot),
             _CHECK_TIMEOUT_S,
         )
 
@@ -99,8 +98,8 @@ class Supervisor:
                 outcome.reason = f"ran with its own dtypes, after: {first.reason}"
         if outcome.status == "passed":
             is_replay = bool(self.assignment.method.replay_from)
-            said = remarks.gather(self.folder.operator(operator.key), is_replay)
-            outcome.reason = "; ".join(filter(None, [outcome.reason, *said])) or None
+            found = remarks.gather(self.folder.operator(operator.key), is_replay)
+            outcome.reason = "; ".join(filter(None, [outcome.reason, *found])) or None
         return outcome
 
     def _with_retries(
