@@ -19,6 +19,7 @@ from laptime.warehouse import dbt
 TARGETS = {"plain": 0.97, "shifted": 0.96}
 MODELS = ("runs", "series", "points", "histories", "shifts", "levels", "changes", "placed_changes")
 TIMINGS = "intermediate.int_kernel_timings"
+PEERS = ("asv==0.6.6", "apache-otava==0.8.0")
 TOLERANCE = 5
 REPLAY_FROM = 20
 # Planning the SQL is a fixed cost that 428 series do not spread, so speed is taken on ten copies.
@@ -149,7 +150,7 @@ def run_peers(python: Path, series: dict[str, list[float]]) -> dict[str, dict[st
 def run(scratch: Path) -> Iterator[Figure]:
     steps = pl.read_csv(corpus("steps/labels.csv")).rows()
     labels = [(kernel, int(run_id[1:]), ratio > 1) for _, kernel, run_id, ratio in steps]
-    python = peer_python(scratch, "asv==0.6.6", "apache-otava==0.8.0")
+    python = peer_python(scratch, *PEERS)
     for name, target in TARGETS.items():
         detector = Detector(scratch, name)
         yield Figure(

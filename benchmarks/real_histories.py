@@ -13,7 +13,7 @@ import altair as alt
 import duckdb
 
 from benchmarks import charts
-from benchmarks.detection import Change, is_near, run_peers
+from benchmarks.detection import PEERS, Change, is_near, run_peers
 from benchmarks.harness import Figure, build, corpus, ingest, peer_python
 from laptime.core.home import Home
 from laptime.core.labels import Labels
@@ -74,7 +74,7 @@ def plain_steps(histories: list[tuple[str, list[int], list[float]]]) -> list[Cha
 
 
 def found_share(scratch: Path, database: duckdb.DuckDBPyConnection) -> Iterator[Figure]:
-    python = peer_python(scratch, "asv==0.6.6", "apache-otava==0.8.0")
+    python = peer_python(scratch, *PEERS)
     counts: dict[str, dict[str, tuple[int, int, int]]] = defaultdict(dict)
     for project in FILES:
         histories = database.execute(HISTORIES, [project]).fetchall()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import Figure, Usage, best_of, in_turns, laptime, measure, ratio
+from benchmarks.harness import ROOT, Figure, Usage, best_of, in_turns, laptime, measure, ratio
 from benchmarks.history import write_days
 from laptime.cli.samples import PLANS
 from laptime.core.home import Home
@@ -14,7 +14,7 @@ from laptime.warehouse.published import connect
 
 USUAL, LARGE = 90, 900
 REPEATS = 5
-QUESTIONS = Path(__file__).parents[1] / "docs/questions.md"
+QUESTIONS = ROOT / "docs/questions.md"
 SCANS_EVERYTHING = "This reads all of history."
 
 

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Figure, Unavailable, laptime, measure, ratio
+from benchmarks.harness import ROOT, Figure, Unavailable, laptime, measure, ratio
 from laptime.cli.samples import SAMPLES
 from laptime.core.home import Home
 
-PYTHON = Path(__file__).parents[1] / ".venv-worker/bin/python"
+PYTHON = ROOT / ".venv-worker/bin/python"
 COPIES = 200
 
 

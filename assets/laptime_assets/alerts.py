@@ -27,7 +27,7 @@ from laptime_assets.resources import WriterResource
 )
 def notifications(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
     sent = announce(writer.home)
-    if not sent.had_mail:
+    if not sent.had_messages:
         context.log.info("There is nothing to send, or no webhook to send it to.")
         return
     if context.selected_asset_keys and not sent.failure:

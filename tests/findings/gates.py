@@ -15,7 +15,7 @@ _COMMAND = typer.main.get_command(app)
 
 
 def command(home, *arguments, status=0):
-    """As `tests.support.laptime`, without the second that a new process takes."""
+    """As `tests.support.laptime`, but in this process, which is quicker still."""
     out, err = io.StringIO(), io.StringIO()
     with redirect_stdout(out), redirect_stderr(err):
         try:

@@ -8,12 +8,11 @@ from laptime.cli import experiments as shared
 from laptime.cli.labels import Decimal, Encoding, Map, UnitOption, checked_labels
 from laptime.cli.options import HomeOption
 from laptime.cli.output import ListFormat, print_list
-from laptime.cli.wording import amount, print_sentences, subject
+from laptime.cli.wording import amount, print_sentences, reason, subject
 from laptime.core.experiment_defaults import MARGIN_PERCENT, MAX_PAIRS, SETUP_TIMEOUT_S, TIMEOUT_S
 from laptime.core.git import Git
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
-from laptime.core.tabular import shorten
 from laptime.findings.wording import interval, precise_percent
 from laptime.warehouse.published import Record
 
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 _ORDER = ("worse", "unsure", "better", "same")
 _SAME_LISTED = 20
-_LONGEST_REASON = 200
 
 
 def ab(
@@ -120,5 +118,5 @@ def _row(row: Record) -> Record:
         "head": amount(row["head"], row["unit"]),
         "change": "" if row["ratio"] is None else precise_percent(row["ratio"]),
         "interval": interval(row["low"], row["high"]),
-        "why": shorten(row["reason"] or "", _LONGEST_REASON),
+        "why": reason(row),
     }

@@ -36,6 +36,9 @@ def query(
             if result is None:
                 raise LaptimeError("The query is empty.")
             names, rows = stream(result)
-            write(names, rows, sys.stdout) if write else print_table(names, rows)
+            if write:
+                write(names, rows, sys.stdout)
+            else:
+                print_table(names, rows)
         except duckdb.Error as error:
             raise LaptimeError(str(error)) from error

@@ -1,4 +1,4 @@
-"""How `compare` and `diff` put results into words."""
+"""How `compare`, `diff` and `ab` put results into words."""
 
 from collections.abc import Callable, Iterable
 
@@ -25,10 +25,13 @@ def change(ratio: float | None) -> str:
     return "" if ratio is None else percent(ratio)
 
 
+def reason(row: Record) -> str:
+    return shorten(row["reason"] or "", _LONGEST_REASON)
+
+
 def remark(row: Record) -> str:
     rename = row["renamed_to"] and f"renamed to {shown(row['renamed_to'], 200)}?"
-    reason = row["reason"] and shorten(row["reason"], _LONGEST_REASON)
-    return "; ".join(filter(None, (rename, reason)))
+    return "; ".join(filter(None, (rename, reason(row))))
 
 
 def print_results(rows: list[Record], readable: Callable[[Record], Record], format: str) -> None:

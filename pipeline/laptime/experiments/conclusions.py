@@ -73,13 +73,13 @@ def _of_place(bisection: Bisection, place: Place) -> str:
     base, head = place.proof.base[:12], place.proof.head[:12]
     if not place.is_confirmed:
         return (
-            f"From {base} to {head}, {measured(judgement)}, but no one commit could be confirmed: "
+            f"From {base} to {head}, {_measured(judgement)}, but no one commit could be confirmed: "
             "the change may have crept in, or be too small for the noise."
         )
     if len(place.commits) == 1:
-        return f"At {head} against its parent, {measured(judgement)}."
+        return f"At {head} against its parent, {_measured(judgement)}."
     hidden = counted(len(place.commits) - 1, "commit")
-    return f"At {head} against {base}, {measured(judgement)}. The {hidden} between would not run."
+    return f"At {head} against {base}, {_measured(judgement)}. The {hidden} between would not run."
 
 
 def _between_ends(bisection: Bisection) -> str:
@@ -93,10 +93,10 @@ def _between_ends(bisection: Bisection) -> str:
         "same": f"That is the same, within {margin}.",
     }.get(first.verdict, "That is better.")
     others = f" None of the other {len(judgements) - 1:,} is worse." if judgements[1:] else ""
-    return f"From {ends.base[:12]} to {ends.head[:12]}, {measured(first)}. {meaning}{others}"
+    return f"From {ends.base[:12]} to {ends.head[:12]}, {_measured(first)}. {meaning}{others}"
 
 
-def measured(judgement: Judgement) -> str:
+def _measured(judgement: Judgement) -> str:
     name = f"{judgement.name}: {judgement.metric}" if judgement.metric else judgement.name
     parts = []
     if judgement.ratio is not None:

@@ -37,11 +37,11 @@ def experiment_lock(home: Home) -> AbstractContextManager[int]:
 
 @contextmanager
 def open_workspace(
-    home: Home, commits: Commits, recipe: Recipe, budget: Budget, ends: list[str], fresh: bool
+    home: Home, commits: Commits, recipe: Recipe, budget: Budget, identity: list[str], fresh: bool
 ) -> Iterator[Workspace]:
-    """Call this under the experiments' lock."""
+    """Call this under the experiments' lock. The same `identity` and recipe resume its journal."""
     _tidy(home)
-    question = (ends, recipe.command, recipe.setup, recipe.name, recipe.metric)
+    question = (identity, recipe.command, recipe.setup, recipe.name, recipe.metric)
     folder = home.experiments / "logs" / short_hash(*question, recipe.labels.to_json())
     folder.mkdir(parents=True, exist_ok=True)
     folder.touch()

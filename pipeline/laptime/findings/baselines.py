@@ -89,7 +89,7 @@ class Baseline:
 
 
 class Baselines:
-    """Those of one project."""
+    """The baseline of each of one project's series."""
 
     def __init__(
         self, database: "DuckDBPyConnection", project: str, kinds: Collection[Kind], base: Base

@@ -49,7 +49,7 @@ def from_readings(readings: Iterable[tuple[str, Reading]], labels: Labels) -> Re
     results: dict[Series, Result] = {}
     for file in files:
         for series, result in file.results.items():
-            results[series] = _counting(results.get(series), result)
+            results[series] = _result_that_counts(results.get(series), result)
     if reports := [file for file in files if file.cases is not None]:
         has_run_ids = all(file.run.id for file in reports)
         frames = [file.reading.frames[TEST_CASES] for file in reports]
@@ -73,8 +73,8 @@ def from_readings(readings: Iterable[tuple[str, Reading]], labels: Labels) -> Re
     )
 
 
-def _counting(earlier: Result | None, later: Result) -> Result:
-    """A retry replaces. Without a run id these are two processes, and the job waits for both."""
+def _result_that_counts(earlier: Result | None, later: Result) -> Result:
+    """A retry replaces. Without a run id these are two processes, and the worse one counts."""
     if earlier is None or later.run.id:
         return later
     sign = 1 if later.better == "lower" else -1

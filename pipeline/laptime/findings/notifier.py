@@ -44,7 +44,7 @@ class _Ledger:
 
 @contextmanager
 def open_notifier(home: Home) -> Iterator["Notifier"]:
-    """With a lock of its own, since a failed sweep has news too but no writer."""
+    """With a lock of its own, since a failed sweep sends a message too but holds no writer."""
     with locked(home.root / ".notifications.lock", "another process to send notifications"):
         yield Notifier(home, read_settings(home).notifications)
 
@@ -52,7 +52,7 @@ def open_notifier(home: Home) -> Iterator["Notifier"]:
 @dataclass(frozen=True)
 class Announced:
     new_findings: int
-    had_mail: bool
+    had_messages: bool
     failure: str | None
 
 
@@ -61,16 +61,16 @@ def announce(home: Home) -> Announced:
     failure = None
     with open_notifier(home) as notifier:
         if not notifier.is_on:
-            return Announced(0, had_mail=False, failure=None)
+            return Announced(0, had_messages=False, failure=None)
         with connect(home.root) as database:
             count = notifier.queue_findings(database)
-        had_mail = notifier.has_mail
+        had_messages = notifier.has_messages
         try:
             notifier.deliver()
         except LaptimeError as error:
             failure = f"{error} The next run tries again."
             progress.log.warning("Warning: %s", failure)
-    return Announced(count, had_mail, failure)
+    return Announced(count, had_messages, failure)
 
 
 class Notifier:
@@ -84,7 +84,7 @@ class Notifier:
             self._ledger = _Ledger()
 
     @property
-    def has_mail(self) -> bool:
+    def has_messages(self) -> bool:
         return self.is_on and bool(self._ledger.outbox)
 
     def queue_failure(self, cause: str) -> None:
@@ -144,7 +144,7 @@ class Notifier:
 
     def deliver(self) -> None:
         """What cannot be delivered now waits for the next run. Errors never show the URL."""
-        while self.has_mail:
+        while self.has_messages:
             # Most runs have nothing to send, and need not wait for this import.
             import httpx
 

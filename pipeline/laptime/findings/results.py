@@ -18,7 +18,7 @@ TestName = tuple[str, str]
 
 # The interquartile range and the whole range of a few dozen samples, in standard deviations.
 _IQR_SIGMAS, _RANGE_SIGMAS = 1.349, 4
-# Calls in a row share their machine's mood, so more than this many add no certainty.
+# The noise of consecutive calls is correlated, so more than this many add no certainty.
 _MOST_EFFECTIVE_CALLS = 32
 
 
@@ -94,7 +94,7 @@ class Result:
 
 @dataclass(frozen=True)
 class NoResult:
-    """A run's word that a benchmark gave no time. It seldom names the whole series."""
+    """A benchmark that a run reports as failed or skipped. It seldom names the whole series."""
 
     name: str | None
     """A benchmark, or a sweep's operator. None stands for its whole suite."""

@@ -68,7 +68,7 @@ def from_files(name: str, labels: Labels) -> Results:
 
 
 class StoredSides:
-    """Those that are no files. They are of one project, which their names may be enough to tell."""
+    """The sides that the warehouse holds. They share a project, which their names may imply."""
 
     def __init__(
         self, database: "DuckDBPyConnection", home: Home, project: str | None, names: Sequence[str]
@@ -80,8 +80,8 @@ class StoredSides:
         for name, found in self._matches.items():
             if not found:
                 raise _unknown(name, project, runs)
-        homes = [{match.project for match in found} for found in self._matches.values()]
-        if len(common := sorted(set.intersection(*homes))) != 1:
+        projects = [{match.project for match in found} for found in self._matches.values()]
+        if len(common := sorted(set.intersection(*projects))) != 1:
             sides = " and ".join(map(shown, self._matches))
             raise LaptimeError(
                 f"Several projects have {sides}: {', '.join(common)}. Choose one with --project."

@@ -143,7 +143,7 @@ class Stored:
             if not format or "kernel" not in format.table.column_types:
                 continue
             load = archive.get(row["load_id"])
-            if not (row["load_id"] in self._load_ids or (load and self._is_labelled_so(load))):
+            if not (row["load_id"] in self._load_ids or (load and self._has_selected_labels(load))):
                 continue
             try:
                 if load is None:
@@ -157,8 +157,8 @@ class Stored:
                 if self._is_selected(failure):
                     yield replace(failure, run=replace(failure.run, arrived_at=load.arrived_at))
 
-    def _is_labelled_so(self, load: Load) -> bool:
-        """Tells a file in which everything failed, since it has no row to be selected by."""
+    def _has_selected_labels(self, load: Load) -> bool:
+        """A file in which everything failed has no rows, so only its labels can select it."""
         wanted, own = self.selection.labels, load.labels
         if wanted.branch:
             return own.branch == wanted.branch
