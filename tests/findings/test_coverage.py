@@ -7,8 +7,8 @@ from datetime import timedelta
 from laptime.core import clock
 from laptime.intake.sources.state import SourceState, state_path
 from tests.findings.gates import command, sweep
-from tests.marts.stories import FAILED, Stories, file
-from tests.support import day, git, junit, offer
+from tests.marts.stories import FAILED, Project, Stories, file
+from tests.support import build, day, git, junit, kernel_csv, offer
 
 story = Stories()
 
@@ -87,6 +87,15 @@ def series_that_are_not_judged_are_named(project):
 
 
 @story
+def a_series_with_two_modes_is_named(project):
+    recent(project, flapping=[100, 101, 130, 131] * 10)
+    yield
+    assert project.select("status", "kernel_series") == ["two_modes"]
+    assert "can hide a change: flapping" in gate(project)
+    gate(project, "--fail-on-stale", status=1)
+
+
+@story
 def a_last_run_that_did_not_finish_is_named(project):
     project.run(file("a", 20, 20, 20), times=3)
     project.run(file("a", (1, FAILED)))
@@ -120,14 +129,34 @@ def a_filter_that_matches_no_series_is_an_error(project):
     assert f"a kernel series of {project.name}" in said
 
 
-@story
-def an_owner_of_no_series_is_an_error(project):
+def give_owners(project, *rules):
     git(project.home.root, "init", "-qb", "main", project.name)
     repository = project.home.root / project.name
-    (repository / "CODEOWNERS").write_text("/tests/ @org/qa\n/docs/ @writers\n")
+    (repository / "CODEOWNERS").write_text("\n".join(rules))
     git(repository, "add", ".")
     git(repository, "commit", "-qm", "Owners")
     project.configure(repository=project.name)
+
+
+@story
+def a_shift_fails_the_gate_of_each_owner_whose_series_it_slowed(project):
+    give_owners(project, "/gpu/ @gpu", "/cpu/ @cpu", "/tests/ @qa")
+    times = {name: [100 * n] * 8 + [150 * n] * 4 for n, name in enumerate("abcdefghijkl", 1)}
+    project.ingest(kernel_csv(times), suite="gpu/ops", device="H100")
+    project.ingest(kernel_csv({"a": [100] * 12}), suite="cpu/ops", device="Xeon")
+    for run in range(12):
+        project.run([case for name in times for case in file(name, times[name][run])])
+    yield
+    assert project.select("kind", "findings") == ["kernel_shift", "test_shift"]
+    for options in (["@gpu"], ["@qa"], ["@gpu", "--name", "a"], ["@gpu", "--kind", "kernel"]):
+        assert "1 open regression." in gate(project, "--owner", *options, status=1)
+    gate(project, "--owner", "@cpu")
+    gate(project, "--owner", "@cpu", "--name", "a")
+
+
+@story
+def an_owner_of_no_series_is_an_error(project):
+    give_owners(project, "/tests/ @org/qa", "/docs/ @writers")
     project.run(file("a", 20), times=2)
     yield
     gate(project, "--owner", "org/qa")
@@ -146,6 +175,17 @@ def a_project_without_series_cannot_pass(project):
 
 
 test_story = story.as_test()
+
+
+def test_a_project_that_is_only_off_main_fails_the_strict_gate_on_all_projects(new_home):
+    home = new_home()
+    recent(Project(home, "sound"), a=[100, 101, 100])
+    Project(home, "unjudged").ingest("kernel,mean_us\nb,1", branch="trunk")
+    build(home)
+    said = command(home, "regressions", "--fail-on-stale", status=1).stderr
+    assert "unjudged has no run of its main line" in said
+    command(home, "regressions", "--fail-on-new")
+    command(home, "regressions", "--fail-on-stale", "--name", "a")
 
 
 def test_listing_findings_needs_no_polars(demo):
