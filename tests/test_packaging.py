@@ -78,7 +78,8 @@ def test_the_wheel_has_every_file_of_the_source(site):
 
 def test_the_wheel_declares_what_it_imports(site):
     # Only the sweep's worker imports torch, in an environment of its own.
-    assert undeclared_imports(site) == {"torch"}
+    # pydantic brings its core, and pins it to one version.
+    assert undeclared_imports(site) == {"torch", "pydantic_core"}
 
 
 def test_the_plugins_wheel_is_whole_and_needs_only_pytest(plugin_site):
