@@ -16,7 +16,9 @@ WIDTH = 1100
 
 def take(home: Home) -> None:
     with connect(home.root) as database:
-        [(finding,)] = database.execute("select finding_id from findings where culprit != ''").fetchall()
+        [(finding,)] = database.execute(
+            "select finding_id from findings where culprit != ''"
+        ).fetchall()
     screens = {
         "today": ("", 760),
         "finding": (link("finding", finding), 790),

@@ -6,9 +6,9 @@ from datetime import date
 import dagster as dg
 
 from laptime.archive.refusals import Refusal
-from laptime.core.errors import valid_text
 from laptime.core.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS, SWEEP_RESULTS, TABLES
 from laptime.core.schemas.bookkeeping import BOOKKEEPING, CHANGES, LOADS, REFUSALS
+from laptime.core.text import valid_text
 from laptime.orchestration.names import ARCHIVE, BISECTION, SWEEP, raw_key
 from laptime.warehouse import experiments
 from laptime.warehouse.raw import columns_of

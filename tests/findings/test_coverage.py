@@ -155,6 +155,16 @@ def a_shift_fails_the_gate_of_each_owner_whose_series_it_slowed(project):
 
 
 @story
+def a_recovered_finding_does_not_hide_a_shift_that_slowed_the_same_kernel(project):
+    times = {name: [100 * n] * 50 + [150 * n] * 4 for n, name in enumerate("abcdefghijkl", 1)}
+    times["a"][10:20] = [300] * 10
+    project.ingest(kernel_csv(times))
+    yield
+    assert project.select("state", "findings") == ["open", "recovered"]
+    gate(project, "--name", "a", "--state", "all", status=1)
+
+
+@story
 def an_owner_of_no_series_is_an_error(project):
     give_owners(project, "/tests/ @org/qa", "/docs/ @writers")
     project.run(file("a", 20), times=2)

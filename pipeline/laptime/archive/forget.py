@@ -7,8 +7,9 @@ from laptime.archive.acknowledgements import Acknowledgements
 from laptime.archive.experiments import Experiments
 from laptime.archive.loads import Archive
 from laptime.archive.refusals import Refusals
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.text import shown
 
 
 @dataclass(frozen=True)

@@ -41,11 +41,6 @@ class Load:
     warnings: list[str]
 
 
-def short_hash(*parts: object) -> str:
-    text = json.dumps(parts, sort_keys=True, default=str)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 def gzipped(content: bytes) -> bytes:
     return (
         content if content.startswith(GZIP_MAGIC) else gzip.compress(content, _GZIP_LEVEL, mtime=0)

@@ -25,7 +25,8 @@ from laptime.cli.terminal import say
 from laptime.cli.wording import amount, change, print_results, print_sentences, remark, subject
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
-from laptime.findings.staleness import some_of, unpublished_warnings
+from laptime.core.text import some_of
+from laptime.findings.staleness import unpublished_warnings
 from laptime.findings.verdicts import GAPS, REGRESSIONS
 from laptime.warehouse.published import Record, connect
 

@@ -10,9 +10,10 @@ from laptime.cli.options import HomeOption
 from laptime.cli.output import ListFormat
 from laptime.cli.terminal import say
 from laptime.cli.wording import amount, change, print_results, print_sentences, subject
-from laptime.core.errors import LaptimeError, counted, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
+from laptime.core.text import counted, shown
 from laptime.warehouse.published import Record, check_project, connect, projects
 
 if TYPE_CHECKING:

@@ -12,7 +12,8 @@ from laptime.cli.options import HomeOption, Owner
 from laptime.cli.output import ListFormat, print_list
 from laptime.cli.terminal import printable, say
 from laptime.core import tabular
-from laptime.core.errors import LaptimeError, counted
+from laptime.core.errors import LaptimeError
+from laptime.core.text import counted
 from laptime.findings import health as words
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner

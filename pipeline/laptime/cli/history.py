@@ -9,8 +9,9 @@ from typer import Argument, Option
 from laptime.cli.options import HomeOption
 from laptime.cli.output import print_list, print_section
 from laptime.cli.terminal import printable, say
-from laptime.core.errors import LaptimeError, counted
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.text import counted
 from laptime.findings import points, wording
 from laptime.findings.staleness import unpublished_warnings
 from laptime.warehouse.published import Record, check_project, connect, has_mart

@@ -27,9 +27,9 @@ from laptime.cli.labels import (
 from laptime.cli.options import HomeOption
 from laptime.cli.terminal import printable, say, showing_progress
 from laptime.core.bucket_urls import is_bucket_url
-from laptime.core.errors import counted
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
+from laptime.core.text import counted
 
 if TYPE_CHECKING:
     from laptime.intake.arrivals import Receipt

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from laptime.cli.terminal import printable
-from laptime.core.errors import counted
 from laptime.core.files import write_atomically
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
 from laptime.core.tabular import shorten
+from laptime.core.text import counted, some_of
 from laptime.findings.health import first_line
 from laptime.findings.news import FindingChange, News
 from laptime.findings.snapshot import Failure, Finding, RefusedFile, Test, UnfinishedRun
-from laptime.findings.staleness import some_of
 from laptime.report.links import address, link
 
 _ITEMS_SHOWN = 3

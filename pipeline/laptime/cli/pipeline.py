@@ -10,8 +10,8 @@ from laptime.cli.options import HomeOption, Verbose, as_called
 from laptime.cli.running import run_pipeline
 from laptime.cli.terminal import showing_progress
 from laptime.core import clock
-from laptime.core.errors import counted
 from laptime.core.home import Home
+from laptime.core.text import counted
 
 
 def demo(context: typer.Context, home: HomeOption = None, verbose: Verbose = False) -> None:

@@ -8,9 +8,10 @@ from typer import Option
 from laptime.cli import destinations
 from laptime.cli.options import HomeOption
 from laptime.cli.terminal import say, showing_progress
-from laptime.core.errors import BadInput, LaptimeError, counted
+from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.files import write_atomically
 from laptime.core.labels import DEFAULT, Labels
+from laptime.core.text import counted
 from laptime.warehouse.published import connect
 
 

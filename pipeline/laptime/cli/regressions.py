@@ -11,9 +11,10 @@ from laptime.cli.output import ListFormat, print_list
 from laptime.cli.running import publish_triage
 from laptime.cli.terminal import printable, say
 from laptime.cli.wording import print_sentences
-from laptime.core.errors import LaptimeError, counted, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.tabular import as_markdown
+from laptime.core.text import counted, shown
 from laptime.findings import coverage, listing, wording
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from laptime.cli.output import print_table
-from laptime.core.errors import LaptimeError, counted
+from laptime.core.errors import LaptimeError
+from laptime.core.text import counted
 from laptime.sweep.self_test import Check
 
 _NEEDS_NO_GPU = "a wrong answer"

@@ -1,7 +1,7 @@
 from laptime.cli.options import HomeOption
 from laptime.cli.output import print_section
-from laptime.core.errors import counted
 from laptime.core.home import Home
+from laptime.core.text import counted
 
 _FILES_SHOWN = 10
 

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from laptime.cli.terminal import say
-from laptime.core.errors import counted
 from laptime.core.home import Home
+from laptime.core.text import counted
 from laptime.findings.off_main import off_main_warnings
 from laptime.warehouse.published import connect
 

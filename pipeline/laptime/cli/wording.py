@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 from laptime.cli.output import print_list
 from laptime.cli.terminal import printable, say
-from laptime.core.errors import shown
 from laptime.core.tabular import as_markdown, shorten
+from laptime.core.text import shown
 from laptime.findings.wording import percent
 from laptime.warehouse.published import Record
 

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from laptime.core.errors import LaptimeError, valid_text
+from laptime.core.errors import LaptimeError
+from laptime.core.text import valid_text
 
 _URL = re.compile(r"(?is)s3://(?P<bucket>[\w.-]+)(?:/(?P<key>.*))?", re.ASCII)
 

@@ -16,8 +16,9 @@ import s3fs
 from botocore import exceptions as aws
 from botocore.parsers import ResponseParserError
 
-from laptime.core.errors import LaptimeError, without_secrets
+from laptime.core.errors import LaptimeError
 from laptime.core.retries import LONGEST_SILENCE_S, TryAgain, with_retries
+from laptime.core.text import without_secrets
 
 T = TypeVar("T")
 R = TypeVar("R")

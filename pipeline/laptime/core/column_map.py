@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
+from laptime.core.text import shown
 
 FIELDS = (
     *("kernel", "mean_us", "min_us", "max_us", "calls", "metric", "value", "unit", "better"),

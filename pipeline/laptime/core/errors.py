@@ -2,6 +2,8 @@
 
 import re
 
+from laptime.core.text import shown, valid_text
+
 
 class LaptimeError(Exception):
     """Something that the user can put right. The message says what, and how."""
@@ -27,28 +29,9 @@ class UnknownFormat(BadInput):
     """A file that is sound as far as we can tell, but is nothing that laptime reads."""
 
 
-def shown(value: object, limit: int = 80) -> str:
-    """A user's value as it should appear in a message: quoted, and cut if it is long."""
-    text = repr(value) if isinstance(value, str) else str(value)
-    return text if len(text) <= limit else f"{text[: limit - 3]}..."
-
-
-def valid_text(text: str) -> str:
-    """Bytes of a file name or an argument that are not UTF-8, written as escapes."""
-    return text.encode(errors="backslashreplace").decode()
-
-
-def without_secrets(url: str) -> str:
-    return re.sub(r"//[^/]*@", "//", re.split("[?#]", url)[0])
-
-
 def check_text(text: str, option: str) -> None:
     if valid_text(text) != text:
         raise BadInput(f"{option} {shown(text)} is not valid UTF-8")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shortage(message: str) -> str | None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from laptime.core import processes
-from laptime.core.errors import LaptimeError, without_secrets
+from laptime.core.errors import LaptimeError
+from laptime.core.text import without_secrets
 
 # Set by git for its hooks, these would send our commands to another repository.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")

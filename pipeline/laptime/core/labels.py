@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from laptime.core.errors import LaptimeError, check_text, shown, valid_text
+from laptime.core.errors import LaptimeError, check_text
+from laptime.core.text import shown, valid_text
 
 DEFAULT = "default"
 PROJECT_PATTERN = r"\w[\w.+ -]{0,99}"

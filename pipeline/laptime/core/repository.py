@@ -9,10 +9,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from laptime.core.clock import as_utc
-from laptime.core.errors import LaptimeError, without_secrets
+from laptime.core.errors import LaptimeError
 from laptime.core.git import Git
 from laptime.core.home import Home
 from laptime.core.settings.projects import Project
+from laptime.core.text import without_secrets
 
 _REMOTE = re.compile(r"\w[\w+]*://|[^/]+:")
 _WEB_ADDRESS = re.compile(

@@ -8,7 +8,8 @@ from typing import Protocol
 
 from laptime.archive.experiments import Compared, Judgement
 from laptime.core import progress
-from laptime.core.errors import LaptimeError, counted
+from laptime.core.errors import LaptimeError
+from laptime.core.text import counted
 from laptime.experiments.comparison import Comparison, Tally
 from laptime.experiments.samples import Pair, Sample
 from laptime.findings.series import Series

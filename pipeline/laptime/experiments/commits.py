@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from laptime.core import progress
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.git import Git
+from laptime.core.text import shown
 
 _DEEPEN = "It is a shallow clone: run `git fetch --unshallow` there (in CI, `fetch-depth: 0`)."
 

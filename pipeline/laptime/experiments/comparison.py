@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from laptime.archive.experiments import Judgement, Verdict
-from laptime.core.errors import counted
+from laptime.core.text import counted
 from laptime.experiments import statistics
 from laptime.experiments.samples import Pair
 from laptime.experiments.statistics import Bounds, Differences

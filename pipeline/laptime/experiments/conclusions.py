@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from laptime.archive.experiments import Compared, Judgement
-from laptime.core.errors import counted
+from laptime.core.text import counted
 from laptime.experiments.bisection import Bisection, Place
 from laptime.experiments.statistics import ERROR_RATE
 from laptime.findings.wording import interval, precise_percent

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import IO
 
 from laptime.core import processes, progress
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.experiment_defaults import SETUP_TIMEOUT_S, TIMEOUT_S
 from laptime.core.git import outside_any_repository
 from laptime.core.labels import Labels
+from laptime.core.text import shown
 from laptime.experiments.bench import Broken
 from laptime.experiments.commits import Commits
 from laptime.experiments.output import read_sample

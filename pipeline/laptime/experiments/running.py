@@ -9,8 +9,9 @@ from datetime import datetime
 
 from laptime.archive.experiments import Experiment, Experiments, Kind
 from laptime.core import clock, progress
-from laptime.core.errors import LaptimeError, shown, valid_text
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.text import shown, some_of, valid_text
 from laptime.experiments import conclusions, statistics
 from laptime.experiments.bench import Bench, Budget, OutOfTime
 from laptime.experiments.bisection import Bisection
@@ -18,7 +19,6 @@ from laptime.experiments.commits import Commits
 from laptime.experiments.conclusions import Conclusion
 from laptime.experiments.runner import Recipe, Runner
 from laptime.experiments.workspace import open_workspace
-from laptime.findings.staleness import some_of
 
 _NAMES_SUGGESTED = 10
 

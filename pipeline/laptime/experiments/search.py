@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from laptime.core import progress
-from laptime.core.errors import counted
+from laptime.core.text import counted
 from laptime.experiments.bench import Bench, Broken
 from laptime.experiments.comparison import Comparison
 from laptime.experiments.samples import Pair

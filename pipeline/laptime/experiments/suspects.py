@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
+from laptime.core.text import shown
 from laptime.findings.listing import finding_of, list_members
 from laptime.warehouse.published import Record, has_mart, records
 

@@ -9,11 +9,11 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from laptime.archive.loads import short_hash
 from laptime.core import progress
-from laptime.core.errors import counted
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
+from laptime.core.text import counted
 from laptime.experiments.bench import Bench, Budget
 from laptime.experiments.commits import Commits
 from laptime.experiments.journal import Journal

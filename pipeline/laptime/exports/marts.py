@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from laptime.core import tabular
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.files import replacing
+from laptime.core.text import shown
 from laptime.warehouse.published import stream
 
 if TYPE_CHECKING:

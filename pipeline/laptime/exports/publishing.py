@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from laptime.archive.loads import short_hash
 from laptime.core.errors import LaptimeError
 from laptime.core.files import write_atomically
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.exports.folder import written_names

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from laptime.archive.loads import short_hash
 from laptime.core.files import write_atomically
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.exports import folder

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from laptime.core.errors import counted
+from laptime.core.text import counted
 from laptime.findings.owners import OWNED_BY
 from laptime.findings.wording import span
 from laptime.warehouse.published import Record, records

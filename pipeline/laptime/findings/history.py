@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
+from laptime.core.text import shown, some_of
 from laptime.findings import points
 from laptime.findings.names import Subject
-from laptime.findings.staleness import some_of
 from laptime.warehouse.published import Record, records
 
 if TYPE_CHECKING:

@@ -91,7 +91,7 @@ def _narrowed(
 ) -> list[Record]:
     """The findings that have a part of this name and kind, each shown by that part.
 
-    A name with no finding of its own gets the shifts that slowed it, or its gate would pass.
+    A name with no open finding of its own gets the shifts that slowed it, or its gate would pass.
     """
     asked = {"name": wanted.name, "kind": wanted.kind, "state": wanted.state}
     members = records(database, _MATCHING_MEMBERS, asked)
@@ -100,7 +100,8 @@ def _narrowed(
         for member in reversed(in_order(members))
     }
     own = [f | leads[f["finding_id"]] for f in findings if f["finding_id"] in leads]
-    if wanted.name and own:
+    states = {member["state"] for member in members}
+    if wanted.name and own and (wanted.state or "open" in states):
         return own
     shifts = _matching_shifts(database, wanted)
     return own + [finding for finding in findings if finding["finding_id"] in shifts]

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.repository import Repository
 from laptime.core.settings import read_settings
+from laptime.core.text import shown
 from laptime.warehouse.writer import writer_lock
 
 _PRESENT = "Compared with main's present level"

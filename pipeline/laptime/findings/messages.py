@@ -1,7 +1,7 @@
 """What notifications say, in Slack's markup."""
 
-from laptime.core.errors import counted
 from laptime.core.tabular import shorten
+from laptime.core.text import counted
 from laptime.findings import health
 from laptime.findings.wording import bisection, other_metrics, size, span, time_lost, title
 from laptime.warehouse.published import Record

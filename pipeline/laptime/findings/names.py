@@ -5,7 +5,8 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, NamedTuple
 
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
+from laptime.core.text import shown
 from laptime.findings.points import OF_A_SNAPSHOT, SEPARATOR
 
 if TYPE_CHECKING:

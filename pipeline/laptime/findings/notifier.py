@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING
 
-from laptime.archive.loads import short_hash
 from laptime.core import progress
 from laptime.core.errors import LaptimeError
 from laptime.core.files import write_json
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.core.settings import Notifications, read_settings

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from laptime.core.errors import shown
+from laptime.core.text import shown
 from laptime.warehouse.published import has_mart
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
+from laptime.core.text import shown
 from laptime.findings.results import RUN_SPAN, Run
 
 # Shards share a little, such as a common kernel. Files that share more than this share of the

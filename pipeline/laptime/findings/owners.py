@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
+from laptime.core.text import shown
 from laptime.warehouse.published import has_mart, records
 
 if TYPE_CHECKING:

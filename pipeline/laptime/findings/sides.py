@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from laptime.core.devices import without_index
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.core.text import shown, some_of
 from laptime.findings.candidate import from_readings
 from laptime.findings.results import RUN_SPAN, Result, Results, is_same_commit
 from laptime.findings.series import Series
-from laptime.findings.staleness import some_of
 from laptime.findings.stored import Selection, Stored, check_has_runs
 from laptime.intake.preview import read_only
 from laptime.warehouse.published import Record, records

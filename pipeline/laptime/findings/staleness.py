@@ -1,15 +1,15 @@
 """What the published warehouse does not know yet, or no longer knows: a gate must say so."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from laptime.archive.loads import Archive
 from laptime.archive.refusals import Refusals
 from laptime.core import clock
-from laptime.core.errors import counted
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
+from laptime.core.text import counted, some_of
 from laptime.intake.sources.state import all_states
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 STALE_AFTER = timedelta(days=7)
 """Main may rest over a weekend, and some benchmarks run weekly."""
 
-_NAMES_SHOWN = 3
 
 
 def unpublished_warnings(
@@ -76,12 +75,6 @@ def is_stale(last_seen_at: datetime) -> bool:
 
 def since(moment: datetime) -> str:
     return f"since {moment:%Y-%m-%d}, {counted((clock.today() - moment.date()).days, 'day')} ago"
-
-
-def some_of(names: Iterable[str], limit: int = _NAMES_SHOWN) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - limit:,} more" if distinct[limit:] else ""
-    return ", ".join(distinct[:limit]) + more
 
 
 def _in_inbox(home: Home, project: str | None) -> list[str]:

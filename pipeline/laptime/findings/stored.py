@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from laptime.archive.loads import Archive, Load
-from laptime.core.errors import BadInput, LaptimeError, shown
+from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.core.text import shown
 from laptime.findings.candidate import from_readings
 from laptime.findings.failures import failed_operators
 from laptime.findings.file_times import file_results

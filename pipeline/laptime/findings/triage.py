@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from laptime.archive.acknowledgements import Acknowledgement, Acknowledgements
 from laptime.core import clock
-from laptime.core.errors import LaptimeError, check_text, shown
+from laptime.core.errors import LaptimeError, check_text
 from laptime.core.home import Home
+from laptime.core.text import shown
 from laptime.findings.listing import list_members
 from laptime.warehouse.published import connect
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from typing import Literal
 
-from laptime.core.errors import counted
+from laptime.core.text import counted
 from laptime.findings.results import Result, TestName
 from laptime.findings.series import Series
 

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from laptime.core.errors import shown
+from laptime.core.text import shown
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import NUMBER, Header, likely_header, normalise
 from laptime.formats.parsing.units import time_unit_in

@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from laptime.core.errors import shown
 from laptime.core.schemas import LINE, Table
+from laptime.core.text import shown
 from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.parts import Parts
 

@@ -9,9 +9,10 @@ from typing import cast
 import polars as pl
 
 from laptime.core.clock import midnight
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
 from laptime.core.schemas import MEASUREMENTS, TEST_CASES, Table, validation
+from laptime.core.text import shown
 from laptime.formats import odd_rows, samples
 from laptime.formats.format import Contents, Format
 from laptime.formats.labelling import Labelling

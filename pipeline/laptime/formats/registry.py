@@ -1,6 +1,7 @@
 """The formats that laptime reads. A new format is one module and one line in `FORMATS`."""
 
-from laptime.core.errors import BadInput, LaptimeError, UnknownFormat, shown
+from laptime.core.errors import BadInput, LaptimeError, UnknownFormat
+from laptime.core.text import shown
 from laptime.formats import map_advice
 from laptime.formats.format import Format
 from laptime.formats.kernels import (

@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from laptime.core.errors import BadInput, shown, valid_text
+from laptime.core.errors import BadInput
+from laptime.core.text import shown, valid_text
 from laptime.formats.parsing.dates import parse_moment
 
 NAMES = ("job", "config", "suite", "device", "run_id", "commit", "branch", "committed_at", "date")

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
-from laptime.archive.loads import Load, gzipped, short_hash
+from laptime.archive.loads import Load, gzipped
 from laptime.archive.refusals import Refusal
-from laptime.core.errors import counted
 from laptime.core.files import GZIP_MAGIC
+from laptime.core.hashing import short_hash
 from laptime.core.labels import Labels
+from laptime.core.text import counted
 from laptime.formats.parsing.dates import date_in_name
 from laptime.intake.label_files import LabelFile
 

@@ -7,12 +7,14 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from laptime.archive.loads import Archive, Load, gzipped, short_hash
+from laptime.archive.loads import Archive, Load, gzipped
 from laptime.archive.refusals import Refusal, Refusals
 from laptime.core import clock, progress
-from laptime.core.errors import BadInput, LaptimeError, shown, valid_text
+from laptime.core.errors import BadInput, LaptimeError
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings import Settings, read_settings
+from laptime.core.text import shown, valid_text
 from laptime.formats import pool
 from laptime.formats.parsing import containers
 from laptime.formats.sweeps.flaggems_folders import sweep_folders

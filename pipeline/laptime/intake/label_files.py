@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from laptime.core.errors import BadInput, valid_text
+from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
+from laptime.core.text import valid_text
 from laptime.formats import stated_labels
 
 NAME = "laptime.json"

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from laptime.core import clock, progress
-from laptime.core.errors import BadInput, LaptimeError, UnknownFormat, valid_text
+from laptime.core.errors import BadInput, LaptimeError, UnknownFormat
 from laptime.core.labels import Labels
+from laptime.core.text import valid_text
 from laptime.formats.parsing import containers, limits
 from laptime.formats.parsing.document import Document
 from laptime.formats.reading import Reading, read

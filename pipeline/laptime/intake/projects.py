@@ -5,11 +5,12 @@ from datetime import timedelta
 
 from laptime.archive.loads import Archive, Load
 from laptime.core import clock, progress
-from laptime.core.errors import LaptimeError, counted
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.repository import Repository
 from laptime.core.settings import Settings
 from laptime.core.settings.projects import Project
+from laptime.core.text import counted
 from laptime.intake.renamed_devices import carry_over_acknowledgements
 
 

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 import jinja2
 
-from laptime.archive.loads import short_hash
 from laptime.core import clock
 from laptime.core.files import write_atomically
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.core.settings import read_settings

@@ -15,8 +15,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from laptime.archive.loads import short_hash
 from laptime.core.files import replacing, write_atomically
+from laptime.core.hashing import short_hash
 
 Table = list[tuple[str, str]]
 """Values that are looked up by key: the first key of each part, in order, and the part's name."""

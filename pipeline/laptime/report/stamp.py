@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from laptime.archive.loads import short_hash
 from laptime.core import clock
 from laptime.core.files import write_atomically
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.intake.sources.state import all_states
 from laptime.warehouse import generations

@@ -8,9 +8,9 @@ from datetime import datetime, time
 from typing import TYPE_CHECKING, Literal
 
 from laptime.core import clock
-from laptime.core.errors import counted
 from laptime.core.files import write_json
 from laptime.core.home import Home
+from laptime.core.text import counted, some_of
 from laptime.findings import health, staleness, wording
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.points import SEPARATOR, STATUSES
@@ -157,7 +157,7 @@ def stale(source: Source, formats: list[Record], last_runs: list[Record]) -> Ite
         if row["format"] not in _UNDATED_FORMATS
     }
     if old := {name: at for name, at in newest.items() if staleness.is_stale(at)}:
-        what = "Nothing new" if old == newest else f"No new {staleness.some_of(old)} data"
+        what = "Nothing new" if old == newest else f"No new {some_of(old)} data"
         yield Line("Stale", "warning", f"{what} {staleness.since(max(old.values()))}", page)
     stopped = [run for run in last_runs if staleness.is_stale(run["started_at"])]
     if stopped and len(stopped) < len(last_runs):

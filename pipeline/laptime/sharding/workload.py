@@ -6,8 +6,9 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 from laptime.core import progress
-from laptime.core.errors import LaptimeError, counted, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.labels import DEFAULT
+from laptime.core.text import counted, shown
 from laptime.sharding.costs import Costs, Report, learn
 from laptime.sharding.planner import Workload
 

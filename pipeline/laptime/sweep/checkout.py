@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from laptime.core import progress
 from laptime.core.clock import as_utc
-from laptime.core.errors import LaptimeError, valid_text
+from laptime.core.errors import LaptimeError
 from laptime.core.git import Git
 from laptime.core.labels import Labels
 from laptime.core.settings.projects import Project
+from laptime.core.text import valid_text
 from laptime.sweep import source_files
 
 # Results with no branch count as main's, so a commit that cannot be placed needs a name.

@@ -7,11 +7,12 @@ import yaml
 
 from laptime.archive.loads import Archive
 from laptime.core import clock
-from laptime.core.errors import BadInput, LaptimeError, shown
+from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.core.schemas import OPERATORS
 from laptime.core.settings.sweep import SweepSettings
+from laptime.core.text import shown
 from laptime.formats import reading
 from laptime.formats.parsing.document import Document
 from laptime.formats.sweeps import inventory

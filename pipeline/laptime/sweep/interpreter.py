@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from laptime.core import processes
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.text import shown
 
 WORKER = Path(__file__).parent / "worker"
 

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from laptime.archive.loads import short_hash
 from laptime.core import progress
 from laptime.core.errors import LaptimeError
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings.projects import Project
 from laptime.core.settings.sweep import SweepSettings

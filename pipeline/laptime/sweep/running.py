@@ -9,15 +9,16 @@ from pathlib import Path
 
 import yaml
 
-from laptime.archive.loads import short_hash
 from laptime.core import clock, progress
-from laptime.core.errors import LaptimeError, counted, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.files import write_atomically, write_json
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.core.lock import locked
 from laptime.core.settings import read_settings
 from laptime.core.settings.sweep import SweepSettings
+from laptime.core.text import counted, shown
 from laptime.intake.arrivals import Arrival
 from laptime.intake.door import Intake
 from laptime.sweep import checkout, launchers, results, source_files, stamp

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from laptime.archive.loads import short_hash
 from laptime.core.errors import LaptimeError
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings.projects import Project
 from laptime.sweep import checkout, interpreter, source_files

@@ -5,9 +5,10 @@ from pathlib import Path
 from laptime.archive.loads import Archive, Load
 from laptime.archive.refusals import Refusal, Refusals
 from laptime.core import clock, progress
-from laptime.core.errors import BadInput, valid_text
+from laptime.core.errors import BadInput
 from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.core.text import valid_text
 
 _ORIGIN = "archive"
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from laptime.core.errors import LaptimeError, shown
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.text import shown
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from laptime.core.errors import valid_text
 from laptime.core.schemas import PROVENANCE, TABLES, TEST_CASES, Table
 from laptime.core.schemas.bookkeeping import BOOKKEEPING
 from laptime.core.schemas.model import Field
+from laptime.core.text import valid_text
 from laptime.warehouse import lineage
 
 Row = Mapping[str, object]

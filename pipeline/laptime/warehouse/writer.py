@@ -11,12 +11,13 @@ import duckdb
 
 from laptime.archive.refusals import Refusal
 from laptime.core import progress
-from laptime.core.errors import LaptimeError, counted
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.core.schemas import SHARD_PLANS, TABLES, TEST_CASES, Table
 from laptime.core.schemas.bookkeeping import BOOKKEEPING, REFUSALS
 from laptime.core.settings import read_settings
+from laptime.core.text import counted
 from laptime.warehouse import (
     bookkeeping,
     changes,

@@ -3,11 +3,11 @@
 from datetime import date
 
 from laptime.archive.experiments import Experiments
-from laptime.archive.loads import short_hash
 from laptime.cli.made_up import junit, kernels, sweeps
 from laptime.cli.made_up.history import PROJECT, Night, nights_until
 from laptime.cli.samples import ORIGIN
 from laptime.core import progress
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.intake.arrivals import Arrival, Receipt

@@ -75,7 +75,7 @@ class Exports(Section):
 
 
 class Publish(Section):
-    """A [bucket](buckets.md) to which each run uploads `exports/` and the report."""
+    """A [bucket](buckets.md) to which each run uploads `exports/` and the explorer."""
 
     url: Annotated[str, AfterValidator(check_bucket_url)] | None = None
     """Such as `s3://ci/laptime`. The files go to `exports/` and `report/` below it."""

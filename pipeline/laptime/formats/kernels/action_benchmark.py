@@ -6,8 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
 from laptime.formats.kernels.results import Results, Row

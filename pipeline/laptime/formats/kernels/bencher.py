@@ -1,7 +1,7 @@
 """Bencher's metric format: benchmark, then measure, then its value and bounds."""
 
-from laptime.core.errors import shown
 from laptime.core.schemas import KERNEL_TIMINGS
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
 from laptime.formats.kernels.results import Results

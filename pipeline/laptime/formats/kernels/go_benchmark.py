@@ -2,8 +2,9 @@
 
 import re
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
 from laptime.formats.kernels.results import Results, Row

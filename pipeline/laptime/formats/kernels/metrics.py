@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from laptime.core.errors import shown
+from laptime.core.text import shown
 from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.numbers import MICROSECONDS
 from laptime.formats.parsing.units import time_unit_in, words_in

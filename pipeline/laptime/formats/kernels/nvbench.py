@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.devices import with_index
-from laptime.core.errors import shown
 from laptime.core.schemas import KERNEL_TIMINGS
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels.results import Results
 from laptime.formats.parsing.document import Document

@@ -8,8 +8,9 @@ import polars as pl
 from pydantic import BaseModel
 
 from laptime.core.clock import as_utc
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels.launches import summarise
 from laptime.formats.parsing.document import Document, Pairs, parse_json

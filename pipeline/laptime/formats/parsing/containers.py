@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from laptime.core.errors import BadInput, valid_text
+from laptime.core.errors import BadInput
 from laptime.core.files import GZIP_MAGIC
+from laptime.core.text import valid_text
 from laptime.formats.parsing import limits
 
 _DAMAGE = (

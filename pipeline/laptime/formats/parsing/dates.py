@@ -7,8 +7,9 @@ from datetime import UTC, date, datetime, timedelta
 from dateutil import parser
 
 from laptime.core.clock import as_utc, midnight
-from laptime.core.errors import Ambiguous, BadInput, shown
+from laptime.core.errors import Ambiguous, BadInput
 from laptime.core.labels import DateOrder
+from laptime.core.text import shown
 
 _YEARS = range(1970, 2200)
 _IN_NAME = re.compile(r"(?<![0-9a-fA-F])((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?![0-9a-f])")

@@ -12,9 +12,10 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.files import GZIP_MAGIC
 from laptime.core.labels import Labels
+from laptime.core.text import shown
 from laptime.formats.parsing import encodings, limits
 from laptime.formats.parsing.notes import Notes
 

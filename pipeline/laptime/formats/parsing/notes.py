@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from laptime.core.errors import BadInput, counted, shown, valid_text
+from laptime.core.errors import BadInput
+from laptime.core.text import counted, shown, valid_text
 
 _LISTED = 10
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
+from laptime.core.text import shown
 from laptime.formats.parsing import totals
 from laptime.formats.parsing.document import Document
 

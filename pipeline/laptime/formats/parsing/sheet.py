@@ -10,9 +10,10 @@ from typing import Any
 
 import polars as pl
 
-from laptime.core.errors import Ambiguous, BadInput, shown
+from laptime.core.errors import Ambiguous, BadInput
 from laptime.core.labels import DateOrder, DecimalMark
 from laptime.core.schemas import LINE
+from laptime.core.text import shown
 from laptime.formats.parsing import dates, numbers, totals
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import is_mapped, normalise, possible_headers

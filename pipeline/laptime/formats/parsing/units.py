@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from laptime.core.errors import Ambiguous, BadInput, shown
+from laptime.core.errors import Ambiguous, BadInput
 from laptime.core.labels import Labels
+from laptime.core.text import shown
 from laptime.formats.parsing.numbers import MICROSECONDS
 from laptime.formats.parsing.sheet import Sheet
 

@@ -6,7 +6,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
+from laptime.core.text import shown
 from laptime.formats.parsing.notes import Notes
 
 T = TypeVar("T")

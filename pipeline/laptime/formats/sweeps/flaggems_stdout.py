@@ -2,8 +2,9 @@
 
 import re
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.schemas import LINE, SWEEP_RESULTS
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document
 from laptime.formats.sweeps.flaggems import SUITE, passed_if_timed

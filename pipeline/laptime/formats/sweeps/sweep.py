@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.clock import as_utc
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.schemas import SWEEP_RESULTS
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import Count, each_as, parse_as

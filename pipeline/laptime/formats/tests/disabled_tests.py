@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.schemas import DISABLED_TESTS
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import expect

@@ -4,8 +4,9 @@ from typing import Any
 
 import polars as pl
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.schemas import LINE, TEST_CASES
+from laptime.core.text import shown
 from laptime.formats import stated_labels
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.parsing.document import Document

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
+from laptime.core.text import shown
 from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.values import expect, number
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.schemas import TEST_TIMES
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.notes import Notes

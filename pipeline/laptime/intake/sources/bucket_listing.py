@@ -8,10 +8,10 @@ from datetime import datetime
 
 from fsspec.utils import glob_translate
 
-from laptime.archive.loads import short_hash
 from laptime.core.bucket_urls import BucketUrl
 from laptime.core.buckets import Bucket, Entry
 from laptime.core.errors import LaptimeError
+from laptime.core.hashing import short_hash
 from laptime.formats.parsing.containers import is_hidden
 from laptime.formats.sweeps.flaggems_folders import RECORD, SUMMARY, sweep_folders
 from laptime.intake import label_files

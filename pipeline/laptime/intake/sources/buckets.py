@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from laptime.core import progress
 from laptime.core.bucket_urls import BucketUrl
 from laptime.core.buckets import REQUESTS_AT_ONCE, Bucket, Entry, in_parallel
-from laptime.core.errors import BadInput, LaptimeError, counted
+from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.home import Home
 from laptime.core.retries import Outage
 from laptime.core.settings import read_settings
 from laptime.core.settings.sources import Source
+from laptime.core.text import counted
 from laptime.formats.parsing import containers, limits
 from laptime.formats.tasks import Unreadable
 from laptime.intake.arrivals import Arrival, Bundle

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from laptime.core import progress
-from laptime.core.errors import counted
+from laptime.core.text import counted
 
 MIN_SETTLE_S = 2
 

@@ -15,11 +15,12 @@ from urllib.parse import unquote, urlsplit
 
 import httpx
 
-from laptime.core.errors import BadInput, LaptimeError, valid_text, without_secrets
+from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.core.retries import LONGEST_SILENCE_S, TryAgain, with_retries
 from laptime.core.settings.sources import Source
+from laptime.core.text import valid_text, without_secrets
 from laptime.formats.parsing import limits
 from laptime.intake.arrivals import Arrival
 from laptime.intake.door import Intake

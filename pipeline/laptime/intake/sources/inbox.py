@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from laptime.archive.loads import short_hash
 from laptime.core import clock, progress
-from laptime.core.errors import BadInput, LaptimeError, valid_text
+from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.files import write_atomically
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
+from laptime.core.text import valid_text
 from laptime.formats.parsing import limits
 from laptime.formats.tasks import Unreadable
 from laptime.intake import label_files

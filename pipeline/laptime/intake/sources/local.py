@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from laptime.core import progress
-from laptime.core.errors import BadInput, valid_text
+from laptime.core.errors import BadInput
+from laptime.core.text import valid_text
 from laptime.formats.parsing import containers, limits
 from laptime.formats.sweeps.flaggems_folders import RECORD, SUMMARY, sweep_folders
 from laptime.formats.tasks import Unreadable

@@ -4,9 +4,9 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from laptime.archive.loads import short_hash
 from laptime.core import clock, progress
 from laptime.core.errors import LaptimeError
+from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings.sources import Source
 from laptime.intake.arrivals import Receipt

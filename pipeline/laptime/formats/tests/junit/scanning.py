@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from laptime.core.errors import shown
 from laptime.core.schemas import LINE
+from laptime.core.text import shown
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import ROWS_IN_PART, Parts
 from laptime.formats.parsing.xml import OnText, scan_xml

@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from laptime.core import clock
-from laptime.core.errors import BadInput, shown
+from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
+from laptime.core.text import shown
 from laptime.formats import stated_labels
 from laptime.formats.parsing.dates import parse_moment
 from laptime.formats.parsing.notes import Notes

@@ -5,9 +5,10 @@ from typing import cast
 
 import polars as pl
 
-from laptime.core.errors import Ambiguous, shown
+from laptime.core.errors import Ambiguous
 from laptime.core.labels import DecimalMark
 from laptime.core.schemas import LINE
+from laptime.core.text import shown
 from laptime.formats.parsing import numbers
 from laptime.formats.parsing.document import Document
 from laptime.formats.tests.junit.scanning import Report
