@@ -6,7 +6,7 @@ PYTHON ?= $(shell /usr/bin/python3 -c \
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python .venv -c constraints.txt
 
-.PHONY: setup demo test lint docs bench pins
+.PHONY: setup demo test test-slow lint docs bench pins
 
 setup: .venv/.installed
 
@@ -36,10 +36,18 @@ demo: setup
 	micromamba create --quiet --yes --prefix $(CURDIR)/.venv-seaweedfs -c conda-forge seaweedfs=4.18
 	touch $@
 
+# These kill processes, start servers or follow the tutorials.
+SLOW_TESTS := tests/assets tests/buckets tests/faults tests/sweep/test_slurm.py tests/tutorials
+
 # A third worker fills the time in which a test waits for a server or a timeout.
 # Hundreds of processes import the same code, so they keep its bytecode.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
+
 test: setup .venv-worker/.installed
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS))
+
+test-slow: setup .venv-worker/.installed
+	$(PYTEST) $(SLOW_TESTS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -120,12 +120,12 @@ def test_a_first_run_lists_what_it_found_and_cuts_long_lists(mine, capsys):
     said = told(mine.home, capsys)
     assert "There is no earlier run" in said
     assert "Tests newly failing on main: 5" in said
-    assert said.count("tests/test_a.py::") == 3
+    assert said.count("laptime history tests/test_a.py::") == 3
     assert said.endswith("  and 2 more: laptime health\n")
 
     mine.run(file("a", *[1] * 5), OTHERS)
     _, path = shlex.split(told(mine.home, capsys).partition("and 2 more: ")[2])
-    assert (mine.home.root / path).read_text().count("tests/test_a.py::") == 5
+    assert (mine.home.root / path).read_text().count("laptime history tests/test_a.py::") == 5
 
     mine.run(file("a", *[1] * 5), OTHERS)
     assert told(mine.home, capsys).strip().startswith("No new finding, failing test,")

@@ -97,4 +97,4 @@ def test_the_last_arrival_wins_and_copies_are_marked(nights):
 def test_the_report_lists_each_days_sweep(nights):
     write_report(nights)
     page = explorer_text(nights)
-    assert all(f"nightly@{day(number)}" in page for number in range(6))
+    assert all(f"{day(number)}\\u001fnightly" in page for number in range(6))

@@ -54,6 +54,7 @@ def print_tour(home: Home, laptime: str) -> None:
         "regressions": "what got slower, and when",
         f"health --project {PROJECT}": "the breakage and the flaky test",
         **{f"regressions {id}": "the slower kernel and its culprit" for id in bisected},
+        "history attention_forward": "that kernel's history",
         "query": "list the marts",
         'query "from disabled_tests limit 5"': "ask in SQL",
         "plan --project pytorch --target-minutes 30 --output plan.json": "plan shards",

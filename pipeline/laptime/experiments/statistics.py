@@ -104,7 +104,10 @@ def difference(base: float, head: float) -> float:
     """Above zero if the value rose."""
     if base == head:
         return 0.0
-    size = abs(math.log(head / base)) if base * head > 0 else LARGEST_DIFFERENCE
+    size = LARGEST_DIFFERENCE
+    if min(base, head) > 0 or max(base, head) < 0:
+        # Their quotient could be too small for a float.
+        size = abs(math.log(abs(head)) - math.log(abs(base)))
     return math.copysign(min(size, LARGEST_DIFFERENCE), head - base)
 
 

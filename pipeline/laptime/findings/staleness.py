@@ -21,7 +21,6 @@ STALE_AFTER = timedelta(days=7)
 """Main may rest over a weekend, and some benchmarks run weekly."""
 
 
-
 def unpublished_warnings(
     database: "DuckDBPyConnection", home: Home, project: str | None, branch: str | None = None
 ) -> list[str]:

@@ -19,7 +19,7 @@ function fill(element, ...children) {
 const TONES = {
   bad: ["open", "confirmed", "failed", "timeout", "outage", "wrong", "slower", "failing"],
   warning: ["suspected", "partial", "flaky", "quarantined", "refused", "held"],
-  good: ["passed", "complete", "recovered", "improved", "faster"],
+  good: ["passed", "recovered", "improved", "faster"],
   fresh: ["new"],
 };
 

@@ -7,7 +7,7 @@ const MAY_DIFFER = [[], ["device"], ["device", "method"], ["suite"], ["suite", "
 async function comparePage(project, _, filters) {
   const sweeps = (await loadSweeps(project, true)).map((sweep) => [
     sweepName(sweep),
-    `sweep ${sweep.run_id}`,
+    `sweep ${sweep.run_id} of ${sweep.day}`,
   ]);
   const devices = (project.devices ?? []).map((device) => [`device:${device}`, `device ${device}`]);
   const sides =
@@ -33,7 +33,7 @@ async function comparePage(project, _, filters) {
 
 async function loadSide(project, name) {
   const [, day, id] = name.match(/^sweep:([^/]*)\/(.*)$/s) ?? [];
-  if (day) return { ...(await findSweep(project, day, id)), name: `sweep:${id}` };
+  if (day) return { ...(await findSweep(project, day, id)), name: `sweep:${id}@${day}` };
   const cases = await lookUp(project.tables.devices, name.replace(/^device:/, ""));
   if (!cases) throw new Trouble(`${project.name} has no ${name} here.`);
   return { name, cases };

@@ -48,7 +48,7 @@ async function timePage(project) {
     section(
       table("Biggest movers in the last week of data", movers, moverColumns, {
         portion: 10,
-        empty: "No file's time has moved by a second.",
+        empty: "This needs a file whose time differs between two days of that week.",
       }),
     ),
     plans.map((plan) => planSection(project, plan)),
@@ -93,8 +93,8 @@ function planTimeline(project, { name, items, lanes, shard_count }, seconds) {
     };
   });
   const shards = {
-    scale: { domain: [shard_count + 0.5, 0.5], nice: false },
-    axis: { tickMinStep: 1, tickCount: shard_count, format: "d", grid: false },
+    scale: { domain: [0.5, shard_count + 0.5], nice: false, reverse: true },
+    axis: { values: distinct(items.map((item) => item.shard_index)), format: "d", grid: false },
   };
   return chart(`The timeline of the plan ${name}`, Math.max(200, 14 * shard_count), {
     data: { values },
