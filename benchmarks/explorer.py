@@ -22,6 +22,7 @@ from laptime.report.links import address, link
 ADDED_DAYS = 8
 DAYS, TESTS, TEST_RUNS = 8, 10_000, 3
 REPEATS = 7
+NOTHING = ":not([aria-busy]) .note"
 # Playwright's own waiting looks ever more seldom, which would blur the times.
 UNTIL_SHOWN = """async selector => {
     const deadline = Date.now() + 60_000;
@@ -131,6 +132,8 @@ def ten_times(scratch: Path, browser: Browser) -> Iterator[Figure]:
         "Search for a common word": partial(search_s, browser, "conv", ":not([aria-busy]) a"),
         "Search for a file": partial(search_s, browser, "test_store", " [href$=test_store]"),
         "Search for a test": partial(search_s, browser, f"{file}::{test}", f" [href$={test}]"),
+        "Search for what is not there": partial(search_s, browser, "no such name", NOTHING),
+        "Search that has to read every name": partial(search_s, browser, "cuda_cuda", NOTHING),
         "A file's history": partial(history_s, browser, link("file", "pytorch", "test_ops")),
         "A test's history": partial(
             history_s, browser, link("test", "pytorch", file, test_class, test)
@@ -138,9 +141,6 @@ def ten_times(scratch: Path, browser: Browser) -> Iterator[Figure]:
     }.items():
         large_s, usual_s = in_turns(REPEATS, partial(measure, large), partial(measure, usual))
         yield ratio(f"{name}, at ten times the series", large_s, usual_s, 2)
-    scan = partial(search_s, browser, "no such name", ":not([aria-busy]) .note")
-    large_s, usual_s = in_turns(REPEATS, partial(scan, large), partial(scan, usual))
-    yield ratio("Reading every name, to say that none matches", large_s, usual_s, 2)
 
 
 def run(scratch: Path) -> Iterator[Figure]:

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from laptime.report import parts, segments
+from laptime.report import parts, search, segments
 from laptime.report.links import link
 from laptime.report.page import write_report
 from tests.explorer.visitor import expect
@@ -59,9 +59,10 @@ def awkward(new_home):
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    """A segment for every two days, and a part for every key."""
+    """A segment for every two days, and a part for every key and name."""
     monkeypatch.setattr(segments, "_RUNS", 2)
     monkeypatch.setattr(segments, "_LEAST_POINTS", 1)
+    monkeypatch.setattr(search, "_NAMES_IN_A_PART", 1)
     monkeypatch.setattr(parts, "_TABLE_PART_BYTES", 1)
 
 
@@ -84,6 +85,7 @@ def test_any_name_is_found_and_has_a_link(awkward, visit, small_parts, over):
     for number, name in enumerate(NAMES[1:], 2):
         assert visitor.search(name).title == name
         assert f"at {number} µs" in visitor.go("").go(link("kernel", "default", name)).text
+    assert visitor.search("TUM['X").title == "datum['x'].y"
     assert visitor.search("test_c.py::test_weighed").title == "tests/test_c.py"
 
 

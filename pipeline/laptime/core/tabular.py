@@ -20,11 +20,8 @@ _GAP = 2
 
 def write_table(names: Row, rows: Iterable[Row], out: TextIO, width: int | None = None) -> None:
     """With `width`, the widest text columns lose their middles until the table fits."""
-    # Most commands print no table, and need not wait for these.
+    # Most commands print no table, and need not wait for this.
     from rich.cells import cell_len
-    from rich.console import Console
-    from rich.segment import Segment, Segments
-    from rich.table import Table
 
     def fitted(text: str, size: int) -> str:
         """A wide character takes two cells, so fewer of those fit."""
@@ -37,20 +34,18 @@ def write_table(names: Row, rows: Iterable[Row], out: TextIO, width: int | None 
     while width and sum(widths) + _GAP * len(widths) > width and max(widths) > _NARROWEST_COLUMN:
         widths[widths.index(max(widths))] -= 1
 
-    table = Table.grid(padding=(0, _GAP, 0, 0))
+    def padded(text: str, size: int, is_numeric: bool) -> str:
+        text = fitted(text, size)
+        spaces = " " * (size - cell_len(text))
+        return spaces + text if is_numeric else text + spaces
+
+    # Rich's own `Table` would take longer over a long list than all the rest of a command.
     cells = []
     for column, (name, *values), size in zip(columns, texts, widths, strict=True):
-        lines = [fitted(text, size) for text in (name, "-" * size, *values)]
-        if any(map(_is_number, column)):
-            lines = [" " * (size - cell_len(line)) + line for line in lines]
-        table.add_column(width=size)
-        cells.append(Segments(map(Segment, lines), new_lines=True))
-    # Rich is slow over each cell and each `Text`, so a column is one cell of raw lines.
-    table.add_row(*cells)
-    # On what it takes for a dumb terminal, Rich would cut the lines at 80 columns.
-    console = Console(width=sum(widths) + _GAP * len(widths), force_terminal=False)
-    for line in console.render_lines(table, pad=False):
-        out.write("".join(segment.text for segment in line).rstrip() + "\n")
+        is_numeric = any(map(_is_number, column))
+        cells.append([padded(text, size, is_numeric) for text in (name, "-" * size, *values)])
+    for line in zip(*cells, strict=True):
+        out.write((" " * _GAP).join(line).rstrip() + "\n")
 
 
 def write_markdown(names: Row, rows: Iterable[Row], out: TextIO) -> None:

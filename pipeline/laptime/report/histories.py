@@ -38,15 +38,17 @@ def _series(all_points: str) -> str:
     """
 
 
+# This reads all of history, and grouping by a hash is much faster than by text.
 _SNAPSHOT_RUNS = f"""
     select
-        snapshot_name as run_key, snapshot_name as run_id, snapshot_name as run_name,
-        snapshot_date as day, snapshot_date::timestamp as run_at, commit, true as is_main,
+        any_value(snapshot_name) as run_key, run_key as run_id, run_key as run_name,
+        snapshot_date as day, snapshot_date::timestamp as run_at,
+        any_value(commit) as commit, true as is_main,
         count(*) as point_count,
         sum(hash(job, config, test_file, duration_s, is_carried_over)) as checksum
     from test_file_timings
     where project = $project and {points.OF_A_SNAPSHOT}
-    group by snapshot_date, snapshot_name, commit
+    group by snapshot_date, hash(snapshot_name, test_file_timings.commit)
 """
 
 _REPORT_RUNS = """

@@ -1,11 +1,13 @@
 """The names that the search box finds in a project. Findings are in the page itself."""
 
+import re
 from collections import defaultdict
 
 from laptime.findings.points import SEPARATOR
-from laptime.report.parts import Parts, Table
+from laptime.report.parts import Parts
 from laptime.report.segments import Segment
 from laptime.report.source import Source
+from laptime.warehouse.published import Record
 
 _NAMES_IN_A_PART = 2000
 
@@ -30,7 +32,7 @@ _WITHOUT_HISTORY = {
 
 def write_index(
     source: Source, parts: Parts, segments: dict[str, list[Segment]]
-) -> dict[str, Table]:
+) -> dict[str, Record]:
     """For each kind of name, the parts that list them in the order of their last pieces."""
     in_parts: dict[str, set[str]] = defaultdict(set)
     others = {
@@ -48,18 +50,27 @@ def write_index(
     return {
         kind: _write_names(parts, sorted(in_parts[kind]), others.get(kind, set()))
         for kind in sorted({*in_parts, *others})
+        if in_parts[kind] or others.get(kind)
     }
 
 
-def _write_names(parts: Parts, name_parts: list[str], more: set[str]) -> Table:
-    def write() -> Table:
+def _write_names(parts: Parts, name_parts: list[str], more: set[str]) -> Record:
+    def write() -> Record:
         names = sorted(sorted(more.union(*map(parts.read, name_parts))), key=_last_piece)
-        return [
-            (_last_piece(names[start]), parts.add(names[start : start + _NAMES_IN_A_PART]))
-            for start in range(0, len(names), _NAMES_IN_A_PART)
+        blocks = [
+            names[at : at + _NAMES_IN_A_PART] for at in range(0, len(names), _NAMES_IN_A_PART)
         ]
+        return {
+            "table": [(_last_piece(block[0]), parts.add(block)) for block in blocks],
+            "vocabularies": parts.add(list(map(_vocabulary, blocks))),
+        }
 
-    return list(parts.remembered([name_parts, sorted(more)], write))
+    return dict(parts.remembered([name_parts, sorted(more)], write))
+
+
+def _vocabulary(names: list[str]) -> str:
+    """Their runs of letters. A search need not load names that lack one of its own."""
+    return " ".join(sorted(set(re.findall("[a-z]+", " ".join(names).lower()))))
 
 
 def _last_piece(name: str) -> str:

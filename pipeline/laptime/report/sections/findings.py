@@ -22,8 +22,15 @@ _MEMBERS = f"""
 """
 _EARLIER_MEMBERS = "from finding_members where project = $project"
 _HISTORIES = """
+    select
+        finding_id, any_value(name) as name, any_value(series_id) as series_id,
+        to_json(list({
+            runs_from_start: runs_from_start, run_id: run_id, commit: commit, is_shift: is_shift,
+            value: if(isfinite(value), value, null), level: if(isfinite(level), level, null),
+            noise: if(isfinite(noise), noise, null)
+        } order by runs_from_start)) as runs
     from (from kernel_finding_histories union all from test_finding_histories)
-    where project = $project order by finding_id, runs_from_start
+    where project = $project group by finding_id
 """
 
 
@@ -44,14 +51,15 @@ def listed(finding: Record, is_new: bool) -> Record:
 
 
 def evidence(source: Source, findings: list[Record]) -> Iterator[tuple[str, str]]:
-    """Rows for a table, by the findings' ids."""
-    members, runs = defaultdict(list), defaultdict(list)
+    """Rows for a table, by the findings' ids: the details, and the runs around the change."""
+    members = defaultdict(list)
     for member in in_order(source.rows(_MEMBERS if source.is_current else _EARLIER_MEMBERS)):
         members[member["finding_id"]].append(member)
-    for run in source.rows(_HISTORIES) if source.is_current else ():
-        runs[run["finding_id"]].append(run)
+    rows = source.rows(_HISTORIES) if source.is_current else ()
+    histories = {history["finding_id"]: history for history in rows}
     for finding in sorted(findings, key=lambda finding: finding["finding_id"]):
         id = finding["finding_id"]
+        history = histories.get(id)
         details = {
             **finding,
             "span": wording.span(finding),
@@ -60,18 +68,16 @@ def evidence(source: Source, findings: list[Record]) -> Iterator[tuple[str, str]
                 {name: member.get(name) for name in _OF_A_MEMBER} | {"size": wording.size(member)}
                 for member in members[id]
             ],
-            "history": _history(finding, runs[id], members[id]) if runs[id] else None,
+            "series": history and _series(finding, history, members[id]),
         }
-        yield id, as_json(details).decode()
+        yield id, f"[{as_json(details).decode()},{history['runs'] if history else 'null'}]"
 
 
-def _history(finding: Record, runs: list[Record], members: list[Record]) -> Record:
+def _series(finding: Record, history: Record, members: list[Record]) -> Record:
     """A shift has no members, and so only a name for the series that stands for it."""
-    member = next((m for m in members if m["series_id"] == runs[0]["series_id"]), {})
-    columns = ("runs_from_start", "run_id", "commit", "value", "level", "noise", "is_shift")
+    member = next((m for m in members if m["series_id"] == history["series_id"]), {})
     return {
-        "name": runs[0]["name"],
+        "name": history["name"],
         **{name: member.get(name) for name in ("place", "metric")},
         "unit": member.get("unit", "s" if subject(finding) == "test" else "us"),
-        "runs": [{name: run[name] for name in columns} for run in runs],
     }

@@ -86,15 +86,25 @@ async function matchingNames(project, kind, words, limit, isQuick) {
     });
     return { own: fields.at(-1), describe };
   };
-  const table = project.names?.[kind] ?? [];
-  const likely = partsFor(table, words.at(-1).split("/").at(-1));
-  const parts = isQuick ? likely : distinct([...likely, ...table.map(([, part]) => part)]);
+  const index = project.names?.[kind];
+  if (!index) return [];
+  const likely = partsFor(index.table, words.at(-1).split("/").at(-1));
+  const parts = isQuick ? likely : distinct([...likely, ...(await partsWith(index, kind, words))]);
   const found = [];
   for (let i = 0; i < parts.length && found.length <= limit; i++) {
     const [names] = await Promise.all(parts.slice(i, i + (i ? PARTS_AHEAD : 1)).map(loadPart));
     found.push(...names.filter(isMatch).map(result));
   }
   return found;
+}
+
+/** Those whose names have all the words' runs of letters. A commit may be stored shortened. */
+async function partsWith({ table, vocabularies }, kind, words) {
+  const letters = (kind !== "commit" && words.join(" ").match(/[a-z]+/g)) || [];
+  const known = await loadPart(vocabularies);
+  return table
+    .filter((_, i) => letters.every((run) => known[i].includes(run)))
+    .map(([, part]) => part);
 }
 
 /** Those with the names whose last piece begins with `start`. */

@@ -110,7 +110,7 @@ async function findingPage([id]) {
     findings.find((finding) => finding.other_ids?.includes(id));
   if (!listed) throw new Trouble(`There is no finding with the id ${id} here.`);
   const { project } = listed;
-  const finding = await lookUp(project.tables.evidence, listed.finding_id);
+  const [finding, runs] = await lookUp(project.tables.evidence, listed.finding_id);
   const bisection = finding.bisection_text;
   const summary = facts({
     State: [pill(finding.state), pill(finding.confidence), pill(listed.is_new && "new")],
@@ -135,7 +135,7 @@ async function findingPage([id]) {
   };
   const content = [
     section(summary, facts(details, "rows")),
-    await evidenceSection(project, finding),
+    await evidenceSection(project, finding, runs),
     finding.members.length > 0 && section(membersTable(project, finding.members)),
   ];
   return { project, what: `Finding ${finding.finding_id}`, title: listed.title, content };
@@ -147,16 +147,16 @@ function shiftInWords({ member_count, places }) {
 }
 
 /** Only open findings keep their evidence. For the others, the series' history stands in. */
-async function evidenceSection(project, { finding_id, history, members }) {
-  if (!history) {
+async function evidenceSection(project, { finding_id, series: about, members }, runs) {
+  if (!runs) {
     if (!members.length || !project.tables.changes) return null;
     const [kind, key] = subjectOf(members[0]);
     const own = ({ changes }) => changes.some((change) => change.finding_id === finding_id);
     const series = (await loadSeries(project, kind, key, true)).find(own);
     return series && section(heading("History"), seriesFigure(project, series, false));
   }
-  const unit = history.unit;
-  const points = history.runs.map((run) => ({
+  const unit = about.unit;
+  const points = runs.map((run) => ({
     value: run.value,
     label: run.run_id,
     Run: run.run_id,
@@ -169,16 +169,16 @@ async function evidenceSection(project, { finding_id, history, members }) {
     ),
   }));
   const meanings = [
-    history.runs.some((run) => run.level) &&
+    runs.some((run) => run.level) &&
       "The band is the level, with twice the noise on each side.",
     points.some(({ edge }) => edge === "worse") && "The red line is the change.",
     points.some(({ edge }) => edge === "shift") && "At a dashed line the whole run moved.",
   ];
   return section(
     heading(members.length ? "Evidence" : "A typical series"),
-    nameOf(history.name),
-    small(joined([history.place, history.metric])),
-    historyChart(`The runs of ${history.name} around the change`, points, unit, 200),
+    nameOf(about.name),
+    small(joined([about.place, about.metric])),
+    historyChart(`The runs of ${about.name} around the change`, points, unit, 200),
     note(joined(meanings, " ")),
   );
 }
