@@ -17,7 +17,7 @@ from laptime.core.text import counted
 from laptime.findings import health as words
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner
-from laptime.warehouse.published import Record, check_project, connect, has_mart
+from laptime.warehouse.published import Record, check_project, connect, require_mart
 
 _MESSAGE_WIDTH = 200
 _NO_REPORTS = "There is no JUnit report of the main line, so no test is known to pass or fail."
@@ -31,8 +31,7 @@ def health(
 ) -> None:
     """List failing, flaky, quarantined and returnable tests."""
     with connect(home) as database:
-        if not has_mart(database, "failing_tests"):
-            raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
+        require_mart(database, "failing_tests")
         check_project(database, project)
         check_owner(database, project, owner)
         found = words.read_health(database, project, owner)

@@ -9,12 +9,11 @@ from typer import Argument, Option
 from laptime.cli.options import HomeOption
 from laptime.cli.output import print_list, print_section
 from laptime.cli.terminal import printable, say
-from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.text import counted
 from laptime.findings import points, wording
 from laptime.findings.staleness import unpublished_warnings
-from laptime.warehouse.published import Record, check_project, connect, has_mart
+from laptime.warehouse.published import Record, check_project, connect, require_mart
 
 if TYPE_CHECKING:
     from laptime.findings.history import Series
@@ -50,8 +49,7 @@ def history(
     labels = {"branch": branch, "job": job, "config": config, "suite": suite, "device": device}
     wanted = {label: value for label, value in {**labels, "metric": metric}.items() if value}
     with connect(home) as database:
-        if not has_mart(database, "run_file_timings"):
-            raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
+        require_mart(database, "run_file_timings")
         check_project(database, project)
         for warning in unpublished_warnings(database, Home.find(home), project, branch):
             say(warning)

@@ -65,4 +65,4 @@ def print_tour(home: Home, laptime: str) -> None:
     width = max(map(len, commands))
     for command, purpose in commands.items():
         print(f"  {laptime} {command:{width}}  # {purpose}")
-    print(f"\nThe report: {home.report / 'index.html'}")
+    print(f"\nThe report: {home.report_page}")

@@ -109,6 +109,10 @@ class Home:
         return self.root / "report"
 
     @property
+    def report_page(self) -> Path:
+        return self.report / "index.html"
+
+    @property
     def report_data(self) -> Path:
         """What the explorer's page loads as it is needed."""
         return self.report / "data"

@@ -9,8 +9,6 @@ from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.exports.folder import written_names
 
-_REPORT = "index.html"
-
 
 def is_due(home: Home, settings: Settings) -> bool:
     """Whether the files have changed since they were last uploaded. It asks no server."""
@@ -53,7 +51,7 @@ def _folders(home: Home) -> list[dict[str, Path]]:
     """The exports' files and the report's, by name. Users' own files there are left out."""
     exports = {name: home.exports / name for name in written_names(home.exports)}
     parts = {f"data/{path.name}": path for path in sorted(home.report_data.glob("*.js"))}
-    return [exports, {**parts, _REPORT: home.report / _REPORT}]
+    return [exports, {**parts, home.report_page.name: home.report_page}]
 
 
 def _stamp(settings: Settings, folders: list[dict[str, Path]]) -> str:

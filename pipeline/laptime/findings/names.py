@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from laptime.core.errors import LaptimeError
 from laptime.core.text import shown
-from laptime.findings.points import OF_A_SNAPSHOT, SEPARATOR
+from laptime.findings.points import OF_A_SNAPSHOT, SEPARATOR, TEST_KEY
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -24,7 +24,7 @@ _FILES_AND_KERNELS = f"""
     where {_OF_PROJECT}
 """
 _TESTS = f"""
-    select project, 'test', concat_ws(chr(31), test_file, test_class, test_name) from (
+    select project, 'test', {TEST_KEY} from (
         select distinct project, test_file, test_class, test_name
         from test_case_results where {_OF_PROJECT} and {{}}
     )

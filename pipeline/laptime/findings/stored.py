@@ -22,7 +22,7 @@ from laptime.formats.kernels import kernel_table
 from laptime.formats.parsing.document import Document
 from laptime.formats.reading import read
 from laptime.formats.registry import FORMATS
-from laptime.warehouse.published import Record, has_mart, records
+from laptime.warehouse.published import Record, has_mart, records, require_mart
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -188,8 +188,7 @@ class Stored:
 
 
 def check_has_runs(database: "DuckDBPyConnection") -> None:
-    if not has_mart(database, "branch_file_timings"):
-        raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
+    require_mart(database, "branch_file_timings")
 
 
 def from_branch(database: "DuckDBPyConnection", home: Home, labels: Labels) -> Results:

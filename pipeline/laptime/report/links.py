@@ -13,4 +13,4 @@ def link(page: str, *names: str, **filters: str) -> str:
 
 def address(home: Home, link: str = "") -> str:
     """A link as a URL that a terminal can open."""
-    return (home.report / "index.html").as_uri() + link
+    return home.report_page.as_uri() + link

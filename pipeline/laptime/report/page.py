@@ -57,10 +57,10 @@ def write_report(home: Home, project: str | None = None, path: Path | None = Non
         wanted.sort(key=parts.sizes.__getitem__)
         totals = accumulate(map(parts.sizes.__getitem__, wanted))
         embedded = [p for p, total in zip(wanted, totals, strict=True) if total < _EMBEDDED_BYTES]
-        write_atomically(stamp.index_path(home), _render(home, gathered, parts, embedded))
+        write_atomically(home.report_page, _render(home, gathered, parts, embedded))
         parts.finish()
         stamp.record(home, made_from)
-    return stamp.index_path(home)
+    return home.report_page
 
 
 def _gather(home: Home, parts: Parts, project: str | None, only_recent: bool) -> list[Project]:

@@ -1,17 +1,11 @@
 """Whether `report/index.html` still says what a new one would."""
 
-from pathlib import Path
-
 from laptime.core import clock
 from laptime.core.files import write_atomically
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.intake.sources.state import all_states
 from laptime.warehouse import generations
-
-
-def index_path(home: Home) -> Path:
-    return home.report / "index.html"
 
 
 def made_from(home: Home) -> str:
@@ -29,4 +23,4 @@ def is_current(home: Home) -> bool:
         is_same = (home.report / ".made-from").read_text() == made_from(home)
     except (OSError, ValueError):
         return False
-    return is_same and index_path(home).exists() and home.report_data.exists()
+    return is_same and home.report_page.exists() and home.report_data.exists()

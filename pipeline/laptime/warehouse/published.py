@@ -58,6 +58,11 @@ def has_mart(database: "DuckDBPyConnection", name: str) -> bool:
     return (name,) in database.execute(tables).fetchall()
 
 
+def require_mart(database: "DuckDBPyConnection", name: str) -> None:
+    if not has_mart(database, name):
+        raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
+
+
 def projects(database: "DuckDBPyConnection") -> list[str]:
     rows = database.execute("select distinct project from marts.loads order by all").fetchall()
     return [project for (project,) in rows]

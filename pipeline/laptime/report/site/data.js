@@ -78,19 +78,25 @@ function hasOlderSegments(project, history) {
   return (project.segments[history] ?? []).length > site.recent_segments;
 }
 
+/** The runs of these segments, each with its history and its segment's tables. */
+function runsIn(segments, history) {
+  return segments.flatMap(({ runs, tables }) => runs.map((run) => ({ ...run, history, tables })));
+}
+
 async function loadRuns(project, history, all) {
-  return (await loadSegments(project, history, all)).flatMap(({ runs, tables }) =>
-    runs.map((run) => ({ ...run, history, tables })),
-  );
+  return runsIn(await loadSegments(project, history, all), history);
+}
+
+/** Those of the last `count` segments that began by this day. */
+async function runsUpTo(project, history, day, count) {
+  const begun = (project.segments[history] ?? []).filter(([firstDay]) => firstDay <= day);
+  return runsIn(await Promise.all(begun.slice(-count).map(([, part]) => loadPart(part))), history);
 }
 
 /** The runs with this id on this day. Each job has one of its own. */
 async function findRuns(project, history, day, id) {
-  const segment = project.segments[history]?.findLast(([firstDay]) => firstDay <= day);
-  const { runs, tables } = segment ? await loadPart(segment[1]) : { runs: [] };
-  return runs
-    .filter((run) => run.day === day && run.run_id === id)
-    .map((run) => ({ ...run, history, tables }));
+  const runs = await runsUpTo(project, history, day, 1);
+  return runs.filter((run) => run.day === day && run.run_id === id);
 }
 
 const byNumber = (a, b) => (a.run_number ?? 0) - (b.run_number ?? 0);

@@ -130,7 +130,10 @@ async function addPredictions(project, run, shards) {
     other.job === run.job &&
     other.config === run.config &&
     other.run_at < run.run_at;
-  const earlier = (await runsUpTo(project, run.day)).filter(isEarlier).sort(byTime).at(-1);
+  const earlier = (await runsUpTo(project, "reports", run.day, 2))
+    .filter(isEarlier)
+    .sort(byTime)
+    .at(-1);
   if (!earlier)
     return "The bars are sums of test times. No plan was recorded, and there is no earlier run to predict from.";
   const before = (await lookUp(earlier.tables.shards, earlier.run_key)).filter(
@@ -153,13 +156,6 @@ async function addPredictions(project, run, shards) {
     anchor(runLink(project, earlier), earlier.run_id),
     ".",
   ];
-}
-
-/** Those of the day's segment, and of the one before it. */
-async function runsUpTo(project, day) {
-  const parts = project.segments.reports.filter(([firstDay]) => firstDay <= day).slice(-2);
-  const segments = await Promise.all(parts.map(([, part]) => loadPart(part)));
-  return segments.flatMap(({ runs, tables }) => runs.map((run) => ({ ...run, tables })));
 }
 
 function shardTimeline(shards) {
