@@ -55,6 +55,7 @@ def test_a_command_sees_only_its_own_gpu(monkeypatch):
     monkeypatch.setenv("HIP_VISIBLE_DEVICES", "6,7")
     assert visibility.only("cuda:1")["HIP_VISIBLE_DEVICES"] == "7"
     assert visibility.only("cpu") == {}
+    assert [visibility.name_when_alone(name) for name in ("cuda:1", "cpu")] == ["cuda:0", "cpu"]
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,21 @@ OPERATORS = {
     "mine_crash": {"run": lambda x: ctypes.string_at(0), "like": "abs"},
 }
 """
+PARTLY_WORKING = """
+import torch
+
+def small(x):
+    if len(x) > 4:
+        raise ValueError("too long")
+    return x.abs()
+
+def single(x):
+    if x.dtype != torch.float32:
+        raise TypeError("unsupported dtype")
+    return x.abs()
+
+OPERATORS = {f.__name__: {"run": f, "like": "abs", "shapes": [[4], [8]]} for f in (small, single)}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +141,24 @@ def test_peak_memory_is_a_metric_and_rates_are_not(swept):
 
 def test_progress_reaches_dagster(swept):
     assert any("Checking the interpreter" in message for message in swept[2])
+
+
+def test_a_users_operator_that_raises_on_one_shape_has_failed(home, torch_python):
+    (home.root / "ops.csv").write_text("op,op_file\nsmall,small\nsingle,single\n")
+    (home.root / "mine.py").write_text(PARTLY_WORKING)
+    home.settings_file.write_text(
+        f'[sweep]\npython = "{torch_python}"\ndevices = ["cpu"]\nmax_seconds = 0.05\n'
+        'inventory = "ops.csv"\ncallables = ["mine.py"]\ndtypes = ["float16", "float32"]'
+    )
+    laptime(home, "sweep")
+
+    assert {
+        op: (entry["status"], entry["reason"], len(entry["measurements"]))
+        for op, entry in results(home).items()
+    } == {
+        "small": ("failed", "no result for float16 8: ValueError: too long", 2),
+        "single": ("passed", "no result for float16 4: TypeError: unsupported dtype", 2),
+    }
 
 
 def test_no_torch_and_no_gpu_are_explained(home, torch_python):

@@ -52,7 +52,7 @@ def run(
     environment.pop("REPLAY_FROM", None)
     values = {
         **vars(operator),
-        "device": assignment.device,
+        "device": visibility.name_when_alone(assignment.device),
         "output": str(output),
         "folder": str(here),
     }

@@ -8,7 +8,7 @@ import torch
 
 from . import aten, callables, cuda, measuring
 from .case import USER, Case
-from .errors import Unsupported, describe
+from .errors import Unsupported, describe, refuses_dtype
 from .gpu_timing import CaptureGuard
 from .protocol import Assignment, Method, Operator, Outcome, SweepFolder
 from .recipes.inputs import Inputs
@@ -32,9 +32,10 @@ def run(
     if attempt == 1:
         guard.clear()
     rows: list[dict[str, Any]] = []
-    failures: list[str] = []
+    failures: list[tuple[str, str]] = []
     try:
-        make_case, shapes, family = _find(operator, method)
+        user = callables.load(method.callables).get(operator.op)
+        make_case, shapes, family = _find(operator, method, user)
         own_dtypes = _OWN_DTYPES_BY_FAMILY.get(family, _OWN_DTYPES)
         for shape in shapes[:1] if method.quick else shapes:
             # Each requested dtype is measured. Of the operator's own, the first that works is.
@@ -52,15 +53,16 @@ def run(
                         errors.append(describe(error))
                         print(shape, dtype, errors[-1])
                 else:
-                    failures.append(errors[0])
+                    failures.append((f"{choices[0]} {'x'.join(map(str, shape))}", errors[0]))
     except Unsupported as error:
         return Outcome("unsupported", str(error))
-    return _outcome(rows, failures, device)
+    return _outcome(rows, failures, device, is_users=bool(user))
 
 
-def _find(operator: Operator, method: Method) -> tuple[Callable[[Inputs], Case], Shapes, str]:
+def _find(
+    operator: Operator, method: Method, user: callables.UserOperator | None
+) -> tuple[Callable[[Inputs], Case], Shapes, str]:
     """How to make its cases, their shapes, and the family of its inputs."""
-    user = callables.load(method.callables).get(operator.op)
     if user and (make_inputs := user.inputs):
 
         def own_case(inputs: Inputs) -> Case:
@@ -104,11 +106,22 @@ def _users_case(
     )
 
 
-def _outcome(rows: list[dict[str, Any]], failures: list[str], device: torch.device) -> Outcome:
-    reason = failures[0] if failures else None
+def _outcome(
+    rows: list[dict[str, Any]],
+    failures: list[tuple[str, str]],
+    device: torch.device,
+    is_users: bool,
+) -> Outcome:
+    """`failures` holds each case that raised, with its error."""
+    reason = failures[0][1] if failures else None
     if not rows and reason and "with arguments from the" in reason:
         return Outcome("unsupported", f"torch has no {device.type} kernel for it")
     if wrong := next((row for row in rows if row["is_accurate"] is False), None):
         reason = f"wrong answer for {wrong['dtype']} {wrong['shape']}: {wrong['accuracy_reason']}"
         return Outcome("failed", reason, rows)
-    return Outcome("passed" if rows else "failed", reason, rows)
+    if not rows or not failures:
+        return Outcome("passed" if rows else "failed", reason, rows)
+    # One of torch's operators may not take a recipe's inputs. The user's own must take theirs.
+    faults = [failure for failure in failures if is_users and not refuses_dtype(failure[1])]
+    case, error = (faults or failures)[0]
+    return Outcome("failed" if faults else "passed", f"no result for {case}: {error}", rows)

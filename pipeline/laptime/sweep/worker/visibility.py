@@ -24,3 +24,8 @@ def only(device: str) -> dict[str, str]:
     gpu = physical_id(device)
     names = [name for name in _VARIABLES if name in os.environ or name.startswith("CUDA")]
     return dict.fromkeys(names, gpu) if gpu else {}
+
+
+def name_when_alone(device: str) -> str:
+    """What a command that sees `only` this device must call it."""
+    return "cuda:0" if physical_id(device) else device
