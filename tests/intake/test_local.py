@@ -36,6 +36,21 @@ def test_a_glob_takes_each_file_once_with_its_labels(home):
     assert pull().handled == 0
 
 
+def test_a_glob_refuses_a_file_with_faulty_labels_once_and_reads_it_when_they_are_mended(home):
+    def pull(labels):
+        settled(home.root / "ci/pr/laptime.json", labels)
+        intake = Intake(home)
+        pull_source(home, Source(name="ci", glob="ci/**/*.xml", project="p"), intake)
+        return intake.receipt
+
+    settled(home.root / "ci/pr/a.xml", REPORT)
+    assert len(pull('{"branch": ').refused) == 1
+    assert pull('{"branch": ').handled == 0
+    assert [load.labels.branch for load in pull('{"branch": "pr"}').accepted] == ["pr"]
+    # The labels of the folder's next run do not reach back to this one.
+    assert pull('{"branch": "next"}').handled == 0
+
+
 def test_the_inbox_leaves_half_written_files_alone(home):
     settled(home.inbox / "p/.test_durations", '{"a.py::t": 1}')
     settled(home.inbox / "p/download.xml.part", REPORT[:9])

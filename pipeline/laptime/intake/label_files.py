@@ -34,6 +34,14 @@ def labelled(labels: Labels, file: LabelFile | None) -> Labels:
     return labels.filled_from(file.labels) if file else labels
 
 
+def is_sound(file: LabelFile | None) -> bool:
+    try:
+        labelled(Labels(), file)
+    except BadInput:
+        return False
+    return True
+
+
 def is_label_file(name: str | Path) -> bool:
     return PurePosixPath(name).name == NAME
 

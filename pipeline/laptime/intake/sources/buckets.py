@@ -16,7 +16,7 @@ from laptime.formats.parsing import containers, limits
 from laptime.formats.tasks import Unreadable
 from laptime.intake.arrivals import Arrival, Bundle
 from laptime.intake.door import Intake
-from laptime.intake.label_files import LabelFile, labelled
+from laptime.intake.label_files import LabelFile, is_sound
 from laptime.intake.sources.bucket_listing import Listed, list_files
 from laptime.intake.sources.state import SourceState
 
@@ -111,8 +111,8 @@ class _Download:
                 elif isinstance(got, LaptimeError):
                     self.faults.append(got)
                 else:
-                    is_sound = _has_sound_labels(got)
-                    self.taken[file.key] = file.stamp if is_sound else _stamp_with_labels(file)
+                    is_labelled = is_sound(got.label_file)
+                    self.taken[file.key] = file.stamp if is_labelled else _stamp_with_labels(file)
                     yield got
 
     def _labels(self, entry: Entry) -> LabelFile | LaptimeError:
@@ -142,14 +142,6 @@ class _Download:
             label_file=label_file,
             bundle=None if file.is_named else self.template.bundle,
         )
-
-
-def _has_sound_labels(arrival: Arrival) -> bool:
-    try:
-        labelled(arrival.labels, arrival.label_file)
-    except BadInput:
-        return False
-    return True
 
 
 def _batches(files: Sequence[Listed]) -> Iterator[list[Listed]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.settings.sources import Source
+from laptime.intake import label_files
 from laptime.intake.arrivals import Arrival, Bundle
 from laptime.intake.door import Intake
 from laptime.intake.sources.finished import finished, stamp_of, wait_to_settle, warn_of_unfinished
@@ -29,7 +30,9 @@ def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None
     for path in paths:
         with suppress(FileNotFoundError):
             stamps[path] = stamp_of(path)
-    unseen = sorted(path for path, stamp in stamps.items() if state.seen.get(str(path)) != stamp)
+    unseen = [path for path, stamp in stamps.items() if state.seen.get(str(path)) != stamp]
+    marks = {path: _mark_of_faulty_labels(path, base) for path in unseen}
+    unseen = sorted(p for p in unseen if state.seen.get(str(p)) != stamps[p] + marks[p])
     wait_to_settle(unseen)
     ready = finished(unseen)
     warn_of_unfinished(set(unseen) - ready.keys())
@@ -42,4 +45,10 @@ def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None
     intake.take_all(found_files(intake, changed, base, template))
     if faults := intake.receipt.unreachable[earlier_faults:]:
         raise LaptimeError(faults[0])
-    state.seen = {str(path): stamp for path, stamp in stamps.items()}
+    state.seen = {str(path): stamp + marks.get(path, "") for path, stamp in stamps.items()}
+
+
+def _mark_of_faulty_labels(path: Path, base: Path) -> str:
+    """So that a file which is refused for its labels is read again once they are mended."""
+    file = label_files.nearest_on_disk(path, [base])
+    return "" if label_files.is_sound(file) else " with faulty labels"
