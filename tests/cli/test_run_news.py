@@ -83,6 +83,17 @@ def test_a_run_says_what_changed_and_each_command_shows_it(mine):
     ]
 
 
+def test_a_job_that_stopped_while_failing_is_still_counted(mine):
+    mine.run(file("a", (1, FAILED)), OTHERS, job="stopped")
+    mine.run_count += 12 * 40
+    mine.run(file("a", 1), OTHERS)
+    publish(mine.home)
+
+    assert laptime(mine.home, "run").stdout.splitlines()[-1] == (
+        "1 job stopped reporting while tests were failing: see `laptime health`"
+    )
+
+
 def test_what_a_scheduled_run_published_is_told_once_and_quickly(mine):
     mine.run(file("a", (1, FAILED)), OTHERS)
     publish(mine.home)

@@ -47,6 +47,7 @@ def print_outstanding(home: Home) -> None:
             (counts.open_findings, "open regression", "", "regressions"),
             (counts.flaky_tests, "flaky test", "", "health"),
             (counts.unfinished_jobs, "job", " whose last run is partial or an outage", "health"),
+            (counts.outdated_jobs, "job", " stopped reporting while tests were failing", "health"),
             (counts.held_files, "file", " held, and so not judged", "status"),
             (counts.refused_files, "file", " refused, and so not judged", "status"),
         )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from laptime.archive.refusals import Refusals
 from laptime.core.home import Home
+from laptime.findings.health import Health, last_runs
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -13,11 +14,7 @@ _COUNTS = """
     select
         (select count(*) from findings where state = 'open'),
         (select count(distinct (project, test_file, test_class, test_name)) from failing_tests),
-        (select count(*) from flaky_tests),
-        (select count(*) from (
-            select arg_max(status, run_number) as last_status
-            from runs where is_main group by project, job, config
-        ) where last_status != 'complete')
+        (select count(*) from flaky_tests)
 """
 
 
@@ -28,12 +25,16 @@ class Outstanding:
     flaky_tests: int
     unfinished_jobs: int
     """Jobs and configs whose last run of main is partial or an outage."""
+    outdated_jobs: int
+    """Those whose last run had failures that are too old to be listed."""
     held_files: int
     refused_files: int
 
 
 def count_outstanding(database: "DuckDBPyConnection", home: Home) -> Outstanding:
-    [(findings, failing, flaky, unfinished)] = database.execute(_COUNTS).fetchall()
+    [(findings, failing, flaky)] = database.execute(_COUNTS).fetchall()
+    jobs = Health([], [], [], [], last_runs(database))
+    unfinished, outdated = len(jobs.unfinished_runs), len(jobs.outdated_runs)
     refusals = Refusals(home).all()
     held = sum(refusal.is_held for refusal in refusals)
-    return Outstanding(findings, failing, flaky, unfinished, held, len(refusals) - held)
+    return Outstanding(findings, failing, flaky, unfinished, outdated, held, len(refusals) - held)

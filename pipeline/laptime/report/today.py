@@ -139,7 +139,9 @@ def flaky(project: str, found: health.Health) -> Iterator[Line]:
         ]
         yield Line("Flaky", "warning", text, link("health", project), examples)
     elif found.last_runs:
-        yield Line("Flaky", "good", "No test has flaked of late", link("health", project))
+        is_old = all(staleness.is_stale(run["started_at"]) for run in found.last_runs)
+        text = "No test flaked in the newest reports" + ", but they are old" * is_old
+        yield Line("Flaky", "plain" if is_old else "good", text, link("health", project))
 
 
 def partial(project: str, found: health.Health) -> Iterator[Line]:

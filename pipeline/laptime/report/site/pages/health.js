@@ -16,7 +16,7 @@ async function healthPage(project) {
   const content = [
     health.caveats.map(caveat),
     section(failingTable(project, health.failing, noFailure)),
-    section(flakyTable(project, health.flaky, "No test has flaked of late.")),
+    section(flakyTable(project, health.flaky, "No test flaked in the newest reports.")),
     section(quarantineTable(project, health.quarantined, "No test is in quarantine.")),
     health.returnable.length > 0 && section(returnableTable(health.returnable)),
   ];
