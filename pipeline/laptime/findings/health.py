@@ -65,11 +65,7 @@ def read_health(
         )
         for kind, order in _ORDERS.items()
     }
-    return Health(**lists, last_runs=last_runs(database, project))
-
-
-def last_runs(database: "DuckDBPyConnection", project: str | None = None) -> list[Record]:
-    return records(database, _LAST_RUNS, {"project": project})
+    return Health(**lists, last_runs=records(database, _LAST_RUNS, {"project": project}))
 
 
 def in_groups(failing: list[Record]) -> list[list[Record]]:

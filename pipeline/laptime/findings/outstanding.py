@@ -1,21 +1,18 @@
 """Counts what needs attention now, whether or not it is new."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from laptime.archive.refusals import Refusals
 from laptime.core.home import Home
-from laptime.findings.health import Health, last_runs
+from laptime.findings.health import read_health
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_COUNTS = """
-    select
-        (select count(*) from findings where state = 'open'),
-        (select count(distinct (project, test_file, test_class, test_name)) from failing_tests),
-        (select count(*) from flaky_tests)
-"""
+_OPEN_FINDINGS = "select count(*) from findings where state = 'open'"
+_TEST = itemgetter("project", "test_file", "test_class", "test_name")
 
 
 @dataclass(frozen=True)
@@ -32,9 +29,15 @@ class Outstanding:
 
 
 def count_outstanding(database: "DuckDBPyConnection", home: Home) -> Outstanding:
-    [(findings, failing, flaky)] = database.execute(_COUNTS).fetchall()
-    jobs = Health([], [], [], [], last_runs(database))
-    unfinished, outdated = len(jobs.unfinished_runs), len(jobs.outdated_runs)
-    refusals = Refusals(home).all()
+    [(open_findings,)] = database.execute(_OPEN_FINDINGS).fetchall()
+    health, refusals = read_health(database), Refusals(home).all()
     held = sum(refusal.is_held for refusal in refusals)
-    return Outstanding(findings, failing, flaky, unfinished, outdated, held, len(refusals) - held)
+    return Outstanding(
+        open_findings=open_findings,
+        failing_tests=len(set(map(_TEST, health.failing))),
+        flaky_tests=len(health.flaky),
+        unfinished_jobs=len(health.unfinished_runs),
+        outdated_jobs=len(health.outdated_runs),
+        held_files=held,
+        refused_files=len(refusals) - held,
+    )
