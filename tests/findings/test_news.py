@@ -43,6 +43,15 @@ def measure(project, values, first_run=0):
     project.send(kernel_csv({"k": values, "other": [50] * len(values)}, first_run))
 
 
+def having_read(project, values):
+    """A story's opening: a reader who has been told what these values show."""
+    reader = Reader(project)
+    measure(project, values)
+    yield
+    reader.news()
+    return reader
+
+
 @story
 def a_finding_is_new_once_and_then_confirmed_and_fixed(project):
     reader = Reader(project)
@@ -60,10 +69,7 @@ def a_finding_is_new_once_and_then_confirmed_and_fixed(project):
 
 @story
 def an_acknowledged_finding_is_not_fixed_and_can_reopen(project):
-    reader = Reader(project)
-    measure(project, STEADY + SLOW)
-    yield
-    reader.news()
+    reader = yield from having_read(project, STEADY + SLOW)
     ids = project.select("finding_id", "findings")
     triage.acknowledge(project.home, ids, None)
     yield
@@ -75,10 +81,7 @@ def an_acknowledged_finding_is_not_fixed_and_can_reopen(project):
 
 @story
 def a_spike_is_withdrawn_and_not_fixed(project):
-    reader = Reader(project)
-    measure(project, [*STEADY, 200])
-    yield
-    reader.news()
+    reader = yield from having_read(project, [*STEADY, 200])
     measure(project, STEADY, 7)
     yield
     assert reader.news() == {"withdrawn": ["k"]}
@@ -86,10 +89,7 @@ def a_spike_is_withdrawn_and_not_fixed(project):
 
 @story
 def a_kernel_that_is_no_longer_measured_is_not_fixed(project):
-    reader = Reader(project)
-    measure(project, STEADY + SLOW)
-    yield
-    reader.news()
+    reader = yield from having_read(project, STEADY + SLOW)
     measure(project, [None] * 3, 50)
     yield
     assert reader.news() == {"gone": ["k"]}
@@ -97,10 +97,7 @@ def a_kernel_that_is_no_longer_measured_is_not_fixed(project):
 
 @story
 def a_finding_whose_start_moves_is_not_new(project):
-    reader = Reader(project)
-    measure(project, [*STEADY, None, *SLOW])
-    yield
-    reader.news()
+    reader = yield from having_read(project, [*STEADY, None, *SLOW])
     ids = project.select("finding_id", "findings")
     measure(project, [200], len(STEADY))
     yield
@@ -110,10 +107,7 @@ def a_finding_whose_start_moves_is_not_new(project):
 
 @story
 def a_second_step_just_after_a_finding_is_new(project):
-    reader = Reader(project)
-    measure(project, STEADY + SLOW)
-    yield
-    reader.news()
+    reader = yield from having_read(project, STEADY + SLOW)
     measure(project, [800, 801, 799, 800], 9)
     yield
     assert len(project.findings) == 2
