@@ -1,13 +1,14 @@
 """zl_bench's rules for dismissing operators and for sharing GPUs."""
 
 import os
+import signal
 
 import pytest
 
 from laptime.core.errors import LaptimeError
 from laptime.core.settings.sweep import SweepSettings
 from laptime.sweep.selection import select
-from laptime.sweep.worker import idle, visibility
+from laptime.sweep.worker import command_runner, idle, visibility
 from laptime.sweep.worker.protocol import Assignment, Method, Operator, Outcome, SweepFolder
 from laptime.sweep.worker.supervisor import Supervisor
 from tests.support import read
@@ -56,6 +57,19 @@ def test_a_command_sees_only_its_own_gpu(monkeypatch):
     assert visibility.only("cuda:1")["HIP_VISIBLE_DEVICES"] == "7"
     assert visibility.only("cpu") == {}
     assert [visibility.name_when_alone(name) for name in ("cuda:1", "cpu")] == ["cuda:0", "cpu"]
+
+
+def test_a_command_is_told_the_name_under_which_it_sees_its_gpu(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "2,5")
+    # The runner has a process of its own, and ignores SIGTERM there.
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    folder, add = SweepFolder(tmp_path), Operator("add", "add")
+    folder.operator(add.key).mkdir(parents=True)
+    (folder.operator(add.key) / "run.log").touch()
+    method = Method(command=["sh", "-c", 'echo {device} $CUDA_VISIBLE_DEVICES > "$0"', "{output}"])
+    assignment = Assignment("cuda:1", "cuda:1", "", method, [add], 1, 0, 1)
+    outcome = command_runner.run(assignment, folder, add, [], 1)
+    assert (folder.operator(add.key) / outcome.output).read_text() == "cuda:0 5\n"
 
 
 @pytest.mark.parametrize(
