@@ -3,10 +3,13 @@
 import html
 import json
 import shutil
+from datetime import timedelta
 
 import pytest
 
-from laptime.report import parts, search, segments
+from laptime.core import clock
+from laptime.findings.health import Health
+from laptime.report import parts, search, segments, today
 from laptime.report.links import link
 from laptime.report.page import write_report
 from tests.explorer.visitor import expect
@@ -133,7 +136,19 @@ def test_an_operator_that_passes_with_wrong_answers_is_no_all_clear(awkward, vis
 def test_a_job_that_stopped_while_it_was_failing_is_no_all_clear(awkward, visit):
     said = visit(write_report(awkward)).page.inner_text("#project-old")
     assert ("while tests were failing" in said, "No test fails" in said) == (True, False)
+    assert "but no recent run is whole" in said
     assert "has 1 failed test, but is older" in laptime(awkward, "health").stdout
+
+
+@pytest.mark.parametrize(
+    ("days_ago", "tone"),
+    [([1], "good"), ([None, 30, 1], "good"), ([30], "plain"), ([None], "plain")],
+)
+def test_no_flakes_is_green_only_after_a_recent_whole_run(days_ago, tone):
+    """None is a job whose every run was partial or an outage."""
+    runs = [{"last_complete_at": days and clock.now() - timedelta(days)} for days in days_ago]
+    [line] = today.flaky("p", Health([], [], [], [], runs))
+    assert (line.tone, "no recent run is whole" in line.text) == (tone, tone == "plain")
 
 
 def test_what_is_new_since_an_earlier_day_is_marked(awkward, visit):

@@ -139,9 +139,10 @@ def flaky(project: str, found: health.Health) -> Iterator[Line]:
         ]
         yield Line("Flaky", "warning", text, link("health", project), examples)
     elif found.last_runs:
-        is_old = all(staleness.is_stale(run["started_at"]) for run in found.last_runs)
-        text = "No test flaked in the newest reports" + ", but they are old" * is_old
-        yield Line("Flaky", "plain" if is_old else "good", text, link("health", project))
+        whole_runs_at = filter(None, (run["last_complete_at"] for run in found.last_runs))
+        is_blind = all(map(staleness.is_stale, whole_runs_at))
+        text = "No test flaked in the newest reports" + ", but no recent run is whole" * is_blind
+        yield Line("Flaky", "plain" if is_blind else "good", text, link("health", project))
 
 
 def partial(project: str, found: health.Health) -> Iterator[Line]:
