@@ -15,6 +15,7 @@ NAMES = (
     "detection",
     "real_histories",
     "health",
+    "sabotage",
     "experiments",
     "sweeps",
     "explorer",
