@@ -1,6 +1,7 @@
 """Quarantine, under pytest and for other runners."""
 
 import json
+from itertools import count
 
 import pytest
 
@@ -71,7 +72,7 @@ def test_any_other_failure_keeps_the_build_red(suite, chosen, summary):
 @pytest.mark.parametrize(
     ("report", "options", "status", "said"),
     [
-        (junit(("C", "flaky", 1, "<error/>"), suite="j"), ["--runner-status=1"], 0, "1 more in"),
+        (junit(("C", "flaky", 1, "<error/>"), suite="j"), [], 0, "1 more in"),
         (
             junit(("C", "flaky", 1, "<error/>"), ("D", "flaky", 1, "<error/>"), suite="j"),
             [],
@@ -107,6 +108,7 @@ def test_the_whole_loop(new_home, tmp_path):
     """A flake is found, quarantined, fixed and released, and a breakage keeps the build red."""
     home = new_home()
     git(tmp_path, "init", "-qb", "main")
+    attempts = count(1)
     exported = home.exports / "default/quarantine.json"
 
     def push(**files):
@@ -118,6 +120,7 @@ def test_the_whole_loop(new_home, tmp_path):
 
     def is_green(**variables):
         listed = [f"--laptime-quarantine={exported}"] if exported.exists() else []
+        listed.append(f"--laptime-label=attempt={next(attempts)}")
         done = run_pytest(tmp_path, f"--junitxml={home.root / 'r.xml'}", *listed, **variables)
         ingest(home, home.root / "r.xml")
         return done.returncode == 0

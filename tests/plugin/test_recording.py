@@ -2,8 +2,10 @@
 
 import pytest
 
+from laptime.core.labels import Labels
+from laptime.gates.run.candidate import from_readings
 from pytest_laptime.labels import find_labels
-from tests.support import git, read
+from tests.support import git, junit, read
 
 SHA = 40 * "a"
 SYSTEMS = {
@@ -43,9 +45,36 @@ def test_each_ci_system_labels_a_push_and_a_forks_main(tmp_path, common):
 
 
 def test_shards_and_attempts_share_their_job(tmp_path):
-    assert find_labels({"GITLAB_CI": "1", "CI_JOB_NAME": "unit 2/8"}, tmp_path) == {"job": "unit"}
+    assert find_labels({"GITLAB_CI": "1", "CI_JOB_NAME": "unit 2/8"}, tmp_path)["job"] == "unit"
     retried = {"BUILDKITE": "true", "BUILDKITE_RETRY_COUNT": "1", "BUILDKITE_COMMIT": "HEAD"}
     assert find_labels(retried, tmp_path) == {"attempt": "2"}
+
+
+@pytest.mark.parametrize(
+    ("common", "first", "second", "is_retry"),
+    [
+        ("GITHUB_ACTIONS=true", "GITHUB_RUN_ATTEMPT=1", "GITHUB_RUN_ATTEMPT=2", True),
+        ("GITHUB_ACTIONS=true", "GITHUB_RUN_ATTEMPT=2", "GITHUB_RUN_ATTEMPT=2", False),
+        ("GITLAB_CI=true", "CI_JOB_RETRY_COUNT=0", "CI_JOB_RETRY_COUNT=1", True),
+        ("GITLAB_CI=true CI_JOB_NAME=a", "CI_JOB_ID=9999999999", "CI_JOB_ID=10000000003", True),
+        ("GITLAB_CI=true", "CI_JOB_NAME=a_1/2 CI_JOB_ID=8", "CI_JOB_NAME=a_2/2 CI_JOB_ID=9", False),
+        ("BUILDKITE=true", "BUILDKITE_RETRY_COUNT=0", "BUILDKITE_RETRY_COUNT=1", True),
+        (
+            "CIRCLECI=true CIRCLE_WORKFLOW_WORKSPACE_ID=w",
+            "CIRCLE_BUILD_NUM=8",
+            "CIRCLE_BUILD_NUM=12",
+            True,
+        ),
+        ("JENKINS_URL=x BUILD_NUMBER=7", "AXIS=a", "AXIS=b", False),
+    ],
+)
+def test_a_retry_is_stated_and_another_leg_is_not(tmp_path, common, first, second, is_retry):
+    readings = []
+    for inside, own in (("<failure/>", first), ("", second)):
+        labels = find_labels(variables(f"{common} {own}"), tmp_path) | {"job": "unit"}
+        readings.append((own, read(junit(("test_a", "test_x", 1, inside), **labels))))
+    [tests] = from_readings(readings, Labels()).jobs.values()
+    assert [failure.stands for failure in tests.failures.values()] == [not is_retry]
 
 
 def test_without_a_ci_system_git_says_it(tmp_path):

@@ -53,6 +53,12 @@ def _gitlab(env: Mapping[str, str]) -> Labels:
     return {
         "job": _without_shard(env.get("CI_JOB_NAME", "")),
         "run_id": env.get("CI_PIPELINE_ID"),
+        # Older versions of GitLab count no retries.
+        **(
+            {"attempt": attempt}
+            if (attempt := _attempt_after(env.get("CI_JOB_RETRY_COUNT")))
+            else {"ci_job": env.get("CI_JOB_NAME"), "ci_job_id": env.get("CI_JOB_ID")}
+        ),
         "commit": env.get("CI_COMMIT_SHA"),
         "committed_at": env.get("CI_COMMIT_TIMESTAMP"),
         "branch": _proposed(head, env.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"))
@@ -62,13 +68,13 @@ def _gitlab(env: Mapping[str, str]) -> Labels:
 
 
 def _buildkite(env: Mapping[str, str]) -> Labels:
-    branch, retries = env.get("BUILDKITE_BRANCH", ""), env.get("BUILDKITE_RETRY_COUNT", "")
+    branch = env.get("BUILDKITE_BRANCH", "")
     is_proposed = env.get("BUILDKITE_PULL_REQUEST", "") not in ("", "false")
     base = env.get("BUILDKITE_PULL_REQUEST_BASE_BRANCH")
     return {
         "job": env.get("BUILDKITE_STEP_KEY") or _without_shard(env.get("BUILDKITE_LABEL", "")),
         "run_id": env.get("BUILDKITE_BUILD_NUMBER") or env.get("BUILDKITE_BUILD_ID"),
-        "attempt": str(int(retries) + 1) if retries.isdecimal() else None,
+        "attempt": _attempt_after(env.get("BUILDKITE_RETRY_COUNT")),
         "commit": env.get("BUILDKITE_COMMIT"),
         "branch": _proposed(branch, base) if is_proposed else branch,
     }
@@ -81,6 +87,8 @@ def _circleci(env: Mapping[str, str]) -> Labels:
         "run_id": env.get("CIRCLE_WORKFLOW_WORKSPACE_ID")
         or env.get("CIRCLE_WORKFLOW_ID")
         or env.get("CIRCLE_BUILD_NUM"),
+        "ci_job": env.get("CIRCLE_JOB"),
+        "ci_job_id": env.get("CIRCLE_BUILD_NUM"),
         "commit": env.get("CIRCLE_SHA1"),
         "branch": env.get("CIRCLE_BRANCH") or env.get("CIRCLE_TAG"),
     }
@@ -106,6 +114,10 @@ _SYSTEMS = (
     ("CIRCLECI", _circleci),
     ("JENKINS_URL", _jenkins),
 )
+
+
+def _attempt_after(retries: str | None) -> str | None:
+    return str(int(retries) + 1) if retries and retries.isdecimal() else None
 
 
 def _proposed(head: str, base: str | None) -> str:
