@@ -11,10 +11,15 @@ from benchmarks import simulation
 from benchmarks.harness import Figure
 from benchmarks.simulation import Run
 from laptime.core.home import Home
+from laptime.core.labels import Labels
 from laptime.exports.lists import list_files
-from laptime.findings.quarantine import judge
+from laptime.gates.absences import Absences
+from laptime.gates.check import check
+from laptime.gates.quarantine_file import read_summary
+from laptime.gates.run.candidate import from_readings
 from laptime.intake.arrivals import Arrival
 from laptime.intake.door import Intake
+from laptime.intake.preview import read_each
 from laptime.warehouse import dbt
 from laptime.warehouse.published import connect
 from laptime.warehouse.writer import open_writer
@@ -28,13 +33,12 @@ def publish(home: Home) -> None:
     """From dbt's compiled SQL, which spares each of a hundred runs dbt's start."""
     with open_writer(home) as writer:
         writer.load_all()
-        stale = writer.stale_models() - {"shard_plans"}
+        stale = writer.stale_models()
         if not writer.has_published():
             writer.prepare_build()
             writer.databases.release()
             dbt.invoke(home, ["compile", "--exclude", "test_type:unit"])
         writer.build_in_process(stale)
-        writer.plan_shards()
         writer.publish()
 
 
@@ -52,7 +56,8 @@ def replay(
         for project, run in zip(histories, runs, strict=True):
             report.write_bytes(run.report())
             quarantine.write_text(exported[project])
-            is_red = bool(judge([report], quarantine).failed)
+            results = from_readings(read_each([report], Labels()), Labels())
+            is_red = not check(results, read_summary(quarantine), Absences(), None).passes()
             yield project, run, is_red
             attempts = [run, run.retry()] if is_red and project in retrying else [run]
             arrivals += (Arrival("r", a.report(), a.labels(project), "ingest") for a in attempts)

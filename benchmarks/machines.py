@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 
 from laptime.experiments.samples import Sample
-from laptime.findings.series import Series
+from laptime.gates.run.series import Series
 
 DRIFT = 0.1
 SPIKE_RATE = 0.03

@@ -34,7 +34,11 @@ class Run:
 
     def labels(self, project: str) -> Labels:
         return Labels(
-            project, run_id=str(self.number), commit=f"c{self.number}", branch=self.branch
+            project,
+            run_id=str(self.number),
+            commit=f"c{self.number}",
+            branch=self.branch,
+            attempt=self.attempt,
         )
 
     def report(self) -> bytes:

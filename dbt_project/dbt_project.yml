@@ -33,6 +33,8 @@ vars:
   # A file with a failure stopped early if it took less than this share of its last clean time.
   # What it lets through is too small to be a test file's regression when the failure is fixed.
   stopped_early_share: 0.9
+  # A gate knows a file's tests again in another file by this many of their names.
+  name_sample_size: 8
   # A run is an outage if most of its tests fail, and at least this many.
   outage_failures: 5
   # For the slow list, a pass counts as the lower median of it and this many before it. So one

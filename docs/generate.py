@@ -12,7 +12,8 @@ import typer.main
 
 from laptime.cli import app
 from laptime.core.home import Home
-from laptime.core.schemas import PROVENANCE, SHARD_PLANS, TABLES
+from laptime.core.schemas import PROVENANCE, TABLES
+from laptime.core.schemas.marts import PYTHON_MARTS
 from laptime.core.schemas.model import Field
 from laptime.core.settings import Settings
 from laptime.core.settings.base import Section
@@ -42,8 +43,9 @@ def data_dictionary(manifest: dict[str, Any]) -> Iterator[str]:
         for node in manifest["nodes"].values()
         if node["schema"] == "marts"
     }
-    fields = [(field.name, field.type.sql, field.meaning) for field in SHARD_PLANS.fields]
-    marts[SHARD_PLANS.name] = (SHARD_PLANS.description, fields)
+    for mart in PYTHON_MARTS:
+        fields = [(field.name, field.type.sql, field.meaning) for field in mart.fields]
+        marts[mart.name] = (mart.description, fields)
     for name, (description, columns) in sorted(marts.items()):
         yield f"## {name}"
         yield description

@@ -115,9 +115,7 @@ def build(home):
     """What a run does, in process and from dbt's compiled SQL: a tenth of the time."""
     with open_writer(home) as writer:
         writer.load_all()
-        build_models(writer, writer.stale_models() - {"shard_plans"})
-        if writer.stale_models():
-            writer.plan_shards()
+        build_models(writer, writer.stale_models())
         writer.publish()
 
 

@@ -1,16 +1,17 @@
 """From the dbt marts onward: plans, the published warehouse, and what is made from it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import dagster as dg
 
-from laptime.core.schemas import SHARD_PLANS
+from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, Table
 from laptime.core.schemas.bookkeeping import PLANS
 from laptime.exports import publishing, upkeep
 from laptime.orchestration.names import BUCKET, EXPORTS, REPORT, WAREHOUSE, raw_key
 from laptime.report import stamp
 from laptime.report.page import write_report
-from laptime.warehouse.lineage import SHARD_PLANS_PARENTS
+from laptime.warehouse.lineage import PYTHON_MART_PARENTS
+from laptime.warehouse.writer import Writer
 from laptime_assets.conventions import (
     Event,
     column_schema,
@@ -21,20 +22,32 @@ from laptime_assets.conventions import (
 from laptime_assets.resources import WriterResource
 
 
-@dg.asset(
-    key=["marts", SHARD_PLANS.name],
-    deps=[raw_key(PLANS.name), *(dg.AssetKey(["marts", name]) for name in SHARD_PLANS_PARENTS)],
-    description=SHARD_PLANS.description,
-    metadata=column_schema(SHARD_PLANS.fields),
-    group_name="marts",
-    kinds={"python", "duckdb"},
-)
-def shard_plans(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
-    if is_changes_only(context) and SHARD_PLANS.name not in writer.stale_models():
-        yield unchanged(context, context.asset_key)
-    else:
-        metadata = {"dagster/row_count": writer.plan_shards(), **unpublished_note(context)}
-        yield dg.MaterializeResult(metadata=metadata)
+def _python_mart(
+    mart: Table, build: Callable[[Writer, bool], int], *other_parents: dg.AssetKey
+) -> dg.AssetsDefinition:
+    """`build` hears whether only changes are wanted, and returns the mart's rows."""
+
+    @dg.asset(
+        key=["marts", mart.name],
+        deps=[*other_parents, *(dg.AssetKey(["marts", n]) for n in PYTHON_MART_PARENTS[mart.name])],
+        description=mart.description,
+        metadata=column_schema(mart.fields),
+        group_name="marts",
+        kinds={"python", "duckdb"},
+    )
+    def python_mart(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
+        if is_changes_only(context) and mart.name not in writer.stale_models():
+            yield unchanged(context, context.asset_key)
+        else:
+            row_count = build(writer, is_changes_only(context))
+            metadata = {"dagster/row_count": row_count, **unpublished_note(context)}
+            yield dg.MaterializeResult(metadata=metadata)
+
+    return python_mart
+
+
+shard_plans = _python_mart(SHARD_PLANS, lambda writer, _: writer.plan_shards(), raw_key(PLANS.name))
+run_verdicts = _python_mart(RUN_VERDICTS, Writer.judge_runs)
 
 
 def warehouse_asset(marts: Iterable[dg.AssetKey]) -> dg.AssetsDefinition:

@@ -28,15 +28,14 @@
 The result of each test in each of these runs, with its names. `only` may hold the few
 tests that are wanted.
 
-Across reports a test counts once. A retry replaces what came before it. Where nothing says which
-came later, the results are averaged, and passes come first, since a failure may have stopped early.
+Across reports a test counts once, as `int_shared_results` has it.
 #}
 {% macro tests_of_runs(runs, only=none) %}
     with loads as (
         select loads.*, coalesce(reports.shares_tests, false) as shares_tests
         from {{ ref('int_test_loads') }} as loads
         left join {{ ref('int_run_reports') }} as reports using (load_hash)
-        where loads.run_hash in (select run_hash from {{ runs }}) and reports.is_replaced is not true
+        where loads.run_hash in (select run_hash from {{ runs }})
     ),
 
     {% if only -%}
@@ -50,25 +49,16 @@ came later, the results are averaged, and passes come first, since a failure may
             node_hash,
             duration_s,
             attempts = 0 as is_skipped,
-            has_failed
+            has_failed,
+            1 as leg_count
         from ({{ results_of('(select * from loads where not shares_tests)', only and 'chosen') }})
         union all
-        select
-            run_hash,
-            test_hash,
-            max(node_hash),
-            round(coalesce(
-                avg(duration_s) filter (where has_passed),
-                avg(duration_s) filter (where attempts > 0),
-                avg(duration_s)
-            ), 9),
-            max(attempts) = 0,
-            bool_or(has_failed) and not bool_or(has_passed and not has_failed)
-        from (
-            select * from ({{ results_of('(select * from loads where shares_tests)', only and 'chosen') }})
-            qualify turn = max(turn) over (partition by run_hash, test_hash)
-        )
-        group by run_hash, test_hash
+        select run_hash, test_hash, node_hash, test_s, not has_run, has_failed, leg_count
+        from {{ ref('int_shared_results') }}
+        where
+            speaks
+            and run_hash in (select run_hash from loads where shares_tests)
+            {% if only -%} and test_hash in (select test_hash from chosen) {%- endif %}
     )
 
     select tests.*, names.test_file, names.test_class, names.test_name, names.node_id

@@ -40,7 +40,7 @@ class Repository:
 
     def ab(self, home, **options):
         """The judgements, by name."""
-        [compared] = run_ab(home, *self._asked(**options)).comparisons
+        [compared] = run_ab(home, *self._asked(**options))[0].comparisons
         return {judgement.name: judgement for judgement in compared.judgements}
 
     def bisect(self, home, **options):

@@ -33,11 +33,11 @@ def test_the_command_judges_gates_and_leaves_the_repository_alone(repository, ho
         "slow": "worse",
         "fast": "better",
         "level": "same",
-        "dropped": "unsure",
+        "dropped": "missing",
         "<b>|new": "unsure",
     }
     assert 1.15 < found["slow"]["low"] < found["slow"]["ratio"] < found["slow"]["high"] < 1.25
-    assert "runs at the head" in found["dropped"]["reason"]
+    assert "--allow-missing dropped" in found["dropped"]["reason"]
     assert "uncommitted changes are not measured" in done.stderr
     assert "Comparing" in done.stderr
     assert repo.files() == files
@@ -50,18 +50,38 @@ def test_the_command_judges_gates_and_leaves_the_repository_alone(repository, ho
     assert "| worse | slow |" in markdown and "<b>|new" not in markdown
 
 
+def cases(*files, inside=""):
+    """A report with four tests in each file, and with `inside` in the last."""
+    listed = [(f"test_{file}", f"test_{file[0]}{n}", 1) for file in files for n in range(4)]
+    return {"text": junit(*listed[:-1], (*listed[-1], inside)), "status": int(bool(inside))}
+
+
+BOTH, OTHER = {"times": {"k": 1, "more": 1}}, '<failure message="KeyError"/>'
+
+
 @pytest.mark.parametrize(
-    ("options", "status"),
+    ("base", "head", "options", "status", "said"),
     [
-        (["--fail-on-new"], 0),
-        (["--fail-on-unsure"], 1),
-        (["--fail-on-new", "--max-pairs=3"], 1),
+        (1, BOTH, [], 0, "unsure"),
+        (1, BOTH, ["--fail-on-unsure"], 1, "unsure"),
+        (1, 1, ["--max-pairs=3"], 1, "nothing was decided"),
+        (BOTH, 1, [], 1, "1 benchmark is missing"),
+        (BOTH, 1, ["--allow-missing=more"], 0, "allowed"),
+        (BOTH, 1, ["--name=k"], 0, "may merge"),
+        (1, {"text": "kernel,mean_us\nk,1\nnew,nan"}, [], 1, "unreadable"),
+        (cases("a"), cases("a", "b", inside=FAILED), [], 1, "1 test failed"),
+        (cases("a", inside=FAILED), cases("a", inside=FAILED), [], 0, "may merge"),
+        (cases("a", inside=FAILED), cases("a", inside=OTHER), [], 1, "another error"),
+        (cases("a", "b"), cases("a"), [], 1, "1 test file is missing"),
+        (cases("a", "b"), cases("a", "b2"), [], 0, "renamed"),
     ],
 )
-def test_a_gate_passes_only_on_what_was_decided(repository, home, options, status):
-    repo = repository({"times": {"k": 1, "dropped": 1}}, 1)
-    arguments = ("ab", "HEAD~1", "HEAD", *options, "--", *COMMAND)
-    assert "unsure" in laptime(home, *arguments, status=status, cwd=repo.folder).stdout
+def test_a_gate_passes_only_what_it_can_account_for(
+    repository, home, base, head, options, status, said
+):
+    repo = repository(base, head)
+    arguments = ("ab", "HEAD~1", "HEAD", "--fail-on-new", *options, "--", *COMMAND)
+    assert said in laptime(home, *arguments, status=status, cwd=repo.folder).stdout
 
 
 def test_a_test_that_fails_is_worse_though_it_is_quicker(repository, home):

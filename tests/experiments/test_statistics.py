@@ -14,7 +14,7 @@ from laptime.experiments.bench import Bench, Budget
 from laptime.experiments.bisection import Bisection
 from laptime.experiments.comparison import Comparison
 from laptime.experiments.samples import Pair, Sample, is_named
-from laptime.findings.series import Series
+from laptime.gates.run.series import Series
 
 MARGIN = math.log(1.03)
 K = Series("kernel", "k")

@@ -123,7 +123,8 @@ def test_findings_filter_by_owner(awkward, visit):
 
 def test_without_a_plan_a_run_is_held_against_the_one_before(awkward, visit):
     visitor = visit(write_report(awkward), link("run", "default", str(day(5)), "n5"))
-    assert (visitor.column("Predicted"), visitor.column("Actual")) == (["51 s"], ["2.52 min"])
+    assert [visitor.column(name, 1) for name in ("Predicted", "Actual")] == [["51 s"], ["2.52 min"]]
+    assert visitor.column("Message") == [SCRIPT]
     assert "the predictions are from the run n4" in visitor.text
 
 

@@ -65,7 +65,7 @@ def test_a_writer_starts_again_from_the_archive_if_a_database_is_damaged(pending
 def test_what_was_built_in_a_damaged_draft_is_built_again(scene, pending):
     with open_writer(pending) as writer:
         writer.load_all()
-        writer.build_in_process(writer.stale_models() - {"shard_plans"})
+        writer.build_in_process(writer.stale_models() - {"shard_plans", "run_verdicts"})
     scribble_on(pending.draft_database)
     build(pending)
     scene.check_recovered(pending)

@@ -56,12 +56,13 @@ def test_compare_judges_without_storing(demo, tmp_path):
     def verdicts(mean_us, status):
         path.write_text(kernel_csv({KERNEL: [mean_us], "new": [1]}))
         options = ("--suite", "output_gpu/deepspeech2", "--format", "json", "--fail-on-new")
+        options += ("--allow-missing", "Fused_*")
         found = json.loads(laptime(demo, "compare", path, *AKG, *options, status=status).stdout)
-        return {row["name"]: row["verdict"] for row in found}
+        return {row["name"]: row["verdict"] for row in found if row["verdict"] != "allowed"}
 
     assert verdicts(340, 0) == {KERNEL: "unchanged", "new": "no baseline"}
     assert verdicts(420, 1)[KERNEL] == "slower"
-    assert "There is no baseline" in laptime(demo, "compare", path, *AKG).stdout
+    assert "there is no baseline" in laptime(demo, "compare", path, *AKG).stdout
     assert len(Archive(demo).ids()) == 5
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from laptime.core import clock
 from laptime.intake.sources.state import SourceState, state_path
-from tests.findings.gates import command, sweep
+from tests.gates.helpers import command, sweep
 from tests.marts.stories import FAILED, Project, Stories, file
 from tests.support import build, day, git, junit, kernel_csv, offer
 

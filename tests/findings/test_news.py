@@ -153,7 +153,7 @@ def a_flake_and_a_partial_run_of_main_are_new_once(project):
     yield
     assert reader.news() == {}
     project.run(file("a", (1, FAILED), 1), OTHERS)
-    project.report(file("a", 1, 1), minutes=10)
+    project.report(file("a", 1, 1), minutes=10, attempt=2)
     project.run(file("a", 1, 1), branch="small")
     project.run(file("a", 1, 1))
     yield

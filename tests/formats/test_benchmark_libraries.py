@@ -35,7 +35,9 @@ def test_other_metrics(format, expected):
 
 @pytest.mark.parametrize(("format", "failed"), [("asv", "m.time_k"), ("torchbench", "moco")])
 def test_a_benchmark_that_failed_is_named(format, failed):
-    assert [failure.kernel for failure in read(BY_FORMAT[format]).failures] == [failed]
+    assert [fault["kernel"] for fault in read(BY_FORMAT[format]).faults if not fault["place"]] == [
+        failed
+    ]
 
 
 def google(*rows):
@@ -101,9 +103,9 @@ def test_what_a_go_benchmark_prints_or_how_it_dies():
         "BenchmarkB-8 \tpanic: oops\nexit status 2\n"
     )
     assert times(log + "BenchmarkC 1 1000 ns/op") == {"BenchmarkA": 3, "BenchmarkC": 1}
-    assert [failure.kernel for failure in read(log + "BenchmarkC 1 1 ns/op").failures] == [
-        "BenchmarkB"
-    ]
+    assert [
+        fault["kernel"] for fault in read(log + "BenchmarkC 1 1 ns/op").faults if not fault["place"]
+    ] == ["BenchmarkB"]
     assert "truncated" in refusal("BenchmarkA 1 5 ns/op\nBenchmarkB-8 \t 10\t 30")
 
 

@@ -40,7 +40,7 @@ def test_a_file_is_found_and_never_invented(classname, name, attributes, file):
     assert frame(f'<testsuite name="example.org/cart">{case}</testsuite>')["test_file"][0] == file
 
 
-PASSED, FAILED = ("a.T", "t", 1), ("a.T", "t", 1, "<failure/>")
+PASSED, FAILED = ("a.T", "t()", 1), ("a.T", "t()", 1, "<failure/>")
 
 
 @pytest.mark.parametrize(
@@ -50,6 +50,8 @@ PASSED, FAILED = ("a.T", "t", 1), ("a.T", "t", 1, "<failure/>")
         ("java", [("a.T", "t", 1, "<flakyFailure/>")], [1]),
         ("java", [PASSED, FAILED, PASSED], [0, 0, 0]),
         ("pytest", [PASSED, FAILED, PASSED], [0, 1, 2]),
+        ("java", [("a.T", "t", 1, "<failure/>"), ("a.T", "t", 1)], [0, 0]),
+        ("pytest", [FAILED, ("a.T", "t()", 1, "<skipped/>")], [0, 0]),
         ("jest tests", [FAILED, PASSED], [0, 0]),
     ],
 )

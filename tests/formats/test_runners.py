@@ -57,7 +57,9 @@ def test_gos_benchmarks():
     found = read(WRITTEN / "go-bench.txt")
     timings = frame(WRITTEN / "go-bench.txt").select("suite", "kernel", "shape", "calls")
     assert timings.rows() == [("example.test/shop/cart", "BenchmarkTotal/size=8", "cpu=2", 300)]
-    assert [failure.kernel for failure in found.failures] == ["BenchmarkTotal/broken"]
+    assert [fault["kernel"] for fault in found.faults if not fault["place"]] == [
+        "BenchmarkTotal/broken"
+    ]
     directions = dict(found.frames[MEASUREMENTS].select("metric", "better").rows())
     assert directions == {"MB/s": "higher", "B/op": "lower", "allocs/op": "lower"}
 

@@ -1,7 +1,7 @@
 from laptime.findings import triage
 from laptime.formats.kernels import nvbench
 from laptime.intake.renamed_devices import carry_over_acknowledgements
-from tests.findings import gates
+from tests.gates import helpers
 from tests.support import build, day, ingest, rows
 
 STATES = "select kind, state, note from findings order by all"
@@ -15,7 +15,7 @@ def test_acknowledgements_outlive_the_index_in_a_devices_name(new_home, monkeypa
             one = 2 if number > 3 else 1
             all_ = (1.5 if number > 8 else 1) * (1 + number / 1e4)
             times = {f"{name}_{name}": all_ * size for size, name in enumerate("bcdefghijklmn", 2)}
-            ingest(home, gates.nvbench(1, 2, a=one * all_, **times), date=day(number))
+            ingest(home, helpers.nvbench(1, 2, a=one * all_, **times), date=day(number))
         build(home)
     assert rows(home, "select distinct device from kernel_series") == [("H100 (1)",)]
     triage.acknowledge(home, [id for (id,) in rows(home, "select finding_id from findings")], "ok")

@@ -23,8 +23,9 @@ def report(chance):
     labels = {
         "run_id": chance.choice([None, "nightly", "nightly"]),
         "commit": chance.choice([None, None, "c"]),
+        "branch": chance.choice([None, None, "topic"]),
     }
-    return junit(*cases, timestamp=started_at), labels
+    return junit(*cases, timestamp=started_at, attempt=chance.choice([1, 1, 2])), labels
 
 
 def kernels(chance):

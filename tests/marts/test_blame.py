@@ -6,6 +6,7 @@ from hashlib import md5
 
 from laptime.archive.acknowledgements import Acknowledgement, Acknowledgements
 from laptime.findings import triage
+from tests.gates.helpers import commit, repository_of
 from tests.marts.stories import START, Stories, file
 from tests.support import day, git, junit, laptime
 
@@ -18,16 +19,6 @@ FILE = "tests/test_a.py"
 def made(number):
     """The labels of a commit, whenever it is run."""
     return {"commit": f"c{number}", "committed_at": START - timedelta(hours=100 - number)}
-
-
-def repository_of(project):
-    git(project.home.root, "init", "-qb", "main", project.name)
-    return project.home.root / project.name
-
-
-def commit(repository):
-    git(repository, "commit", "--allow-empty", "-qm", git(repository, "branch", "--show-current"))
-    return git(repository, "rev-parse", "HEAD")
 
 
 def compare(project, *options, status=0):
@@ -220,11 +211,14 @@ def compare_counts_shards_and_retries_as_the_marts_do(project):
     folder.mkdir()
     for number, cases in enumerate(reports):
         at = START + timedelta(minutes=number)
-        (folder / f"{number}.xml").write_text(junit(*cases, timestamp=at, run_id="1"))
+        (folder / f"{number}.xml").write_text(
+            junit(*cases, timestamp=at, run_id="1", attempt=number // 2 + 1)
+        )
         project.ingest(folder / f"{number}.xml", branch="topic")
     yield
     options = ("compare", folder, "--project", project.name, "--format", "json")
-    values = [(r["name"], r["value"]) for r in json.loads(laptime(project.home, *options).stdout)]
+    found = json.loads(laptime(project.home, *options).stdout)
+    values = [(row["name"], row["value"]) for row in found if row["kind"] == "test"]
     assert values == project.select("test_file, duration_s", "branch_file_timings")
     assert values == [(FILE, 60 + 5 + 20 + 30 + 4), ("tests/test_b.py", 13)]
 

@@ -130,7 +130,7 @@ def future_clock(project):
 @story
 def outage(project):
     same = {"run_id": "r1", "commit": "c1"}
-    ingest_case(project, try1=same, try2=same)
+    ingest_case(project, try1=same, try2={**same, "attempt": 2})
     yield
     assert project.select("status, test_s, failed_count", "runs") == [("complete", 20, 0)]
     assert project.flaky == project.failing == []

@@ -158,7 +158,7 @@ def a_shard_that_fails_wholly_is_broken_and_its_retry_shows_no_flake(project):
     project.run(file("a", *[(1, FAILED)] * 5), STEADY)
     yield
     assert len(project.failing) == 5
-    project.report(file("a", *[1] * 5), minutes=9)
+    project.report(file("a", *[1] * 5), minutes=9, attempt=2)
     yield
     assert project.flaky == project.failing == []
 

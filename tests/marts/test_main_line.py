@@ -17,6 +17,9 @@ OF_ALL_BRANCHES = {
     "test_case_results",
     "branch_file_timings",
     "flaky_tests",
+    "run_verdicts",
+    "test_failures",
+    "faults",
 }
 # Ids hold the project's name.
 NAMED_BY_PROJECT = ("project", "series_id", "change_id", "finding_id", "nearby_ids", "load_id",

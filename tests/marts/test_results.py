@@ -42,7 +42,7 @@ def add_health(home):
     report(
         1, ("coin", 1, fail), ("fixed", 1, fail), ("retried", 1, fail), ("retried", 1), commit="a"
     )
-    report(1, ("coin", 1), ("long", 99), ("skipped", 99, skip), commit="a")
+    report(1, ("coin", 1), ("long", 99), ("skipped", 99, skip), commit="a", attempt=2)
     report(1, ("windows_only", 1, fail), commit="b", job="windows")
     for number in (2, 3, 4):
         passing = ("coin", "fixed", "windows_only", "add_cuda_float32", "mul_cuda")

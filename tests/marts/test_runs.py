@@ -164,7 +164,7 @@ def fixing_a_test_that_failed_early_is_no_regression(project):
 @story
 def a_retried_shard_replaces_its_first_attempt(project):
     project.run(file("a", 300, (1, FAILED)), B)
-    project.report(A, minutes=30)
+    project.report(A, minutes=30, attempt=2)
     yield
     assert project.select("status, test_s, failed_count, report_count", "runs") == [
         ("complete", 150, 0, 2)
@@ -183,7 +183,7 @@ def a_retry_that_says_so_belongs_to_its_run_days_later(project):
 @story
 def a_rerun_of_the_failures_replaces_only_those(project):
     project.run(file("a", 10, (90, FAILED), 10))
-    project.report([("tests.test_a", "test_1", 20)], minutes=5)
+    project.report([("tests.test_a", "test_1", 20)], minutes=5, attempt=2)
     yield
     assert project.select("test_s, failed_count", "runs") == [(40, 0)]
 

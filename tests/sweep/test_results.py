@@ -2,7 +2,7 @@ import json
 
 from laptime.sweep.results import entry_for
 from laptime.sweep.worker.protocol import Operator, Outcome, SweepFolder
-from tests.findings.gates import google
+from tests.gates.helpers import google
 
 
 def test_a_command_that_exits_with_0_has_failed_if_its_output_says_so(tmp_path):

@@ -30,7 +30,12 @@ def test_commands_work_on_a_file_that_lacks_the_newer_marts(demo_copy):
     path = demo_copy.warehouse.resolve()
     path.chmod(0o644)
     with duckdb.connect(path) as database:
-        for name in ("fallback_weights", "kernel_finding_histories", "run_file_timings"):
+        for name in (
+            "fallback_weights",
+            "kernel_finding_histories",
+            "run_file_timings",
+            "run_verdicts",
+        ):
             database.execute(f"drop view main.{name}; drop table marts.{name}")
     assert "An earlier laptime published this" in write_report(demo_copy).read_text()
     assert "First `laptime run`" in laptime(demo_copy, "history", "test_ops", status=1).stderr

@@ -70,20 +70,19 @@ def test_a_model_stays_stale_until_it_its_tests_and_its_parents_have_passed(demo
     with open_writer(demo_copy) as writer:
         writer.load_all()
         stale = writer.stale_models()
-        tests = [test["name"] for name in stale for test in writer.lineage.tests[name]]
+        tests = [test["name"] for name in stale for test in writer.lineage.tests.get(name, ())]
         all_passed = dict.fromkeys([*stale, *tests], True)
         writer.record_results({"findings": True, "findings_grain": True, "loads": True})
         assert writer.stale_models() == stale
         writer.record_results(all_passed | {"finding_members_grain": False})
-        assert writer.stale_models() == {"finding_members", "findings"}
-        with pytest.raises(LaptimeError, match="2 models must be built first"):
+        assert writer.stale_models() == {"finding_members", "findings", "run_verdicts"}
+        with pytest.raises(LaptimeError, match="3 models must be built first"):
             writer.publish()
 
 
 def test_marts_built_on_tables_that_were_never_loaded_are_not_published(demo_copy):
     with open_writer(demo_copy, from_scratch=True) as writer:
-        writer.build_in_process(writer.lineage.models)
-        writer.plan_shards()
+        writer.build_in_process(writer.stale_models())
         with pytest.raises(LaptimeError, match="has not been loaded"):
             writer.publish()
 

@@ -56,6 +56,16 @@ results as (
     {{ results_of('(select * from loads where is_main and not is_recent)', 'older_results') }}
 ),
 
+-- A pass in one leg of a matrix says nothing of a failure in another.
+in_turns as (
+    select results.*, coalesce(shared.turn, 1) as turn
+    from results
+    left join (
+        select * from {{ ref('int_shared_results') }} semi join troubled using (test_hash)
+    ) as shared using (load_hash, test_hash)
+    where shared.is_outvoted is not true
+),
+
 -- A report that was uploaded twice is one attempt.
 attempts as (
     select distinct
@@ -67,7 +77,7 @@ attempts as (
         has_failed and not is_outage as is_failure,
         has_passed and not has_failed as is_pass,
         is_pass and has_passed_on_retry and not is_outage as is_pass_on_retry
-    from results
+    from in_turns
 ),
 
 numbered as (

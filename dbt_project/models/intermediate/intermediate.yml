@@ -3,6 +3,14 @@ models:
     description: The test reports and snapshots that count, each with its run.
   - name: int_test_runs
     description: Each run of a job and each snapshot, with main's in the order of their commits.
+  - name: int_stale_shared_results
+    description: The results of the changed days' reports that share a test with another of their run.
+  - name: int_shared_results
+    description: >-
+      Each result of the reports that share a test, and what it counts for. A Python model, so that
+      the marts and the gates have one rule for retries and for the legs of a matrix.
+  - name: int_test_failures
+    description: Each case that failed, or that passed only on a retry within its report.
   - name: int_run_reports
     description: The size of each report, and whether a later one of its run replaces it.
   - name: int_run_sizes

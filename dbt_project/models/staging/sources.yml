@@ -12,6 +12,7 @@ sources:
       - name: measurements
       - name: sweep_results
       - name: sweep_measurements
+      - name: faults
       - name: loads
       - name: refusals
       - name: changes

@@ -3,6 +3,8 @@ with loads as (
         * replace (nullif(branch, '') as branch),
         {{ is_main("nullif(branch, '')") }} as is_main
     from {{ source('raw', 'loads') }}
+    -- A file with faults fills another table too.
+    where table_name != 'faults'
 ),
 
 ranked as (
@@ -33,6 +35,8 @@ select
     branch,
     is_main,
     attempt,
+    ci_job,
+    ci_job_id,
     wall_s,
     overhead_s,
     shard,

@@ -21,6 +21,7 @@ select
     suite_setup_s,
     retries,
     is_superseded,
+    has_file_gone_on,
     outcome in ('failed', 'error') as is_failure,
     {{ test_hashes('test_file', 'node_id') }}
 from {{ source('raw', 'test_cases') }}

@@ -14,6 +14,7 @@ import typer
 from laptime.cli import (
     ab,
     bisect,
+    check,
     compare,
     diff,
     experiments,
@@ -51,7 +52,7 @@ _PANELS = {
         history.history,
         compare.compare,
         diff.diff,
-        health.check,
+        check.check,
         regressions.ack,
         query.query,
         plan.plan,

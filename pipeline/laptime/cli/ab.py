@@ -6,20 +6,22 @@ from typer import Argument, Option
 
 from laptime.cli import experiments as shared
 from laptime.cli.labels import Decimal, Encoding, Map, UnitOption, checked_labels
-from laptime.cli.options import HomeOption
+from laptime.cli.ledger import headline
+from laptime.cli.options import AllowMissing, HomeOption
 from laptime.cli.output import ListFormat, print_list
 from laptime.cli.wording import amount, print_sentences, reason, subject
 from laptime.core.experiment_defaults import MARGIN_PERCENT, MAX_PAIRS, SETUP_TIMEOUT_S, TIMEOUT_S
 from laptime.core.git import Git
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
+from laptime.core.records import Record
 from laptime.findings.wording import interval, precise_percent
-from laptime.warehouse.published import Record
+from laptime.gates.ledger import Ledger
 
 if TYPE_CHECKING:
     from laptime.archive.experiments import Experiment
 
-_ORDER = ("worse", "unsure", "better", "same")
+_OF_THE_LEDGER = ("name", "verdict", "place", "metric", "unit", "reason")
 _SAME_LISTED = 20
 
 
@@ -34,11 +36,15 @@ def ab(
     format: ListFormat = "table",
     fail_on_new: Annotated[
         bool,
-        Option("--fail-on-new", help="Exit with 1 if anything is worse, or nothing is decided."),
+        Option(
+            "--fail-on-new",
+            help="Exit with 1 if anything is worse, failed or missing, or nothing is decided.",
+        ),
     ] = False,
     fail_on_unsure: Annotated[
         bool, Option("--fail-on-unsure", help="As --fail-on-new, and also if anything is unsure.")
     ] = False,
+    allow_missing: AllowMissing = None,
     project: Annotated[str, Option(help="The project under which it is archived.")] = DEFAULT,
     fresh: shared.Fresh = False,
     max_pairs: shared.MaxPairs = MAX_PAIRS,
@@ -80,20 +86,29 @@ def ab(
     )
     commits, folder = Commits(Git(repo.absolute())), Home.create(home)
     with shared.experimenting(folder):
-        experiment = run_ab(folder, commits, question)
+        experiment, ledger = run_ab(folder, commits, question, tuple(allow_missing or ()))
 
-    verdicts = _print(experiment, format)
-    has_failed = "worse" in verdicts or verdicts <= {"unsure"}
-    if (fail_on_new and has_failed) or (fail_on_unsure and (has_failed or "unsure" in verdicts)):
+    _print(experiment, ledger, format, fail_on_unsure)
+    if (fail_on_new or fail_on_unsure) and not ledger.passes(is_strict=fail_on_unsure):
         raise typer.Exit(1)
 
 
-def _print(experiment: "Experiment", format: str) -> set[str]:
-    """Returns the verdicts that were given."""
+def _print(experiment: "Experiment", ledger: Ledger, format: str, is_strict: bool) -> None:
     [compared] = experiment.comparisons
-    rows = [each.model_dump(exclude={"base_values", "head_values"}) for each in compared.judgements]
-    rows.sort(key=lambda row: (_ORDER.index(row["verdict"]), -abs((row["ratio"] or 1e9) - 1)))
-    verdicts, sentences = {row["verdict"] for row in rows}, [experiment.evidence]
+    measured = {
+        (each.name, each.place, each.metric): each.model_dump(
+            exclude={"base_values", "head_values"}
+        )
+        for each in compared.judgements
+    }
+    unmeasured = dict.fromkeys(next(iter(measured.values()), ()))
+    rows = []
+    for own in (row.as_record() for row in ledger.rows):
+        figures = measured.get((own["name"], own["place"], own["metric"]), unmeasured)
+        rows.append(figures | {name: own[name] for name in _OF_THE_LEDGER})
+    sentences = [experiment.evidence]
+    if format != "json":
+        print(headline(ledger, experiment.head_commit, is_strict, format == "markdown") + "\n")
     notable = [row for row in rows if row["verdict"] != "same" or row["reason"]]
     if format != "json" and len(rows) - len(notable) > _SAME_LISTED:
         rows = notable
@@ -106,7 +121,6 @@ def _print(experiment: "Experiment", format: str) -> set[str]:
     used = {column for row in rows for column, text in _row(row).items() if text}
     print_list(rows, lambda row: {k: v for k, v in _row(row).items() if k in used}, format)
     print_sentences(sentences, format)
-    return verdicts
 
 
 def _row(row: Record) -> Record:

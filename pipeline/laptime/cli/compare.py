@@ -1,4 +1,3 @@
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,21 +18,22 @@ from laptime.cli.labels import (
     UnitOption,
     checked_labels,
 )
-from laptime.cli.options import HomeOption
-from laptime.cli.output import ListFormat, print_list
+from laptime.cli.ledger import print_ledger
+from laptime.cli.options import AllowMissing, HomeOption, RunnerStatus
+from laptime.cli.output import ListFormat
 from laptime.cli.terminal import say
-from laptime.cli.wording import amount, change, print_results, print_sentences, remark, subject
+from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
-from laptime.core.labels import DEFAULT
-from laptime.core.text import some_of
-from laptime.findings.staleness import unpublished_warnings
-from laptime.findings.verdicts import GAPS, REGRESSIONS
-from laptime.warehouse.published import Record, connect
+from laptime.core.labels import DEFAULT, Labels
+from laptime.core.text import shown
+from laptime.findings.staleness import old_baseline_warnings, unpublished_warnings
+from laptime.warehouse.published import check_project, connect, require_current
 
 if TYPE_CHECKING:
-    from laptime.findings.merge_base import Base
+    from duckdb import DuckDBPyConnection
 
-_MISSING_NAMED = 20
+    from laptime.gates.run.results import Results
+    from laptime.warehouse.judging.gate import Gate
 
 
 def compare(
@@ -59,17 +59,19 @@ def compare(
         bool,
         typer.Option(
             "--fail-on-new",
-            help="Exit with 1 if anything is slower, worse, wrong or has failed, or nothing has "
-            "a baseline.",
+            help="Exit with 1 unless every failure is excused, nothing is slower, worse or "
+            "unreadable, and all that is missing is explained.",
         ),
     ] = False,
     fail_on_missing: Annotated[
         bool,
         typer.Option(
             "--fail-on-missing",
-            help="As --fail-on-new, and also if anything with a baseline is missing or not judged.",
+            help="As --fail-on-new, and also if anything is renamed, deleted or not judged.",
         ),
     ] = False,
+    allow_missing: AllowMissing = None,
+    runner_status: RunnerStatus = None,
     columns: Map = None,
     unit: UnitOption = None,
     decimal: Decimal = None,
@@ -78,10 +80,10 @@ def compare(
     home: HomeOption = None,
 ) -> None:
     """Judge a pull request's results against main, without storing them."""
-    from laptime.findings import candidate, stored
-    from laptime.findings import compare as judge
-    from laptime.findings.merge_base import find_base
-    from laptime.intake.preview import read_only
+    from laptime.gates.absences import Absences
+    from laptime.gates.checkout import paths_here
+    from laptime.gates.run.candidate import from_readings
+    from laptime.intake.preview import read_each
 
     labels = checked_labels(
         project=project, job=job, config=config, suite=suite, device=device, commit=commit,
@@ -92,72 +94,69 @@ def compare(
         raise typer.BadParameter("name the files to compare, or a stored --branch")
     folder = Home.find(home)
     with connect(home) as database:
+        require_current(database)
         for warning in unpublished_warnings(database, folder, project, None if paths else branch):
             say(warning)
+        if fail_on_new or fail_on_missing:
+            check_project(database, project)
         if paths:
-            readings = (reading for path in paths for reading in read_only(path, labels))
-            results = candidate.from_readings(readings, labels)
+            run = from_readings(read_each(paths, labels), labels)
         else:
-            results = stored.from_branch(database, folder, labels)
-        base = find_base(folder, project, results.commit, results.branch)
-        judgement = judge.compare(database, project, results, base)
+            run = _stored(database, folder, labels)
+        absences = Absences(tuple(allow_missing or ()), expects_other_configs=not config)
+        ledger, main = _gate(database, folder, project).judge(
+            run,
+            absences,
+            runner_status,
+            lambda: paths_here(Path.cwd(), run.commit) if paths else [],
+        )
 
-    rows = [vars(comparison) for comparison in judgement.comparisons]
-    summary = [*_summary(rows, project, base), *results.notes, *judgement.notes]
-    if format == "json":
-        # Programs take each object for something that the run has, unless they ask for the rest.
-        listed = [row for row in rows if fail_on_missing or row["verdict"] != "missing"]
-        print_list(listed, _row, format)
-        summary += _missing_in_words(rows)
-    else:
-        print_results([row for row in rows if row["verdict"] != "unchanged"], _row, format)
-    print_sentences(summary, format)
-    for warning in judgement.warnings:
+    print_ledger(ledger, run.commit, format, is_strict=fail_on_missing)
+    unread = [
+        fault for fault in run.file_faults if fault.verdict == "unreadable" and not fault.place
+    ]
+    for fault in unread:
+        say(f"{fault.name}: {fault.cause}")
+    used = filter(None, map(main.baselines.known_as, run.by_series))
+    last_seen = [main.baselines.by_series[series].last_seen_at for series in used]
+    for warning in old_baseline_warnings(project, last_seen):
         say(warning)
-
-    failing = (*REGRESSIONS, *GAPS) if fail_on_missing else REGRESSIONS
-    has_failed = any(row["verdict"] in failing for row in rows) or not any(map(_is_compared, rows))
-    if has_failed and (fail_on_new or fail_on_missing):
+    is_gate = fail_on_new or fail_on_missing
+    if unread or (is_gate and not ledger.passes(is_strict=fail_on_missing)):
         raise typer.Exit(1)
 
 
-def _is_compared(row: Record) -> bool:
-    return row["baseline"] is not None and row["verdict"] != "missing"
+def _stored(database: "DuckDBPyConnection", home: Home, labels: Labels) -> "Results":
+    """The branch's newest results, with a fault for each newer one that cannot be judged."""
+    from laptime.findings.newer_results import NewerResults
+    from laptime.gates.run.results import Results
+    from laptime.warehouse.judging.branch_runs import newest_of_branch
 
-
-def _summary(rows: list[Record], project: str, base: "Base") -> list[str]:
-    counts = Counter(row["verdict"] for row in rows)
-    sentences = [", ".join(f"{count:,} {verdict}" for verdict, count in counts.items()) + "."]
-    if counts["no baseline"] and not any(map(_is_compared, rows)):
-        sentences.append(
-            f"There is no baseline: the project {project} has no history of any of these. "
-            "Are --job, --config, --suite and --device as they were when it was ingested?"
+    found = newest_of_branch(database, labels)
+    if newer := NewerResults(database, home, labels).than(found[1] if found else None):
+        note = "The branch's published results are not its newest, so they are not judged."
+        return Results({}, branch=labels.branch, notes=[note] * bool(found), file_faults=newer)
+    if not found:
+        raise LaptimeError(
+            f"The project {shown(labels.project)} has no such results of the branch "
+            f"{shown(labels.branch or '')}. Ingest them with --branch and run, or name their "
+            "files. The main line itself is judged by `laptime regressions`."
         )
-    elif base.note:
-        sentences.append(base.note)
-        later = [row for row in rows if _is_compared(row) and not row["baseline_commit"]]
-        if base.commits and later:
-            sentences.append(
-                f"For {len(later):,} with no result by then, its present level served."
-            )
-    return sentences
+    return found[0]
 
 
-def _missing_in_words(rows: list[Record]) -> list[str]:
-    names = [
-        subject(row) + (f" ({note})" if (note := remark(row)) else "")
-        for row in rows
-        if row["verdict"] == "missing"
-    ]
-    return [f"Missing: {some_of(names, _MISSING_NAMED)}."] if names else []
+def _gate(database: "DuckDBPyConnection", home: Home, name: str) -> "Gate":
+    from laptime.core.repository import Repository
+    from laptime.core.settings import read_settings
+    from laptime.warehouse.judging.gate import Gate
+    from laptime.warehouse.writer import writer_lock
 
-
-def _row(row: Record) -> Record:
-    return {
-        "verdict": row["verdict"],
-        "what": subject(row),
-        "where": row["place"],
-        "baseline": amount(row["baseline"], row["unit"]),
-        "now": amount(row["value"], row["unit"]),
-        "change": change(row["ratio"]),
-    }
+    project = read_settings(home).project(name)
+    repository = Repository(home, name, project) if project.repository else None
+    if repository and repository.is_remote:
+        try:
+            with writer_lock(home):
+                repository.fetch()
+        except (LaptimeError, OSError) as error:
+            say(f"Warning: the repository cannot be fetched, so its last copy serves: {error}")
+    return Gate(database, name, project, repository)

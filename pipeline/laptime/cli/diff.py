@@ -13,11 +13,12 @@ from laptime.cli.wording import amount, change, print_results, print_sentences, 
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
+from laptime.core.records import Record
 from laptime.core.text import counted, shown
-from laptime.warehouse.published import Record, check_project, connect, projects
+from laptime.warehouse.published import check_project, connect, projects
 
 if TYPE_CHECKING:
-    from laptime.findings.diff import Diff
+    from laptime.gates.diff import Diff
 
 _SIDE = "A file or folder, or a stored run, sweep, commit or device."
 _NARROWS = "Of a stored side, only this {0}. For a file, its {0}."
@@ -58,11 +59,10 @@ def diff(
 
 
 def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "Diff":
-    from laptime.findings import diff as differ
     from laptime.findings import sides
-    from laptime.findings.baselines import Baselines
-    from laptime.findings.merge_base import Base
     from laptime.findings.staleness import unpublished_warnings
+    from laptime.gates import diff as differ
+    from laptime.warehouse.judging.baselines import read_baselines
 
     stored_names = [name for name in (a, b) if not sides.is_path(name)]
     if not home.warehouse.exists():
@@ -78,7 +78,7 @@ def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "D
         if stored_names:
             for warning in unpublished_warnings(database, home, project):
                 say(warning)
-            stored = sides.StoredSides(database, home, project, stored_names)
+            stored = sides.StoredSides(database, project, stored_names)
             results = {name: stored.read(name, labels) for name in stored_names}
             project = stored.project
         elif not project:
@@ -86,7 +86,7 @@ def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "D
             project = known[0] if len(known) == 1 else DEFAULT
         first, second = (results.get(name) or sides.from_files(name, labels) for name in (a, b))
         kinds = {series.kind for side in (first, second) for series in side.by_series}
-        return differ.diff(first, second, Baselines(database, project, kinds, Base()))
+        return differ.diff(first, second, read_baselines(database, project, kinds))
 
 
 def _summary(found: "Diff") -> Iterator[str]:

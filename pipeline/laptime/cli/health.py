@@ -1,23 +1,22 @@
-"""Test health, and the quarantine for runners other than pytest."""
+"""Test health."""
 
 import json
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated
 
-import typer
-from typer import Argument, Option
+from typer import Option
 
 from laptime.cli.options import HomeOption, Owner
 from laptime.cli.output import ListFormat, print_list
 from laptime.cli.terminal import printable, say
 from laptime.core import tabular
-from laptime.core.errors import LaptimeError
-from laptime.core.text import counted
+from laptime.core.messages import first_line
+from laptime.core.records import Record
 from laptime.findings import health as words
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner
-from laptime.warehouse.published import Record, check_project, connect, require_mart
+from laptime.gates.run.tests import test_name
+from laptime.warehouse.published import check_project, connect, require_mart
 
 _MESSAGE_WIDTH = 200
 _NO_REPORTS = "There is no JUnit report of the main line, so no test is known to pass or fail."
@@ -78,7 +77,7 @@ def _print_project(name: str, found: words.Health, format: str, owner: str | Non
     for group in words.in_groups(found.failing):
         first = group[0]
         heading(3, f"Failing on main: {text(words.since(first))}")
-        if message := words.first_line(first["message"]):
+        if message := first_line(first["message"]):
             print(f"- {text(tabular.shorten(message, _MESSAGE_WIDTH))}")
         if link := first["range_url"]:
             print(f"- <{link}>" if format == "markdown" else f"- {printable(link)}")
@@ -100,7 +99,7 @@ def _print_rows(
 
     def shown(row: Record) -> Record:
         owners = {"owners": row["owners"]} if has_owners else {}
-        return {"test": words.test_name(row), **readable(row), **owners}
+        return {"test": test_name(row), **readable(row), **owners}
 
     if gap and format == "markdown":
         print()
@@ -127,28 +126,3 @@ def _quarantined_row(row: Record) -> Record:
 
 def _returnable_row(row: Record) -> Record:
     return {"passes": row["passes"], "issue": row["issue_url"]}
-
-
-def check(
-    reports: Annotated[list[Path], Argument(help="JUnit reports: files, folders or archives.")],
-    quarantine: Annotated[Path, Option(metavar="FILE", help="An exported `quarantine.json`.")],
-    runner_status: Annotated[
-        int,
-        Option(help="The runner's exit status. If it is not 0, the reports must show a failure."),
-    ] = 0,
-) -> None:
-    """Exit with 0 only if every failure in a run's reports is in quarantine. It needs no home."""
-    from laptime.findings.quarantine import judge
-
-    verdict = judge(reports, quarantine)
-    for label, names in (("QUARANTINED", verdict.forgiven), ("FAILED", verdict.failed)):
-        for name in names:
-            print(printable(f"{label} {name}"))
-    print(
-        f"{counted(verdict.test_count, 'test')}: {len(verdict.failed):,} failed, and "
-        f"{len(verdict.forgiven):,} more in quarantine."
-    )
-    if runner_status and not (verdict.failed or verdict.forgiven):
-        raise LaptimeError(f"The runner exited with {runner_status}, and no failure explains that.")
-    if verdict.failed:
-        raise typer.Exit(1)

@@ -10,10 +10,11 @@ from laptime.cli.options import HomeOption
 from laptime.cli.output import print_list, print_section
 from laptime.cli.terminal import printable, say
 from laptime.core.home import Home
+from laptime.core.records import Record
 from laptime.core.text import counted
 from laptime.findings import points, wording
 from laptime.findings.staleness import unpublished_warnings
-from laptime.warehouse.published import Record, check_project, connect, require_mart
+from laptime.warehouse.published import check_project, connect, require_mart
 
 if TYPE_CHECKING:
     from laptime.findings.history import Series

@@ -8,8 +8,9 @@ from laptime.archive.refusals import Refusal, Refusals
 from laptime.cli.terminal import say
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.records import Record
 from laptime.intake.sources.state import SourceState, all_states
-from laptime.warehouse.published import Record, connect, records
+from laptime.warehouse.published import connect, records
 
 _DATA = """
     select

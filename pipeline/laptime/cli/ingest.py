@@ -7,6 +7,7 @@ import typer
 from typer import Option
 
 from laptime.cli.labels import (
+    Attempt,
     Branch,
     Commit,
     CommittedAt,
@@ -57,6 +58,7 @@ def ingest(
     suite: Suite = None,
     device: Device = None,
     run_id: RunId = None,
+    attempt: Attempt = None,
     commit: Commit = None,
     branch: Branch = None,
     committed_at: CommittedAt = None,
@@ -81,6 +83,7 @@ def ingest(
         suite=suite,
         device=device,
         run_id=run_id,
+        attempt=attempt,
         commit=commit,
         branch=branch,
         committed_at=committed_at,

@@ -22,6 +22,10 @@ Commit = Annotated[str | None, Option(help="The commit that was measured.")]
 Branch = Annotated[
     str | None, Option(help="Its branch. Only the main line feeds weights, lists and findings.")
 ]
+Attempt = Annotated[
+    int | None,
+    Option(min=1, max=10**18 - 1, help="Which attempt at the run it is. A higher one is a retry."),
+]
 CommittedAt = Annotated[
     str | None,
     Option(

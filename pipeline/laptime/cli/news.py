@@ -9,9 +9,9 @@ from laptime.cli.terminal import printable
 from laptime.core.files import write_atomically
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
+from laptime.core.messages import first_line
 from laptime.core.tabular import shorten
 from laptime.core.text import counted, some_of
-from laptime.findings.health import first_line
 from laptime.findings.news import FindingChange, News
 from laptime.findings.snapshot import Failure, Finding, RefusedFile, Test, UnfinishedRun
 from laptime.report.links import address, link

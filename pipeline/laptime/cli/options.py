@@ -19,6 +19,17 @@ Owner = Annotated[
     str | None,
     typer.Option(help="Only what CODEOWNERS gives to this person or team, such as @org/ml."),
 ]
+AllowMissing = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="GLOB",
+        help="Test files, benchmarks or `JOB / CONFIG` that are gone on purpose. May repeat.",
+    ),
+]
+RunnerStatus = Annotated[
+    int | None,
+    typer.Option(help="The runner's exit status. Unless it is 0, the reports must account for it."),
+]
 Verbose = Annotated[bool, typer.Option("--verbose", help="Show Dagster's and dbt's logs.")]
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from laptime.core import tabular
-from laptime.warehouse.published import Record
+from laptime.core.records import Record
 
 ListFormat = Annotated[
     Literal["table", "json", "markdown"], typer.Option(help="`markdown` suits a pull request.")

@@ -13,12 +13,13 @@ from laptime.cli.terminal import printable, say
 from laptime.cli.wording import print_sentences
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.records import Record
 from laptime.core.tabular import as_markdown
 from laptime.core.text import counted, shown
 from laptime.findings import coverage, listing, wording
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner
-from laptime.warehouse.published import Record, check_project, connect
+from laptime.warehouse.published import check_project, connect
 
 
 def regressions(

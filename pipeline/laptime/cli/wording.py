@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 
 from laptime.cli.output import print_list
 from laptime.cli.terminal import printable, say
+from laptime.core.records import Record
 from laptime.core.tabular import as_markdown, shorten
 from laptime.core.text import shown
 from laptime.findings.wording import percent
-from laptime.warehouse.published import Record
 
 # A reason can be a whole traceback, which JSON keeps.
 _LONGEST_REASON = 200

@@ -46,6 +46,13 @@ class Git:
     def is_shallow(self) -> bool:
         return self.lines("rev-parse", "--is-shallow-repository") == ["true"]
 
+    def paths(self, commit: str) -> list[str]:
+        return self.names("ls-tree", "-r", "--full-tree", "--name-only", commit)
+
+    def names(self, command: str, *arguments: str) -> list[str]:
+        """The files that a command lists."""
+        return os.fsdecode(self.run(command, "-z", *arguments)).split("\0")[:-1]
+
     def lines(self, *arguments: str, input: str = "") -> list[str]:
         return self.run(*arguments, input=input).decode(errors="replace").splitlines()
 

@@ -11,6 +11,8 @@ from laptime.core.errors import LaptimeError, check_text
 from laptime.core.text import shown, valid_text
 
 DEFAULT = "default"
+DIRTY = "-dirty"
+"""Ends the commit and the branch of a sweep whose checkout had changes."""
 PROJECT_PATTERN = r"\w[\w.+ -]{0,99}"
 
 Unit = Literal["ns", "us", "ms", "s"]
@@ -40,6 +42,7 @@ class Labels:
     committed_at: datetime.datetime | None = field(default=None, repr=False)
     map: tuple[tuple[str, str], ...] | None = field(default=None, repr=False)
     """Fields, each with the column of a table that holds it."""
+    attempt: int | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         # A project names folders in the inbox and in exports.
@@ -74,4 +77,6 @@ class Labels:
         moment = stored.get("committed_at")
         committed_at = datetime.datetime.fromisoformat(moment) if moment else None
         pairs = tuple(map(tuple, json.loads(stored["map"]))) if "map" in stored else None
-        return cls(**{**stored, "date": day, "committed_at": committed_at, "map": pairs})
+        attempt = int(stored["attempt"]) if "attempt" in stored else None
+        parsed = {"date": day, "committed_at": committed_at, "map": pairs, "attempt": attempt}
+        return cls(**{**stored, **parsed})

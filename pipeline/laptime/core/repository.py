@@ -101,6 +101,10 @@ class Repository:
         """With the commit itself."""
         return frozenset(self._git.lines("rev-list", hash))
 
+    def paths(self, hash: str) -> list[str]:
+        """Of a commit's files. Of a URL's, git fetches the names when they are first asked for."""
+        return Git(self._git.folder, self._git.mirror, self._url).paths(hash)
+
     def address(self) -> str | None:
         with suppress(LaptimeError):
             return self._url or self._git.lines("config", "--get", "remote.origin.url")[0]

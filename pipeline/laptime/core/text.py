@@ -25,5 +25,12 @@ def valid_text(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
+def with_valid_text(value: object) -> object:
+    """A row's value, which may be a text or a list of them."""
+    if isinstance(value, list):
+        return list(map(with_valid_text, value))
+    return valid_text(value) if isinstance(value, str) else value
+
+
 def without_secrets(url: str) -> str:
     return re.sub(r"//[^/]*@", "//", re.split("[?#]", url)[0])

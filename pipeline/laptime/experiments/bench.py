@@ -12,7 +12,7 @@ from laptime.core.errors import LaptimeError
 from laptime.core.text import counted
 from laptime.experiments.comparison import Comparison, Tally
 from laptime.experiments.samples import Pair, Sample
-from laptime.findings.series import Series
+from laptime.gates.run.series import Series
 
 
 class Broken(LaptimeError):

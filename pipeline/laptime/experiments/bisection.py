@@ -15,7 +15,7 @@ from laptime.experiments.bench import Bench
 from laptime.experiments.comparison import Comparison, Tally
 from laptime.experiments.search import PROBE, Search
 from laptime.experiments.symptoms import Breakage, Step, Symptom
-from laptime.findings.series import Series
+from laptime.gates.run.series import Series
 
 REPRODUCE, CONFIRM, REST = "reproduce", "confirm", "rest"
 

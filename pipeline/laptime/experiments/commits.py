@@ -57,6 +57,9 @@ class Commits:
     def is_ancestor(self, older: str, newer: str) -> bool:
         return not self._git.lines("rev-list", "--max-count=1", older, f"^{newer}")
 
+    def paths(self, commit: str) -> list[str]:
+        return self._git.paths(commit)
+
     def subject(self, commit: str) -> str:
         lines = self._git.lines("rev-list", "--max-count=1", "--format=%s", commit)
         return " ".join(lines[1:])

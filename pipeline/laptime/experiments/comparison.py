@@ -12,7 +12,7 @@ from laptime.core.text import counted
 from laptime.experiments import statistics
 from laptime.experiments.samples import Pair
 from laptime.experiments.statistics import Bounds, Differences
-from laptime.findings.series import Series
+from laptime.gates.run.series import Series
 
 # A benchmark that fails this much more often at the head is not called the same, or better.
 # Below it, one timeout in a long experiment would leave every verdict open.

@@ -20,7 +20,8 @@ from laptime.experiments.bench import Broken
 from laptime.experiments.commits import Commits
 from laptime.experiments.output import read_sample
 from laptime.experiments.samples import Sample
-from laptime.findings.series import Series
+from laptime.gates.run.results import Results
+from laptime.gates.run.series import Series
 
 _PLACEHOLDER = re.compile(r"\{(output|checkout|commit|name)\}")
 # A commit whose runs give nothing this many times in a row is broken. Less may be a flake.
@@ -58,6 +59,8 @@ class Runner:
         self.run_count = 0
         self.known: dict[Series, None] = {}
         """All that the command has measured, whatever its name."""
+        self.last_results: dict[str, Results] = {}
+        """By commit, all that its last run wrote."""
         self._warmups: dict[str, Sample | Broken] = {}
         self._failures_in_a_row = Counter[str]()
         self._usual_status: int | None = None
@@ -146,7 +149,8 @@ class Runner:
             raise _NoResults(ending + lack)
         path = written[0] if len(written) == 1 else folder
         try:
-            sample = read_sample(path, self._recipe.labels, self._scratch / commit[:12], self.known)
+            checkout = self._scratch / commit[:12]
+            sample, results = read_sample(path, self._recipe.labels, checkout, self.known)
         except LaptimeError as error:
             cause = str(error).replace(str(self._output), "{output}")
             with self._log(commit, "run").open("ab") as log:
@@ -154,6 +158,7 @@ class Runner:
             raise _NoResults(f"{ending}wrote what laptime cannot read ({cause})") from None
         if not sample.series:
             raise _NoResults(f"{ending}measured nothing")
+        self.last_results[commit] = results
         return sample
 
     @property

@@ -17,8 +17,12 @@ from laptime.experiments.bench import Bench, Budget, OutOfTime
 from laptime.experiments.bisection import Bisection
 from laptime.experiments.commits import Commits
 from laptime.experiments.conclusions import Conclusion
+from laptime.experiments.gate import ab_ledger
 from laptime.experiments.runner import Recipe, Runner
 from laptime.experiments.workspace import open_workspace
+from laptime.gates.absences import Absences
+from laptime.gates.checkout import Checkout
+from laptime.gates.ledger import Ledger
 
 _NAMES_SUGGESTED = 10
 
@@ -38,28 +42,36 @@ class Question:
     finding_range: str | None = None
 
 
-def run_ab(home: Home, commits: Commits, question: Question) -> Experiment:
-    """Call this under the experiments' lock."""
+def run_ab(
+    home: Home, commits: Commits, question: Question, allowed: tuple[str, ...] = ()
+) -> tuple[Experiment, Ledger]:
+    """Call this under the experiments' lock. `allowed` has globs for what may be missing."""
     base, head = commits.resolve(question.base), commits.resolve(question.head)
     margin = math.log1p(question.margin)
+    ledgers = []
 
-    def conclude(bench: Bench) -> Conclusion:
+    def conclude(bench: Bench, runner: Runner) -> Conclusion:
         comparison, is_finished = bench.comparison("ab", base, head), False
         with suppress(OutOfTime):
             bench.decide(comparison, margin)
             is_finished = True
         if not comparison.pairs:
             raise LaptimeError("The time ran out before the first pair. Raise --max-minutes.")
-        return conclusions.of_ab(bench.record(comparison, margin), question.margin, is_finished)
+        compared = bench.record(comparison, margin)
+        absences = Absences(allowed, Checkout(lambda: commits.paths(head)))
+        ledgers.append(
+            ab_ledger(comparison, compared, runner.last_results, absences, question.recipe.name)
+        )
+        return conclusions.of_ab(compared, question.margin, is_finished)
 
-    return _run(home, commits, replace(question, base=base, head=head), "ab", conclude)
+    return _run(home, commits, replace(question, base=base, head=head), "ab", conclude), ledgers[0]
 
 
 def run_bisection(home: Home, commits: Commits, question: Question) -> Experiment:
     """Call this under the experiments' lock."""
     line = commits.line(commits.resolve(question.base), commits.resolve(question.head))
 
-    def conclude(bench: Bench) -> Conclusion:
+    def conclude(bench: Bench, _: Runner) -> Conclusion:
         bisection, is_finished = Bisection(bench, line, math.log1p(question.margin)), False
         with suppress(OutOfTime):
             bisection.run()
@@ -80,7 +92,7 @@ def _run(
     commits: Commits,
     question: Question,
     kind: Kind,
-    conclude: Callable[[Bench], Conclusion],
+    conclude: Callable[[Bench, Runner], Conclusion],
 ) -> Experiment:
     started_at, ends = clock.now(), [question.base, question.head]
     if commits.has_uncommitted_changes(ends):
@@ -89,7 +101,7 @@ def _run(
         home, commits, question.recipe, question.budget, [kind, *ends], question.fresh
     ) as workspace:
         _prepare_ends(workspace.runner, question)
-        conclusion = conclude(workspace.bench)
+        conclusion = conclude(workspace.bench, workspace.runner)
         experiment = _experiment(question, kind, started_at, conclusion).model_copy(
             update={
                 "run_count": workspace.runner.run_count + 2 * workspace.resumed_pair_count,

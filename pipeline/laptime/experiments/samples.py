@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any, Literal, Self
 
-from laptime.findings.series import Series
+from laptime.gates.run.series import Series
 
 Outcome = Literal["passed", "failed", "crashed", "absent"]
 

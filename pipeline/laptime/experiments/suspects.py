@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
+from laptime.core.records import Record
 from laptime.core.text import shown
 from laptime.findings.listing import finding_of, list_members
-from laptime.warehouse.published import Record, has_mart, records
+from laptime.warehouse.published import has_mart, records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

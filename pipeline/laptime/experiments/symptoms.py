@@ -8,7 +8,7 @@ from scipy import stats
 from laptime.experiments import statistics
 from laptime.experiments.comparison import Comparison
 from laptime.experiments.samples import Outcome, Pair, Sample
-from laptime.findings.series import Series
+from laptime.gates.run.series import Series
 
 # Noise is taken to have the long tails of Student's t, so that one spike cannot decide a commit.
 _TAIL_DEGREES = 4

@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from laptime.core.labels import DEFAULT
 from laptime.exports import pytorch
-from laptime.warehouse.published import has_mart, records
+from laptime.gates import quarantine_file
+from laptime.warehouse.judging.main_jobs import main_jobs
+from laptime.warehouse.judging.merge_base import Base
+from laptime.warehouse.published import records, require_current
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -32,10 +35,7 @@ _DISABLED = """
     from disabled_tests where project = ?
 """
 _SLOW = "from slow_tests where project = ?"
-_QUARANTINED = """
-    select node_id, test_file, test_class, test_name, reason from quarantined_tests
-    where project = ? order by all
-"""
+_QUARANTINED = "from quarantined_tests where project = ? order by test_file, test_class, test_name"
 _DURATIONS = """
     select job, config, test_file || '::' || test_id, weight_s from test_weights where project = ?
 """
@@ -43,9 +43,8 @@ _DURATIONS = """
 
 def list_files(database: "DuckDBPyConnection", project: str) -> dict[str, str]:
     """Texts by file name. The lists come with any test data, so that CI can rely on them."""
-    # A file that an earlier release published has no quarantine, and knows of no failures.
-    has_health = has_mart(database, "quarantined_tests")
-    slow = [row for row in records(database, _SLOW, [project]) if not row.get("is_failing")]
+    require_current(database)
+    slow = [row for row in records(database, _SLOW, [project]) if not row["is_failing"]]
     documents: dict[str, Any] = {
         "test-times.json": _test_times(database, project),
         "slow-tests.json": {row["test_key"]: row["duration_s"] or 0.0 for row in slow},
@@ -61,15 +60,18 @@ def list_files(database: "DuckDBPyConnection", project: str) -> dict[str, str]:
         "pytorch/slow-tests.json": pytorch.slow_tests(slow),
         "pytorch/disabled-tests.json": pytorch.disabled_tests(documents["disabled-tests.json"]),
     }
-    tests = records(database, _QUARANTINED, [project]) if has_health else []
-    documents["quarantine.json"] = {"version": 1, "tests": tests}
     for job, config, node_id, seconds in database.execute(_DURATIONS, [project]).fetchall():
         is_default = (job, config) == (DEFAULT, DEFAULT)
         folder = "" if is_default else f"durations/{_folder(job)}/{_folder(config)}/"
         documents.setdefault(f"{folder}.test_durations", {})[node_id] = seconds
-    return {
+    texts = {
         name: json.dumps(body, indent=2, sort_keys=True) + "\n" for name, body in documents.items()
     }
+    quarantined, jobs = (
+        records(database, _QUARANTINED, [project]),
+        main_jobs(database, project, Base()),
+    )
+    return {**texts, "quarantine.json": quarantine_file.as_text(quarantined, jobs)}
 
 
 def _test_times(database: "DuckDBPyConnection", project: str) -> dict[str, Any]:

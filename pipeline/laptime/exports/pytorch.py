@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from laptime.core.records import Record
 from laptime.formats.tests.test_names import UNITTEST_KEY, split_test_key
-from laptime.warehouse.published import Record
 
 # Its runner takes an entry that has none of these to be for every platform.
 _PLATFORMS = """

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.records import Record
 from laptime.core.text import counted, shown, some_of
 from laptime.findings.listing import Filter
 from laptime.findings.names import did_you_mean, near_misses
 from laptime.findings.owners import is_among, owners_of
-from laptime.findings.results import RUN_SPAN
 from laptime.findings.staleness import is_stale, since, unpublished_warnings
-from laptime.warehouse.published import Record, has_mart, records
+from laptime.gates.run.results import RUN_SPAN
+from laptime.warehouse.published import has_mart, records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from laptime.core.records import Record
 from laptime.core.text import counted
 from laptime.findings.owners import OWNED_BY
 from laptime.findings.wording import span
-from laptime.warehouse.published import Record, records
+from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -73,17 +74,6 @@ def in_groups(failing: list[Record]) -> list[list[Record]]:
     return [list(rows) for _, rows in groupby(failing, lambda row: row["group_id"])]
 
 
-def test_name(row: Record) -> str:
-    if name := row.get("node_id") or row.get("test_key"):
-        return str(name)
-    test_class = row["test_class"] or row["test_file"]
-    return str(
-        row["test_name"]
-        if row["test_name"].startswith(f"{test_class}.")
-        else f"{test_class}::{row['test_name']}"
-    )
-
-
 def since(failure: Record) -> str:
     if failure["has_ever_passed"]:
         return span(failure)
@@ -102,10 +92,6 @@ def state(failure: Record) -> str:
     if not failure["is_broken"]:
         words.append("may be a flake")
     return ", ".join(words)
-
-
-def first_line(message: str | None) -> str:
-    return (message or "").partition("\n")[0]
 
 
 def failure_rate(flake: Record) -> str:

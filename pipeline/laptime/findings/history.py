@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
+from laptime.core.records import Record
 from laptime.core.text import shown, some_of
 from laptime.findings import points
 from laptime.findings.names import Subject
-from laptime.warehouse.published import Record, records
+from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

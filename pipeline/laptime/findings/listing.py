@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
+from laptime.core.records import Record
 from laptime.findings.owners import OWNED_BY, is_among, owners_of
-from laptime.warehouse.published import Record, records
+from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

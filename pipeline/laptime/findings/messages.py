@@ -1,10 +1,12 @@
 """What notifications say, in Slack's markup."""
 
+from laptime.core.messages import first_line
+from laptime.core.records import Record
 from laptime.core.tabular import shorten
 from laptime.core.text import counted
 from laptime.findings import health
 from laptime.findings.wording import bisection, other_metrics, size, span, time_lost, title
-from laptime.warehouse.published import Record
+from laptime.gates.run.tests import test_name
 
 _FINDINGS_LISTED = 20
 _TESTS_IN_A_GROUP = 3
@@ -26,7 +28,7 @@ def of_health(broken: list[Record], flaky: list[Record], outages: list[Record]) 
         lines += [f"*laptime found {counted(len(flaky), 'new flaky test')}*"]
         lines += _listed(
             [
-                f"{row['project']}: {_code(health.test_name(row), 160)} fails "
+                f"{row['project']}: {_code(test_name(row), 160)} fails "
                 f"{health.failure_rate(row)}.{_owners([row])}"
                 for row in flaky
             ]
@@ -35,11 +37,11 @@ def of_health(broken: list[Record], flaky: list[Record], outages: list[Record]) 
 
 
 def _breakage(group: list[Record]) -> str:
-    first, names = group[0], list(dict.fromkeys(map(health.test_name, group)))
+    first, names = group[0], list(dict.fromkeys(map(test_name, group)))
     tests = ", ".join(_code(name, 160) for name in names[:_TESTS_IN_A_GROUP])
     if more := names[_TESTS_IN_A_GROUP:]:
         tests += f" and {len(more):,} more"
-    message = health.first_line(first["message"])
+    message = first_line(first["message"])
     details = "".join(
         f"\n    {text}" for text in (message and _code(message, 200), first["range_url"]) if text
     )

@@ -16,11 +16,12 @@ from laptime.core.files import write_json
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
+from laptime.core.records import Record
 from laptime.core.settings import Notifications, read_settings
 from laptime.findings import messages
 from laptime.findings.health import read_health
 from laptime.findings.listing import Filter, list_findings
-from laptime.warehouse.published import Record, connect
+from laptime.warehouse.published import connect
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

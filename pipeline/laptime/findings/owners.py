@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
 from laptime.core.text import shown
-from laptime.warehouse.published import has_mart, records
+from laptime.warehouse.judging.summary import read_owners
+from laptime.warehouse.published import has_mart
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -47,13 +48,5 @@ def owners_of(
     database: "DuckDBPyConnection", paths: Collection[tuple[str, str]]
 ) -> dict[tuple[str, str], list[str]]:
     """By project and path. The marts give owners to findings, but not to series."""
-    from codeowners import CodeOwners
-
-    found: dict[tuple[str, str], list[str]] = {}
-    for project in {project for project, _ in paths}:
-        rules = records(database, "from owner_rules where project = ? order by line", [project])
-        patterns = CodeOwners("\n".join(rule["pattern"] for rule in rules))
-        for path in (path for own, path in paths if own == project):
-            line = patterns.matching_line(path)[1]
-            found[project, path] = rules[line - 1]["owners"] if line else []
-    return found
+    by_project = {project: read_owners(database, project) for project in {p for p, _ in paths}}
+    return {(project, path): by_project[project].of(path) for project, path in paths}

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 from laptime.core.devices import without_index
 from laptime.core.errors import LaptimeError
-from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.core.records import Record
 from laptime.core.text import shown, some_of
-from laptime.findings.candidate import from_readings
-from laptime.findings.results import RUN_SPAN, Result, Results, is_same_commit
-from laptime.findings.series import Series
-from laptime.findings.stored import Selection, Stored, check_has_runs
+from laptime.gates.run.candidate import from_readings
+from laptime.gates.run.results import RUN_SPAN, Result, Results, is_same_commit
+from laptime.gates.run.series import Series
 from laptime.intake.preview import read_only
-from laptime.warehouse.published import Record, records
+from laptime.warehouse.judging.stored import Selection, Stored, test_results
+from laptime.warehouse.published import records, require_current
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -71,10 +71,10 @@ class StoredSides:
     """The sides that the warehouse holds. They share a project, which their names may imply."""
 
     def __init__(
-        self, database: "DuckDBPyConnection", home: Home, project: str | None, names: Sequence[str]
+        self, database: "DuckDBPyConnection", project: str | None, names: Sequence[str]
     ) -> None:
-        check_has_runs(database)
-        self._database, self._home = database, home
+        require_current(database)
+        self._database = database
         runs = records(database, _RUNS, [project])
         self._matches = {name: list(_matches(name, runs)) for name in names}
         for name, found in self._matches.items():
@@ -94,14 +94,18 @@ class StoredSides:
         found = [match for match in self._matches[name] if match.project == self.project]
         match = _only(name, found)
         selection = _selection(name, match, replace(labels, project=self.project))
-        stored = Stored(self._database, self._home, selection)
+        stored = Stored(self._database, selection)
         is_device = match.kind == "device"
         measured = stored.benchmarks(newest_only=is_device)
         # A sweep does not say on which device an operator failed, so a device has none of those.
         without_result = [] if is_device else stored.without_result(measured)
+        notes = []
         for run in [] if is_device else stored.test_runs():
-            measured += stored.test_files(run).items()
-        return Results(_typical(measured), without_result, notes=stored.notes)
+            measured += test_results(self._database, [run]).by_series.items()
+            if run["status"] != "complete":
+                place = f"{run['job']} / {run['config']} ({run['status']})"
+                notes.append(f"Not every run was complete: {place}.")
+        return Results(_typical(measured), without_result, notes=notes)
 
 
 def _matches(name: str, runs: list[Record]) -> Iterator[_Match]:

@@ -8,10 +8,12 @@ from pydantic import BaseModel
 from laptime.archive.refusals import Refusals
 from laptime.core import clock
 from laptime.core.home import Home
-from laptime.findings import health, wording
+from laptime.core.records import Record
+from laptime.findings import wording
 from laptime.findings.listing import Filter, list_findings
+from laptime.gates.run.tests import test_name
 from laptime.warehouse import generations
-from laptime.warehouse.published import Record, has_mart, projects, records
+from laptime.warehouse.published import has_mart, projects, records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -120,8 +122,8 @@ def take_snapshot(database: "DuckDBPyConnection", home: Home) -> Snapshot:
         has_test_health=has_test_health,
         projects=projects(database),
         findings=_findings(database),
-        failures=[Failure(**row, name=health.test_name(row)) for row in failures],
-        flaky_tests=[Test(**row, name=health.test_name(row)) for row in flaky_tests],
+        failures=[Failure(**row, name=test_name(row)) for row in failures],
+        flaky_tests=[Test(**row, name=test_name(row)) for row in flaky_tests],
         unfinished_runs=[UnfinishedRun(**row) for row in rows(_UNFINISHED_RUNS)],
         refused_files=[
             RefusedFile(

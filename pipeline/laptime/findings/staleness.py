@@ -46,7 +46,7 @@ def file_warnings(
     refusals = [refusal for refusal in Refusals(home).all()[::-1] if is_concerned(refusal.labels)]
     groups = (
         ("ingested but not yet published", pending, "Run `laptime run`"),
-        ("waiting in the inbox", _in_inbox(home, project), "Run `laptime run`"),
+        ("waiting in the inbox", in_inbox(home, project), "Run `laptime run`"),
         ("held", [r.name for r in refusals if r.is_held], "See `laptime status`"),
         ("refused", [r.name for r in refusals if not r.is_held], "See `laptime status`"),
     )
@@ -76,7 +76,7 @@ def since(moment: datetime) -> str:
     return f"since {moment:%Y-%m-%d}, {counted((clock.today() - moment.date()).days, 'day')} ago"
 
 
-def _in_inbox(home: Home, project: str | None) -> list[str]:
+def in_inbox(home: Home, project: str | None) -> list[str]:
     """A file's folder there is its project. Labels can stay behind when their files are taken."""
     paths = sorted(path.relative_to(home.inbox) for path in home.inbox.rglob("*") if path.is_file())
     return [

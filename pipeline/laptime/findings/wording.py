@@ -1,7 +1,7 @@
 """Putting findings into words."""
 
+from laptime.core.records import Record
 from laptime.findings.listing import subject
-from laptime.warehouse.published import Record
 
 _METRICS_NAMED = 3
 _COMMITS_NAMED = 5

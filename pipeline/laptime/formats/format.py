@@ -28,6 +28,7 @@ class Contents:
     """Whether the file is known to be whole, and says something even if it has no rows."""
     is_sound: bool = False
     """Whether the reader has seen to odd rows itself."""
+    runners: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

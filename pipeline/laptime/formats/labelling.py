@@ -84,6 +84,7 @@ class Labelling:
     def _given(self, table: Table) -> list[tuple[str, object]]:
         names = ("job", "config", "suite", "device", "run_id", "commit", "branch", "committed_at")
         given = {name: getattr(self.labels, name) for name in names}
+        given["attempt"] = self.labels.attempt
         given["run_at"] = self.labels.date and midnight(self.labels.date)
         return [
             (name, value) for name, value in given.items() if value and name in table.column_types

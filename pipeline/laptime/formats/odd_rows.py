@@ -23,12 +23,12 @@ def without_faults(table: Table, frame: pl.DataFrame, notes: Notes) -> pl.DataFr
     for field in table.fields:
         if field.name not in faults:
             continue
-        lost = "That value is left out." if field.optional else "It is left out."
+        kept = "That value is left out." if field.optional else None
         requirement = field.type.rule and field.type.rule.requirement
         for row in frame.filter(faults[field.name]).iter_rows(named=True):
             value = row[field.name]
             cause = "is missing" if value is None else f"is {shown(value)}, but {requirement}"
-            notes.odd(place_of(row), f"{field.name} {cause}", row.get(LINE), lost)
+            notes.odd(place_of(row), f"{field.name} {cause}", row.get(LINE), kept)
         if field.optional:
             frame = frame.with_columns(pl.when(~faults[field.name]).then(field.name))
         else:

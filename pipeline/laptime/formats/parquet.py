@@ -18,6 +18,8 @@ from laptime.formats.format import Format
 from laptime.formats.parsing.parts import Parts
 
 _READER, _ABOUT, _CHECKSUM = "laptime.reader", "laptime.about", "laptime.crc32"
+# Raise it when every format's files give other tables than before. All are then read again.
+_LAYOUT, _LAYOUT_VERSION = "laptime.layout", "2"
 # The checksum is that of the rest of the file, so it is filled in last.
 _UNSET = b"crc32:--------"
 # These seldom repeat within a file, and compress better without a dictionary.
@@ -61,7 +63,9 @@ def encode(
         for group in chain([first], groups):
             writer.write_table(group)
         notes = {_READER: _reader(format), _ABOUT: json.dumps(vars(about), default=str)}
-        writer.add_key_value_metadata({**notes, _CHECKSUM: _UNSET.decode()})
+        writer.add_key_value_metadata(
+            {**notes, _LAYOUT: _LAYOUT_VERSION, _CHECKSUM: _UNSET.decode()}
+        )
     head, _, tail = out.getvalue().rpartition(_UNSET)
     return head + _checksum(head, tail) + tail
 
@@ -82,7 +86,7 @@ def open_if_current(path: Path, table: Table, format: Format) -> pq.ParquetFile 
         is_current = (
             stated == _checksum(head, tail)
             and notes[_READER.encode()] == _reader(format).encode()
-            and _ABOUT.encode() in notes
+            and notes[_LAYOUT.encode()] == _LAYOUT_VERSION.encode()
             and file.schema_arrow.names == _column_names(table)
         )
     except (OSError, KeyError, ValueError, pa.ArrowException):

@@ -11,15 +11,16 @@ import polars as pl
 from laptime.core.clock import midnight
 from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
-from laptime.core.schemas import MEASUREMENTS, TEST_CASES, Table, validation
+from laptime.core.records import Record
+from laptime.core.schemas import FAULTS, MEASUREMENTS, TEST_CASES, Table, validation
 from laptime.core.text import shown
 from laptime.formats import odd_rows, samples
+from laptime.formats.faults import fault_rows
 from laptime.formats.format import Contents, Format
 from laptime.formats.labelling import Labelling
 from laptime.formats.parsing.dates import date_in_name
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import is_mapped, possible_headers
-from laptime.formats.parsing.notes import Failure
 from laptime.formats.parsing.parts import Parts
 
 
@@ -32,13 +33,27 @@ class Reading:
     """The day of its last run."""
     snapshot_scope: str | None
     warnings: tuple[str, ...]
-    failures: tuple[Failure, ...]
     labels: Labels
     """Those that it was given, and those that it carries."""
+    runners: frozenset[str] = frozenset()
+    """For a test report, the programs that seem to have written it."""
 
     @cached_property
     def frames(self) -> dict[Table, pl.DataFrame]:
         return {table: rows.whole(*table.column_types) for table, rows in self.rows.items()}
+
+    @property
+    def faults(self) -> list[Record]:
+        return self.frames[FAULTS].to_dicts() if FAULTS in self.rows else []
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A file that gave no reading."""
+
+    cause: str
+    is_foreign: bool = False
+    """Whether it is something else that lay among the results, as a log does."""
 
 
 def read(document: Document, format: Format, fallback_date: date) -> Reading:
@@ -81,6 +96,8 @@ def read_unvalidated(document: Document, format: Format, fallback_date: date) ->
     notes.refuse_if_mostly_odd(kept_count)
     if not kept_count and not contents.may_be_empty:
         raise BadInput(f"it has the {format.name} format, but no rows")
+    if notes.has_faults:
+        tables[FAULTS] = fault_rows(notes, tables, labelling)
 
     last_runs = [
         cast(datetime, part["run_at"].max())
@@ -96,8 +113,8 @@ def read_unvalidated(document: Document, format: Format, fallback_date: date) ->
         measured_on=max(last_runs, default=measured_at).date(),
         snapshot_scope=labelling.snapshot_scope(format.table),
         warnings=tuple(notes.warnings),
-        failures=tuple(notes.failures),
         labels=labels,
+        runners=contents.runners,
     )
 
 

@@ -1,6 +1,7 @@
 """Labels that come with a file: in a `laptime.json`, or as a report's properties."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from laptime.core.text import shown, valid_text
 from laptime.formats.parsing.dates import parse_moment
 
 NAMES = ("job", "config", "suite", "device", "run_id", "commit", "branch", "committed_at", "date")
+_IN_JSON = (*NAMES, "attempt")
 
 
 def from_texts(texts: Mapping[str, str]) -> dict[str, Any]:
@@ -18,7 +20,16 @@ def from_texts(texts: Mapping[str, str]) -> dict[str, Any]:
         labels["committed_at"] = parse_moment(labels["committed_at"], "committed_at")
     if "date" in labels:
         labels["date"] = parse_moment(labels["date"], "date").date()
+    if "attempt" in labels:
+        labels["attempt"] = whole_number(text := labels["attempt"])
+        if not labels["attempt"]:
+            raise BadInput(f"{shown(text)} is not a whole number from 1", "attempt")
     return labels
+
+
+def whole_number(text: str) -> int | None:
+    """Of up to 18 digits, which a column can hold."""
+    return int(text) if re.fullmatch(r"[0-9]{1,18}", text) else None
 
 
 def from_json(content: bytes) -> dict[str, Any]:
@@ -32,8 +43,8 @@ def from_json(content: bytes) -> dict[str, Any]:
         place = f"key {shown(name)}"
         if name == "project":
             raise BadInput("it cannot name a project. Use --project.", place)
-        if name not in NAMES:
-            raise BadInput(f"there is no such label. Choose from {', '.join(NAMES)}.", place)
+        if name not in _IN_JSON:
+            raise BadInput(f"there is no such label. Choose from {', '.join(_IN_JSON)}.", place)
         if value is not None and not (isinstance(value, str) and valid_text(value) == value):
             raise BadInput(f"{shown(value)} is not text", place)
     return from_texts({name: value for name, value in stated.items() if value})

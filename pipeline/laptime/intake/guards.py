@@ -36,7 +36,7 @@ def in_force(history: Iterable[Load], scope: str | None, day: date) -> Load | No
 
 def review(load: Load, previous: Load, allow_empty: bool) -> Iterator[str]:
     """Warnings about what `load` does to the snapshot before it."""
-    before, after = sum(previous.row_counts.values()), sum(load.row_counts.values())
+    before, after = (next(iter(each.row_counts.values())) for each in (previous, load))
     if before and not after and not allow_empty:
         raise Held(
             f"the list is empty, but that of {previous.measured_on} has {before:,} tests. "

@@ -1,5 +1,6 @@
 """Reads files without storing them."""
 
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,53 +9,104 @@ from laptime.core.errors import BadInput, LaptimeError, UnknownFormat
 from laptime.core.labels import Labels
 from laptime.core.text import valid_text
 from laptime.formats.parsing import containers, limits
-from laptime.formats.parsing.document import Document
-from laptime.formats.reading import Reading, read
+from laptime.formats.parsing.document import Document, parse_json
+from laptime.formats.parsing.xml import scan_xml
+from laptime.formats.reading import Reading, Unread, read
 from laptime.formats.registry import detect
 from laptime.formats.sweeps.flaggems_folders import SUMMARY, sweep_folders
 from laptime.intake import label_files
 from laptime.intake.arrivals import Receipt
+from laptime.intake.label_files import LabelFile
 from laptime.intake.sources.local import files_below, packed_sweep
+
+_File = tuple[str, bytes, LabelFile | None]
 
 
 def read_only(path: Path, labels: Labels) -> Iterator[tuple[str, Reading]]:
-    """The rows of a file, or of each file in a folder or archive, with that file's name."""
+    """As `read_each`, for callers that stop at a file that cannot be read."""
     passed_over = []
-    for document in _documents(path, labels):
-        name = valid_text(document.name)
-        try:
-            reading = read(document, detect(document), clock.today())
-        except BadInput as error:
-            is_among_others = path.is_dir() or document.name != str(path)
-            if not (isinstance(error, UnknownFormat) and is_among_others):
-                raise LaptimeError(f"{name}: {error}") from error
+    for name, reading in read_each([path], labels):
+        if isinstance(reading, Reading):
+            yield name, reading
+        elif reading.is_foreign:
             passed_over.append(name)
-            continue
-        for warning in reading.warnings:
-            progress.log.warning("Warning: %s: %s", name, warning)
-        yield name, reading
+        else:
+            raise LaptimeError(f"{name}: {reading.cause}")
     for warning in Receipt(passed_over=passed_over).warnings:
         progress.log.warning("%s", warning)
 
 
-def _documents(path: Path, labels: Labels) -> Iterator[Document]:
+def read_each(paths: list[Path], labels: Labels) -> Iterator[tuple[str, Reading | Unread]]:
+    """Each file, or each in a folder or archive, with its name. A copy counts once."""
+    seen = set()
+    for path in paths:
+        for found in _files(path):
+            name = valid_text(found[0])
+            if isinstance(found[1], Unread):
+                yield name, found[1]
+                continue
+            reading = _read(found, labels, is_among_others=found[0] != str(path))
+            if isinstance(reading, Reading):
+                if (identity := (hashlib.sha256(found[1]).digest(), reading.labels)) in seen:
+                    continue
+                seen.add(identity)
+                for warning in reading.warnings:
+                    progress.log.warning("Warning: %s: %s", name, warning)
+            yield name, reading
+
+
+def _read(file: _File, labels: Labels, is_among_others: bool) -> Reading | Unread:
+    name, content, label_file = file
+    try:
+        document = Document(name, content, label_files.labelled(labels, label_file))
+        try:
+            format = detect(document)
+        except UnknownFormat as error:
+            if not is_among_others:
+                raise
+            _check_is_whole(document)
+            return Unread(str(error).partition(". ")[0], is_foreign=True)
+        return read(document, format, clock.today())
+    except BadInput as error:
+        return Unread(str(error))
+
+
+def _check_is_whole(document: Document) -> None:
+    """A report can be too damaged to be recognised, and must not pass for some other file."""
+
+    def refuse_a_page(tag: str, attributes: dict[str, str], line: int) -> None:
+        if tag.lower() == "html":
+            raise BadInput("it is a web page, as a failed download leaves")
+
+    name = document.name.removesuffix(".gz").lower()
+    if name.endswith(".xml"):
+        scan_xml(document, refuse_a_page, lambda tag: None)
+    elif name.endswith(".json"):
+        parse_json(document.text, dict)
+
+
+def _files(path: Path) -> Iterator[_File | tuple[str, Unread]]:
     root, files = (path, files_below(path)) if path.is_dir() else (path.parent, [path])
+    if not files:
+        yield str(path), Unread("the folder is empty")
     sweeps = sorted(map(Path, sweep_folders(file.as_posix() for file in files)))
     loose = [file for file in files if not any(sweep in file.parents for sweep in sweeps)]
     for source in (*sweeps, *loose):
-        name, is_sweep = str(source), source in sweeps
         try:
-            limits.check_size(source.stat().st_size)
-            content = packed_sweep(source) if is_sweep else source.read_bytes()
-            members = containers.unpack(content) if containers.is_container(content) else None
-            # A FlagGems sweep makes sense only whole.
-            if members is None or sweep_folders(members):
-                members = {"": content}
-            outer = label_files.nearest_on_disk(source / SUMMARY if is_sweep else source, [root])
-            for member, data in members.items():
-                name = f"{source}/{member}" if member else str(source)
-                if not label_files.is_label_file(name):
-                    inner = label_files.nearest_member(member, members, str(source))
-                    yield Document(name, data, label_files.labelled(labels, inner or outer))
-        except BadInput as error:
-            raise LaptimeError(f"{name}: {error}") from error
+            yield from _members(source, root, source in sweeps)
+        except (BadInput, OSError) as error:
+            yield str(source), Unread(getattr(error, "strerror", None) or str(error))
+
+
+def _members(source: Path, root: Path, is_sweep: bool) -> Iterator[_File]:
+    limits.check_size(source.stat().st_size)
+    content = packed_sweep(source) if is_sweep else source.read_bytes()
+    members = containers.unpack(content) if containers.is_container(content) else None
+    # A FlagGems sweep makes sense only whole.
+    if members is None or sweep_folders(members):
+        members = {"": content}
+    outer = label_files.nearest_on_disk(source / SUMMARY if is_sweep else source, [root])
+    for member, data in members.items():
+        name = f"{source}/{member}" if member else str(source)
+        if not label_files.is_label_file(name):
+            yield name, data, label_files.nearest_member(member, members, str(source)) or outer

@@ -66,18 +66,20 @@ _SHARDS = f"""
         select
             load_id, test_file, min(case_number) as position,
             round(coalesce(sum(duration_s), 0), 4) as seconds,
-            count_if(not is_superseded) as test_count,
-            list([test_file, test_class, test_name] order by case_number)
-                filter (where outcome in ('failed', 'error') and not is_superseded) as failed
+            count_if(not is_superseded) as test_count
         from (select *, run_on as day from test_case_results)
         where {_IN_SEGMENT} group by load_id, test_file
     ),
     contents as (
+        select load_id, list(json_array(test_file, seconds, test_count) order by position) as files
+        from files group by load_id
+    ),
+    failures as (
         select
             load_id,
-            list(json_array(test_file, seconds, test_count) order by position) as files,
-            flatten(list(coalesce(failed, []) order by position)) as failed
-        from files group by load_id
+            list([test_file, test_class, test_name, message] order by case_number) as failed
+        from (select *, run_on as day from test_failures)
+        where {_IN_SEGMENT} and not is_retried group by load_id
     )
     select run_key, to_json(list({{
         file_name: file_name, shard: shard, attempt: attempt, started_at: started_at,
@@ -88,6 +90,7 @@ _SHARDS = f"""
     semi join numbered using (run_key)
     inner join loads using (load_id)
     left join contents using (load_id)
+    left join failures using (load_id)
     group by run_key order by run_key
 """
 

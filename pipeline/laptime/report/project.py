@@ -3,16 +3,25 @@
 from dataclasses import dataclass
 
 from laptime.core.home import Home
+from laptime.core.records import Record
 from laptime.core.settings import Settings
 from laptime.findings.health import read_health
 from laptime.report import today
 from laptime.report.links import link
 from laptime.report.parts import Parts
 from laptime.report.search import write_index
-from laptime.report.sections import findings, health, judgements, loads, skips, sweeps, test_time
+from laptime.report.sections import (
+    findings,
+    health,
+    judgements,
+    loads,
+    skips,
+    sweeps,
+    test_time,
+    verdicts,
+)
 from laptime.report.segments import write_segments
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,7 @@ class Gatherer:
         data["tables"]["changes"] = parts.add_table(judgements.changes(source))
         data["tables"]["statuses"] = parts.add_table(judgements.statuses(source))
         data["tables"]["devices"] = parts.add_table(sweeps.usual_times(source))
+        data["tables"]["verdicts"] = parts.add_table(verdicts.by_run(source))
         data["devices"] = sweeps.devices(source)
         data["names"] = write_index(source, parts, segments)
         data["segments"] = {

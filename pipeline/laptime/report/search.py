@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 
+from laptime.core.records import Record
 from laptime.findings.points import SEPARATOR
 from laptime.report.parts import Parts
 from laptime.report.segments import Segment
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 _NAMES_IN_A_PART = 2000
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from laptime.core.records import Record
 from laptime.report.histories import HISTORIES, History
 from laptime.report.parts import Parts
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 RECENT_SEGMENTS = 8
 """A page loads this many unless it is asked for more, and a report in one file has no more."""

@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Literal
 from laptime.core import clock
 from laptime.core.files import write_json
 from laptime.core.home import Home
+from laptime.core.records import Record
 from laptime.core.text import counted, some_of
 from laptime.findings import health, staleness, wording
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.points import SEPARATOR, STATUSES
+from laptime.gates.run.tests import test_name
 from laptime.report.links import link
 from laptime.report.sections import sweeps
 from laptime.report.sections.health import key_of
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -189,7 +190,7 @@ def _remark(finding: Record) -> str:
 
 def _test_example(project: str, test: Record, remark: str) -> Example:
     page = link("test", project, *key_of(test).split(SEPARATOR))
-    return Example(health.test_name(test), page, remark)
+    return Example(test_name(test), page, remark)
 
 
 def _run_example(project: str, run: Record, remark: str) -> Example:

@@ -12,14 +12,13 @@ from laptime.core import progress
 from laptime.core.clock import as_utc
 from laptime.core.errors import LaptimeError
 from laptime.core.git import Git
-from laptime.core.labels import Labels
+from laptime.core.labels import DIRTY, Labels
 from laptime.core.settings.projects import Project
 from laptime.core.text import valid_text
 from laptime.sweep import source_files
 
 # Results with no branch count as main's, so a commit that cannot be placed needs a name.
 DETACHED = "detached"
-_DIRTY = "-dirty"
 
 
 class _CiVariables(NamedTuple):
@@ -74,7 +73,7 @@ def labelled(given: Labels, checkouts: Sequence[Checkout], is_dirty: bool) -> La
     if not checkouts:
         return given
     checkout = checkouts[0]
-    suffix = _DIRTY if is_dirty and not given.commit else ""
+    suffix = DIRTY if is_dirty and not given.commit else ""
     labels = given.filled_from(
         {"commit": checkout.commit + suffix, "branch": checkout.branch + suffix}
     )

@@ -53,7 +53,8 @@ def _command_rows(path: Path) -> tuple[list[Entry], str | None]:
     document = Document(path.name, path.read_bytes(), Labels())
     found = reading.read(document, registry.detect(document), clock.today())
     frames = found.frames
-    failure = next((f"{x.kernel or x.suite}: {x.cause}" for x in found.failures), None)
+    failed = (row for row in found.faults if row["kind"] == "failed")
+    failure = next((f"{x['kernel'] or ', '.join(x['suites'])}: {x['cause']}" for x in failed), None)
     if SWEEP_MEASUREMENTS in frames:
         return frames[SWEEP_MEASUREMENTS].to_dicts(), failure
     if KERNEL_TIMINGS not in frames:

@@ -3,7 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from laptime.core.schemas import KERNEL_TIMINGS, TEST_CASES, Table
-from laptime.core.schemas.bookkeeping import LOADS
+from laptime.core.schemas.bookkeeping import LOADS, REFUSALS
 from laptime.warehouse import lineage, raw
 
 _OWN_DAYS = "select table_name, project, measured_on, load_id from changed"
@@ -33,6 +33,9 @@ _REPORT_DAYS = f"""
     where coalesce(run.run_id, run.commit) is not null
     window same_run as (partition by run.project, run.run_id, run.commit, run.measured_on)
     qualify bool_or(loads.attempt > 1) over same_run or (
+        bool_or(loads.ci_job_id is not null) over same_run
+        and bool_or(loads.measured_on != run.measured_on) over same_run
+    ) or (
         abs(loads.measured_on - run.measured_on) <= 1
         and bool_or(abs(loads.measured_on - run.measured_on) = 1) over same_run
     )
@@ -62,6 +65,16 @@ def note(database: DuckDBPyConnection, table: Table, ids: set[str]) -> None:
 
 def changed_reports(database: DuckDBPyConnection) -> list[str]:
     return [load_id for (load_id,) in database.execute(_CHANGED_REPORTS).fetchall()]
+
+
+def projects(database: DuckDBPyConnection) -> set[str] | None:
+    """Those whose rows have changed. None stands for all, as after a change of settings."""
+    of_no_project = f"(from raw.changes where project is null and table_name != '{REFUSALS.name}')"
+    if raw.row_count(database, of_no_project):
+        return None
+    return raw.column(
+        database, "select distinct project from raw.changes where project is not null"
+    )
 
 
 def sources(database: DuckDBPyConnection) -> set[str]:

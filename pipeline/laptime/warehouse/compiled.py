@@ -1,8 +1,9 @@
-"""Runs models and their tests in this process, from the SQL that dbt last compiled.
+"""Runs models and their tests in this process, from the code that dbt last compiled.
 
 It does what dbt's materializations do, without the seconds that dbt takes to start.
 """
 
+import runpy
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,16 +20,30 @@ def run_models(
     for name in lineage.in_order(names):
         node = lineage.models[name]
         database.execute("begin")
-        _materialize(database, node, _compiled_sql(target_dir, node))
+        if node["language"] == "python":
+            _run_python(database, _compiled_path(target_dir, node))
+            _materialize(database, node, "from python_rows")
+        else:
+            _materialize(database, node, _compiled_sql(target_dir, node))
         database.execute("commit")
         for test in lineage.tests[name]:
             if failing := raw.row_count(database, f"({_compiled_sql(target_dir, test)}\n)"):
                 raise LaptimeError(f"The test {test['name']} failed on {failing:,} rows.")
 
 
+def _run_python(database: DuckDBPyConnection, path: Path) -> None:
+    code = runpy.run_path(str(path))
+    dbt = code["dbtObj"](lambda name: database.sql(f"from {name}"))
+    database.register("python_rows", code["model"](dbt, database))
+
+
 def _compiled_sql(target_dir: Path, node: Node) -> str:
+    return _compiled_path(target_dir, node).read_text(encoding="utf-8")
+
+
+def _compiled_path(target_dir: Path, node: Node) -> Path:
     path = target_dir / "compiled" / str(node["package_name"]) / str(node["original_file_path"])
-    return (path / str(node["path"]) if path.suffix == ".yml" else path).read_text(encoding="utf-8")
+    return path / str(node["path"]) if path.suffix == ".yml" else path
 
 
 def _materialize(database: DuckDBPyConnection, node: Node, sql: str) -> None:

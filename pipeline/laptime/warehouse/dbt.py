@@ -40,7 +40,7 @@ def fingerprint() -> str:
     sources = [PROJECT_DIR / "dbt_project.yml", PROJECT_DIR / "profiles.yml"]
     for folder in ("models", "macros", "tests"):
         sources += sorted((PROJECT_DIR / folder).rglob("*.*"))
-    for folder in ("formats", "core/schemas", "sharding", "warehouse"):
+    for folder in ("formats", "core/schemas", "sharding", "warehouse", "gates"):
         sources += sorted((_PACKAGE / folder).rglob("*.py"))
     for path in sources:
         digest.update(path.name.encode() + path.read_bytes())

@@ -4,14 +4,23 @@ from collections.abc import Iterable
 from graphlib import TopologicalSorter
 from typing import Any
 
-from laptime.core.schemas import SHARD_PLANS
+from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS
 from laptime.core.schemas.bookkeeping import CHANGES, LOADS, PLANS
 from laptime.warehouse.dbt import Manifest
 
 Node = dict[str, Any]
 
 EVERYTHING = "*"
-SHARD_PLANS_PARENTS = ("shard_weights", "test_weights")
+PYTHON_MART_PARENTS = {
+    SHARD_PLANS.name: ("shard_weights", "test_weights"),
+    RUN_VERDICTS.name: (
+        *("runs", "run_reports", "run_file_timings", "test_case_results", "test_failures"),
+        *("kernel_timings", "measurements", "sweep_results", "sweep_measurements", "faults"),
+        *("test_series", "kernel_series", "metric_series", "quarantined_tests", "owner_rules"),
+        *("test_baselines", "kernel_baselines", "metric_baselines", "loads"),
+    ),
+}
+"""The marts that each of Python's marts reads."""
 
 
 def source(table_name: str) -> str:
@@ -36,7 +45,8 @@ class Lineage:
             name: {names[id] for id in node["depends_on"]["nodes"]}
             for name, node in self.models.items()
         }
-        self._parents[SHARD_PLANS.name] = {*SHARD_PLANS_PARENTS, source(PLANS.name)}
+        self._parents |= {name: set(parents) for name, parents in PYTHON_MART_PARENTS.items()}
+        self._parents[SHARD_PLANS.name].add(source(PLANS.name))
         # These two change with every load. A model looks in them only for the loads of the tables
         # that it also reads, except for the mart that lists them all.
         for parents in self._parents.values():
@@ -46,7 +56,7 @@ class Lineage:
         self._order = [name for name in order if name in self._parents]
 
     def schema_of(self, name: str) -> str:
-        return "marts" if name == SHARD_PLANS.name else str(self.models[name]["schema"])
+        return "marts" if name in PYTHON_MART_PARENTS else str(self.models[name]["schema"])
 
     def in_order(self, names: Iterable[str]) -> list[str]:
         """These models, each after its parents."""

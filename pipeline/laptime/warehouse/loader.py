@@ -154,6 +154,7 @@ def _record(table: Table, load: Load, rows: ParquetFile) -> raw.Row:
         [first] = next(rows.iter_batches(1, columns=names, use_threads=False)).to_pylist()
     return {
         **vars(load),
+        "attempt": labels.attempt,
         **first,
         "table_name": table.name,
         "project": load.labels.project,

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.records import Record
 from laptime.core.text import shown
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
-
-Record = dict[str, Any]
 
 
 def connect(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
@@ -61,6 +60,11 @@ def has_mart(database: "DuckDBPyConnection", name: str) -> bool:
 def require_mart(database: "DuckDBPyConnection", name: str) -> None:
     if not has_mart(database, name):
         raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
+
+
+def require_current(database: "DuckDBPyConnection") -> None:
+    """For the gates, which need the newest of the marts."""
+    require_mart(database, "run_verdicts")
 
 
 def projects(database: "DuckDBPyConnection") -> list[str]:

@@ -1,14 +1,18 @@
 """What Python, and not dbt, puts in the file of marts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from laptime.core.schemas import SHARD_PLANS
+from laptime.core.home import Home
+from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, Table
+from laptime.core.settings import Settings
 from laptime.core.settings.plans import PlanSettings
 from laptime.sharding.configured import make_plans, plan_rows
 from laptime.warehouse import raw
+from laptime.warehouse.published import projects
 
+_HAS_VERDICTS = "select table_name from duckdb_tables() where table_name = 'run_verdicts'"
 _MARTS = """
     select table_name, any_value(tables.comment), map(list(column_name), list(columns.comment))
     from duckdb_tables() as tables
@@ -20,13 +24,36 @@ _MARTS = """
 
 def write_shard_plans(draft: DuckDBPyConnection, plans: Sequence[PlanSettings]) -> int:
     rows = list(plan_rows(make_plans(draft, plans)))
-    meanings = {field.name: field.meaning for field in SHARD_PLANS.fields}
     draft.execute("begin")
-    raw.create_table(draft, "marts", SHARD_PLANS)
-    raw.comment(draft, "table", f"marts.{SHARD_PLANS.name}", SHARD_PLANS.description, meanings)
+    _create(draft, SHARD_PLANS)
     raw.insert(draft, "marts", SHARD_PLANS, rows)
     draft.execute("commit")
     return len(rows)
+
+
+def write_run_verdicts(
+    draft: DuckDBPyConnection, home: Home, settings: Settings, changed: Collection[str] | None
+) -> int:
+    """Judges the runs of the `changed` projects again. None stands for all."""
+    # It brings Polars, which a writer with nothing to build can do without.
+    from laptime.warehouse.judging.branch_runs import verdict_rows
+
+    draft.execute("use draft.marts; begin")
+    if changed is None or not raw.column(draft, _HAS_VERDICTS):
+        _create(draft, RUN_VERDICTS)
+        changed = projects(draft)
+    draft.execute("delete from marts.run_verdicts where list_contains(?, project)", [list(changed)])
+    for project in sorted(changed):
+        for rows in verdict_rows(draft, home, project, settings.project(project)):
+            raw.insert(draft, "marts", RUN_VERDICTS, rows)
+    draft.execute("commit")
+    return raw.row_count(draft, "marts.run_verdicts")
+
+
+def _create(draft: DuckDBPyConnection, mart: Table) -> None:
+    meanings = {field.name: field.meaning for field in mart.fields}
+    raw.create_table(draft, "marts", mart)
+    raw.comment(draft, "table", f"marts.{mart.name}", mart.description, meanings)
 
 
 def add_short_names(draft: DuckDBPyConnection) -> None:

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from laptime.core.schemas import PROVENANCE, TABLES, TEST_CASES, Table
 from laptime.core.schemas.bookkeeping import BOOKKEEPING
 from laptime.core.schemas.model import Field
-from laptime.core.text import valid_text
+from laptime.core.text import with_valid_text
 from laptime.warehouse import lineage
 
 Row = Mapping[str, object]
@@ -65,8 +65,9 @@ def view_files(database: DuckDBPyConnection, table: Table, patterns: Sequence[st
 def insert(database: DuckDBPyConnection, schema: str, table: Table, rows: Iterable[Row]) -> None:
     """As one JSON value, which DuckDB takes far faster than it takes Python's objects."""
     types = {field.name: field.type.sql for field in table.fields}
+    # Earlier releases stored names and notes that are not UTF-8.
     text = json.dumps(
-        [{name: _valid(row.get(name)) for name in types} for row in rows], default=str
+        [{name: with_valid_text(row.get(name)) for name in types} for row in rows], default=str
     )
     database.execute(
         f"insert into {schema}.{table.name} "
@@ -76,7 +77,9 @@ def insert(database: DuckDBPyConnection, schema: str, table: Table, rows: Iterab
 
 def differs(database: DuckDBPyConnection, table: Table, rows: Iterable[Row]) -> bool:
     stored = database.execute(f"from raw.{table.name}").fetchall()
-    return set(stored) != {tuple(_valid(row.get(f.name)) for f in table.fields) for row in rows}
+    return set(stored) != {
+        tuple(with_valid_text(row.get(f.name)) for f in table.fields) for row in rows
+    }
 
 
 def replace(database: DuckDBPyConnection, table: Table, rows: Sequence[Row]) -> None:
@@ -107,10 +110,3 @@ def column(database: DuckDBPyConnection, sql: str) -> set[str]:
 
 def row_count(database: DuckDBPyConnection, name: str) -> int:
     return int(database.execute(f"select count(*) from {name}").fetchall()[0][0])
-
-
-def _valid(value: object) -> object:
-    """Earlier releases stored names and notes that are not UTF-8."""
-    if isinstance(value, list):
-        return list(map(_valid, value))
-    return valid_text(value) if isinstance(value, str) else value

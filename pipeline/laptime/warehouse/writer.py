@@ -14,7 +14,7 @@ from laptime.core import progress
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.lock import locked
-from laptime.core.schemas import SHARD_PLANS, TABLES, TEST_CASES, Table
+from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, TABLES, TEST_CASES, Table
 from laptime.core.schemas.bookkeeping import BOOKKEEPING, REFUSALS
 from laptime.core.settings import read_settings
 from laptime.core.text import counted
@@ -153,17 +153,31 @@ class Writer:
         self._record_build(good, bad)
 
     def build_in_process(self, names: Collection[str]) -> None:
-        """Build these dbt models from their compiled SQL, and test them."""
+        """Build these models, dbt's from their compiled code, and test them."""
         self.prepare_build()
+        of_dbt = self.lineage.models.keys() & set(names)
         with self.databases.both() as database:
-            compiled.run_models(database, self.lineage, dbt.target_dir(self.home), names)
-        self._record_build(names)
+            compiled.run_models(database, self.lineage, dbt.target_dir(self.home), of_dbt)
+        self._record_build(of_dbt)
+        if SHARD_PLANS.name in names:
+            self.plan_shards()
+        if RUN_VERDICTS.name in names:
+            self.judge_runs()
 
     def plan_shards(self) -> int:
         """Fill the mart `shard_plans`, and return its rows."""
         with self.databases.draft() as database:
             row_count = python_marts.write_shard_plans(database, self.settings.plans)
         self._record_build([SHARD_PLANS.name])
+        return row_count
+
+    def judge_runs(self, only_changed: bool = True) -> int:
+        """Fill the mart `run_verdicts`, and return its rows."""
+        with self.connect() as database:
+            changed = changes.projects(database) if only_changed else None
+        with self.databases.draft() as database:
+            row_count = python_marts.write_run_verdicts(database, self.home, self.settings, changed)
+        self._record_build([RUN_VERDICTS.name])
         return row_count
 
     def needs_publishing(self) -> bool:

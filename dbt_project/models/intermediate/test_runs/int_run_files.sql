@@ -17,7 +17,10 @@ files as (
         count_if(has_failed)::int as failed_count,
         count_if(duration_s is null)::int as untimed_count,
         -- Without the module, so that a file can be known again under another name.
-        {{ set_hash('hash(test_name)') }} as names_hash
+        {{ set_hash('hash(test_name)') }} as names_hash,
+        max(leg_count)::int as leg_count,
+        min(left(md5(test_name), 6), {{ var('name_sample_size') }}) filter (where not is_skipped)
+            as name_sample
     from tests
     group by all
 ),
@@ -37,10 +40,14 @@ setups as (select run_hash, test_file, max(setup_s) as setup_s from report_setup
 select
     runs.project,
     runs.run_on,
-    files.* exclude (tests_s),
+    files.* exclude (tests_s, leg_count, name_sample),
+    -- Without a run id, reports of the same tests may just be builds of the same day.
+    if(runs.run_id is null, 1, files.leg_count) as leg_count,
+    coalesce(array_to_string(files.name_sample, ' '), '') as name_sample,
     round(files.tests_s + coalesce(setups.setup_s, 0), 6) as duration_s,
     setups.setup_s
 from files
-inner join (select distinct run_hash, project, run_on from stale_loads) as runs using (run_hash)
+inner join (select distinct run_hash, project, run_on, run_id from stale_loads) as runs
+    using (run_hash)
 left join setups using (run_hash, test_file)
 order by runs.run_on, files.run_hash

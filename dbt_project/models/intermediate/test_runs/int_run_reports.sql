@@ -1,14 +1,7 @@
 {{ config(materialized='incremental', incremental_predicates=on_stale_test_days('run_on')) }}
 
 with loads as (
-    select
-        project,
-        run_on,
-        run_hash,
-        load_hash,
-        measured_on,
-        turn,
-        count(*) over (partition by run_hash) > 1 as has_siblings
+    select project, run_on, run_hash, load_hash, measured_on
     from {{ ref('int_test_loads') }}
     where
         is_report
@@ -33,35 +26,11 @@ sizes as (
     group by all
 ),
 
-repeats as (
-    select run_hash, test_hash from results
-    where has_siblings
+shared as (
+    select load_hash, bool_and(is_retried) as is_replaced
+    from {{ ref('int_shared_results') }}
+    where run_on in (select loads.run_on from loads)
     group by all
-    having count(*) > 1
-),
-
-repeated as materialized (
-    select run_hash, test_hash, load_hash, turn
-    from results
-    semi join repeats using (run_hash, test_hash)
-),
-
-overlaps_with_later as (
-    select earlier.load_hash, later.load_hash as later_hash, count(*) as test_count
-    from repeated as earlier
-    inner join repeated as later using (run_hash, test_hash)
-    where earlier.turn < later.turn
-    group by all
-),
-
--- A shard that has run again is replaced whole, since some of its tests may have other ids now.
--- A rerun of just the failures is smaller, and replaces only those.
-replaced as (
-    select shared.load_hash
-    from overlaps_with_later as shared
-    inner join sizes as earlier on shared.load_hash = earlier.load_hash
-    inner join sizes as later on shared.later_hash = later.load_hash
-    where 2 * shared.test_count >= earlier.test_count and later.test_count >= earlier.test_count
 )
 
 select
@@ -75,7 +44,8 @@ select
     coalesce(sizes.test_s, 0) as test_s,
     coalesce(sizes.ends_in_failure, false) as ends_in_failure,
     coalesce(sizes.mostly_failed, false) as mostly_failed,
-    loads.load_hash in (select repeated.load_hash from repeated) as shares_tests,
-    loads.load_hash in (select replaced.load_hash from replaced) as is_replaced
+    shared.load_hash is not null as shares_tests,
+    coalesce(shared.is_replaced, false) as is_replaced
 from loads
 left join sizes on loads.load_hash = sizes.load_hash
+left join shared on loads.load_hash = shared.load_hash

@@ -18,8 +18,10 @@ paused as (
     select
         *,
         -- A report that says that it is a retry belongs to its run, however long that has waited.
-        run_id is not null and max(coalesce(attempt, 1)) over (partition by labels_hash) > 1
-            as is_retried,
+        run_id is not null
+        and bool_or(coalesce(attempt, 1) > 1 or ci_job_id is not null) over (
+            partition by labels_hash
+        ) as is_retried,
         not is_labelled
         or coalesce(started_at - lag(started_at) over in_order >= {{ longest_run }}, true)
             as follows_a_pause
@@ -83,10 +85,9 @@ select
     measured_on,
     run_on,
     run_hash,
-    -- In a run that has an id, a test's result in a later turn replaces that in an earlier one.
-    dense_rank() over (
-        partition by run_hash order by if(run_id is null, null, (coalesce(attempt, 1), started_at))
-    ) as turn,
+    attempt,
+    ci_job,
+    ci_job_id,
     -- With no label, nothing says that two reports tested the same code.
     hash(
         project, job, config,

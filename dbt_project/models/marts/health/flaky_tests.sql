@@ -116,6 +116,21 @@ flaky as (
     group by test_hash
 ),
 
+-- A failure that no pass has followed yet may be a breakage, so its message is no flake's.
+known_flakes as (
+    select test_hash, list_sort(list(distinct struct_pack(job, config, message))) as flakes
+    from counted
+    where
+        is_flake
+        and has_a_say
+        and is_beyond_one_branch
+        and (
+            is_both_on_a_commit
+            or (evidence = 'flips on main' and passes_so_far between 1 and pass_count - 1)
+        )
+    group by test_hash
+),
+
 trials as (select test_hash, count(distinct trial_hash) as trials from attempts group by test_hash)
 
 select
@@ -140,9 +155,11 @@ select
     flaky.is_beyond_one_branch,
     flaky.message,
     {{ owners_of('names', 'test_file') }} as owners,
-    names.node_id
+    names.node_id,
+    coalesce(known_flakes.flakes, []) as flakes
 from flaky
 inner join trials using (test_hash)
 inner join furthest using (test_hash)
+left join known_flakes using (test_hash)
 inner join {{ named_tests() }} as names using (test_hash)
 order by minutes_lost desc

@@ -87,3 +87,6 @@ models:
       - name: node_id
         data_type: varchar
         description: pytest's id for the test, if it is a Python test.
+      - name: flakes
+        data_type: struct(job varchar, config varchar, message varchar)[]
+        description: '{{ doc("flakes") }}'

@@ -8,8 +8,16 @@ with pinned as (
     inner join {{ ref('stg_raw__quarantine_pins') }} as pins
         on
             known.project = pins.project
-            and regexp_full_match(
-                coalesce(known.node_id, known.test_class || '::' || known.test_name), pins.regex
+            and (
+                regexp_full_match(
+                    coalesce(known.node_id, known.test_class || '::' || known.test_name), pins.regex
+                )
+                -- A pin that names none of Playwright's projects is for all of them.
+                or regexp_full_match(
+                    known.test_class || '::'
+                    || nullif(regexp_extract(known.test_name, '^\[[^\]]*\] (.*)', 1), ''),
+                    pins.regex
+                )
             )
     group by all
 ),
@@ -24,13 +32,14 @@ flaky as (
 ),
 
 chosen as (
-    select {{ test }}, node_id, 'flaky' as reason, passes_needed - passes_since as passes_to_go
+    select
+        {{ test }}, node_id, 'flaky' as reason, passes_needed - passes_since as passes_to_go, flakes
     from flaky
     union all
-    select {{ test }}, node_id, 'pinned' as reason, null as passes_to_go
+    select {{ test }}, node_id, 'pinned' as reason, null as passes_to_go, [] as flakes
     from pinned
     where is_in
 )
 
-select chosen.*, {{ owners_of('chosen', 'test_file') }} as owners
+select chosen.* exclude (flakes), {{ owners_of('chosen', 'test_file') }} as owners, chosen.flakes
 from chosen

@@ -33,3 +33,6 @@ models:
       - name: owners
         data_type: varchar[]
         description: '{{ doc("owners") }}'
+      - name: flakes
+        data_type: struct(job varchar, config varchar, message varchar)[]
+        description: '{{ doc("flakes") }}'

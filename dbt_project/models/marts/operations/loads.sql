@@ -12,7 +12,8 @@ select
     measured_on,
     arrived_at,
     max(row_count) as row_count,
-    nullif(array_to_string(any_value(warnings), '; '), '') as message
+    nullif(array_to_string(any_value(warnings), '; '), '') as message,
+    max(attempt) as stated_attempt
 from {{ ref('stg_raw__loads') }}
 group by all
 union all
@@ -26,6 +27,7 @@ select
     null as measured_on,
     refused_at as arrived_at,
     null as row_count,
-    reason as message
+    reason as message,
+    null as stated_attempt
 from {{ ref('stg_raw__refusals') }}
 order by arrived_at

@@ -43,3 +43,6 @@ models:
       - name: message
         data_type: varchar
         description: Why it was refused, or a warning about it.
+      - name: stated_attempt
+        data_type: bigint
+        description: Which attempt at its run it says that it is.

@@ -2,7 +2,6 @@ models:
   - name: branch_file_timings
     description: >-
       A test file in the newest run of a job and config on a branch other than main.
-      `laptime compare --branch` judges these.
     data_tests:
       - has_grain:
           name: branch_file_timings_grain

@@ -8,7 +8,9 @@ select
     files.duration_s,
     files.test_count,
     files.failed_count,
-    files.test_count - files.ran_count as skipped_count
+    files.test_count - files.ran_count as skipped_count,
+    files.leg_count,
+    files.name_sample
 from {{ ref('int_run_files') }} as files
 inner join {{ ref('int_stale_test_days') }} as stale
     on files.project = stale.project and files.run_on = stale.day

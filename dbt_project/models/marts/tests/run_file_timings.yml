@@ -35,3 +35,12 @@ models:
       - name: skipped_count
         data_type: integer
         description: Those that were skipped.
+      - name: leg_count
+        data_type: integer
+        description: >-
+          How many reports of one attempt ran it, as the legs of a matrix do. It is 1 in a run
+          without an id.
+      - name: name_sample
+        data_type: varchar
+        description: >-
+          Hashes of a few of its tests' names, by which a gate tells that they have moved.

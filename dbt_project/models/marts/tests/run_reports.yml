@@ -36,7 +36,7 @@ models:
         description: Which attempt at the run it says that it is.
       - name: is_replaced
         data_type: boolean
-        description: Whether a later report of the run repeats it.
+        description: Whether a stated retry has replaced all of its results.
       - name: ends_in_failure
         data_type: boolean
         description: Whether its last test failed, as when a run stops early.

@@ -100,6 +100,7 @@ select
     if(is_main, job_run, null) as run_number,
     {{ published_run_key('run_hash') }} as run_key,
     coalesce(run_name, run_id) as run_name,
-    run_on
+    run_on,
+    commit_hash
 from compared
 order by project, job, config, not is_main, run_number, started_at

@@ -81,3 +81,7 @@ models:
       - name: run_on
         data_type: date
         description: The day on which it began.
+      - name: commit_hash
+        data_type: varchar
+        description: >-
+          The full hash of its commit, if the project's repository has that on the main line.

@@ -12,7 +12,7 @@ from laptime.experiments import conclusions
 from laptime.experiments.bench import Bench, Budget
 from laptime.experiments.bisection import Bisection
 from laptime.experiments.samples import Sample
-from laptime.findings.series import Series
+from laptime.gates.run.series import Series
 
 _SUBJECTS = {commit_hash(kernels.SLOWING_COMMIT): "Made up: use smaller tiles in attention"}
 _RUN_TIME = timedelta(seconds=20)

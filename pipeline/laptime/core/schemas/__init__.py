@@ -1,9 +1,10 @@
 """The raw tables. Each field is defined once, for validation, DDL and documentation."""
 
-from laptime.core.schemas.marts import SHARD_PLANS
+from laptime.core.schemas.marts import RUN_VERDICTS, SHARD_PLANS
 from laptime.core.schemas.model import LINE, Table
 from laptime.core.schemas.tables import (
     DISABLED_TESTS,
+    FAULTS,
     KERNEL_TIMINGS,
     MEASUREMENTS,
     OPERATORS,
@@ -19,11 +20,13 @@ from laptime.core.schemas.tables import (
 
 __all__ = [
     "DISABLED_TESTS",
+    "FAULTS",
     "KERNEL_TIMINGS",
     "LINE",
     "MEASUREMENTS",
     "OPERATORS",
     "PROVENANCE",
+    "RUN_VERDICTS",
     "SHARD_PLANS",
     "SLOW_TESTS",
     "SWEEP_MEASUREMENTS",

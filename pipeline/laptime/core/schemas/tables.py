@@ -39,8 +39,16 @@ _RUN_DAY = Field(
     "The day that tells the run from others with its id; null if nothing says when it took place.",
     optional=True,
 )
+_ATTEMPT = Field("attempt", COUNT, "Which attempt at its run the file is, from 1.", optional=True)
 REPORT_FIELDS = (
-    Field("attempt", COUNT, "Which attempt at its run the report is, from 1.", optional=True),
+    _ATTEMPT,
+    Field(
+        "ci_job",
+        TEXT,
+        "Where a CI system counts no attempts, its own name for the job that wrote the report.",
+        optional=True,
+    ),
+    Field("ci_job_id", COUNT, "That job's number, which rises with each retry.", optional=True),
     Field("wall_s", AMOUNT, "Seconds that the whole report took by the clock.", optional=True),
     Field(
         "overhead_s",
@@ -104,6 +112,12 @@ TEST_CASES = Table(
         ),
         Field("retries", COUNT, "How many attempts in this report came before it."),
         Field("is_superseded", FLAG, "Whether the report goes on to retry it."),
+        Field(
+            "has_file_gone_on",
+            FLAG,
+            "For a failure, true if a test of its file is known to have passed after it.",
+            optional=True,
+        ),
     ),
     key=("case_number",),
 )
@@ -243,6 +257,25 @@ SWEEP_MEASUREMENTS = Table(
     key=KERNEL_TIMINGS.key,
 )
 
+FAULTS = Table(
+    "faults",
+    "Each failure that a file reports without a result, and each of its rows that cannot be read.",
+    (
+        *_JOB,
+        *_RUN,
+        _ATTEMPT,
+        Field("fault_number", COUNT, "Its place among the file's faults."),
+        Field("kind", one_of("failed", "unreadable"), "What is wrong."),
+        Field("place", TEXT, "Where in the file it is, unless it is a benchmark's.", optional=True),
+        Field("kernel", TEXT, "The benchmark; null if its whole suite failed.", optional=True),
+        Field("shape", TEXT, "That benchmark's parameters, or empty."),
+        Field("suites", TEXTS, "The suites that it can belong to."),
+        Field("devices", TEXTS, "The devices that it can have run on."),
+        Field("cause", TEXT, "What the file says, or why the row cannot be read."),
+    ),
+    key=("fault_number",),
+)
+
 TABLES = {
     table.name: table
     for table in (
@@ -256,5 +289,6 @@ TABLES = {
         MEASUREMENTS,
         SWEEP_RESULTS,
         SWEEP_MEASUREMENTS,
+        FAULTS,
     )
 }

@@ -94,4 +94,4 @@ def _add(results: Results, benchmark: Row, value: float) -> None:
         results.add_metric(benchmark, "value", value, "", "lower")
 
 
-FORMAT = Format("asv", KERNEL_TIMINGS, recognises, read)
+FORMAT = Format("asv", KERNEL_TIMINGS, recognises, read, version=2)

@@ -31,6 +31,7 @@ def read(document: Document) -> Contents:
     waiting: tuple[int, str, str] | None = None
     # Those of the present package.
     failed: list[str] = []
+    cpu_counts: set[str | None] = set()
     for line_number, whole_line in enumerate(document.lines(), start=1):
         line = whole_line.rstrip("\r\n")
         key, _, value = line.partition(": ")
@@ -43,7 +44,10 @@ def read(document: Document) -> Contents:
                 notes.suite_failed(package[1], f"its package ended with {package[2] or 'FAIL'}")
             failed = []
         if outcome := _OUTCOME.search(line):
-            waiting, name = None, _series(outcome[2])["kernel"]
+            # Go adds no count of threads to the name of one that fails in its first call.
+            series = _series(outcome[2])
+            has_count = line.startswith(outcome[2]) or series.get("shape") in cpu_counts
+            waiting, name = None, series["kernel"] if has_count else outcome[2]
             if outcome[1] == "FAIL" and not any(f"{x}/".startswith(f"{name}/") for x in failed):
                 failed.append(name)
                 notes.failed(name, "it failed", **where)
@@ -60,6 +64,7 @@ def read(document: Document) -> Contents:
             if whole_line == whole_line.rstrip("\r\n") and not line.endswith(("/op", "/s")):
                 break
             benchmark = {**settings, **_series(waiting[1]), LINE: line_number}
+            cpu_counts.add(benchmark.get("shape"))
             with notes.row(place := f"line {line_number}", line_number):
                 _add(results, benchmark, int(found[1]), found[2].split(), place)
             waiting = None
@@ -91,4 +96,6 @@ def _add(results: Results, benchmark: Row, calls: int, words: list[str], place: 
             results.add_metric(benchmark, unit, value, unit)
 
 
-FORMAT = Format("go-benchmark", KERNEL_TIMINGS, lambda d: _RECOGNISED.search(d.head), read)
+FORMAT = Format(
+    "go-benchmark", KERNEL_TIMINGS, lambda d: _RECOGNISED.search(d.head), read, version=2
+)

@@ -64,4 +64,4 @@ def read(sheet: Sheet) -> Contents:
     return Contents(frames)
 
 
-FORMAT = sheet_format("torchbench", KERNEL_TIMINGS, find, read)
+FORMAT = sheet_format("torchbench", KERNEL_TIMINGS, find, read, version=2)

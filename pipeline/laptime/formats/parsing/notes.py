@@ -27,6 +27,9 @@ class Notes:
         self.row_count: int | None = None
         """How many rows the file has, odd ones too. None: one for each that is kept or odd."""
         self.failures: list[Failure] = []
+        self.stray_failures: list[tuple[str, str]] = []
+        """The place and the cause of each failure that is no test's or benchmark's."""
+        self._unreadable: dict[int | str, tuple[str, str]] = {}
         self._about_file: dict[str, None] = {}
         self._about_rows: list[str] = []
         self._unlisted = 0
@@ -44,15 +47,18 @@ class Notes:
         else:
             self._unlisted += 1
 
-    def odd(
-        self, place: str, cause: str, line: int | None = None, lost: str = "It is left out."
-    ) -> None:
-        """A row with a fault. Only the first on a line is told, since it explains the rest."""
+    def odd(self, place: str, cause: str, line: int | None = None, kept: str | None = None) -> None:
+        """A row with a fault. Only the first on a line is told, since it explains the rest.
+
+        `kept` is a sentence on what is left out, if that is less than the whole row.
+        """
+        if not kept:
+            self._unreadable.setdefault(line or place, (place, cause))
         if (line or place) not in self._odd:
             self._odd.add(line or place)
             self._first_fault = self._first_fault or f"{place}: {cause}"
             ending = "" if cause.endswith((".", "?")) else "."
-            self.remark(place, f"{cause}{ending} {lost}")
+            self.remark(place, f"{cause}{ending} {kept or 'It is left out.'}")
 
     @contextmanager
     def row(self, place: str, line: int | None = None) -> Iterator[None]:
@@ -80,6 +86,19 @@ class Notes:
         """No one benchmark is blamed, and those that were still to come did not run."""
         self.failures.append(Failure(None, valid_text(cause), suite=suite))
         self.remark(f"suite {shown(suite, 160)}", f"it may lack benchmarks, since {cause}")
+
+    def stray_failure(self, place: str, cause: str) -> None:
+        self.stray_failures.append((place, cause))
+        self.remark(place, cause)
+
+    @property
+    def unreadable(self) -> list[tuple[str, str]]:
+        """The place and the fault of each row that is left out."""
+        return list(self._unreadable.values())
+
+    @property
+    def has_faults(self) -> bool:
+        return bool(self.failures or self.stray_failures or self._unreadable)
 
     def refuse_if_mostly_odd(self, kept_count: int) -> None:
         odd_count = len(self._odd)

@@ -91,4 +91,4 @@ def _several_runs(column: str) -> str:
     return f"a table of tests is one run, but it has several values of {column}. Split it."
 
 
-FORMAT = sheet_format("test-csv", TEST_CASES, find, read, version=2)
+FORMAT = sheet_format("test-csv", TEST_CASES, find, read, version=3)

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from laptime.core.records import Record
 from laptime.findings import points, wording
 from laptime.findings.listing import Filter, in_order, list_findings, subject
 from laptime.report.parts import as_json
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 _IN_THE_LIST = (
     *("finding_id", "state", "confidence", "change", "time_lost_s", "run_id", "run_at"),

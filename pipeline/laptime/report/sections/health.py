@@ -1,8 +1,9 @@
 """Failing, flaky, quarantined and returnable tests."""
 
+from laptime.core.records import Record
 from laptime.findings import health
 from laptime.findings.points import SEPARATOR
-from laptime.warehouse.published import Record
+from laptime.gates.run.tests import test_name
 
 
 def key_of(test: Record) -> str:
@@ -11,7 +12,7 @@ def key_of(test: Record) -> str:
 
 def lists(found: health.Health) -> Record:
     def named(test: Record) -> Record:
-        return {**test, "name": health.test_name(test), "key": key_of(test)}
+        return {**test, "name": test_name(test), "key": key_of(test)}
 
     return {
         "has_runs": bool(found.last_runs),

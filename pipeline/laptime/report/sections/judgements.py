@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from laptime.core.records import Record
 from laptime.findings import points
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 _BY_SUBJECT = """
     select kind || chr(31) || key as subject, to_json(list({item} order by {order}))

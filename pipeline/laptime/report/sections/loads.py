@@ -1,7 +1,7 @@
 """How fresh the data is, and which files were refused or came with a warning."""
 
+from laptime.core.records import Record
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 _FORMATS = """
     select format, count(*) as files, sum(row_count) as rows, max(measured_on) as newest

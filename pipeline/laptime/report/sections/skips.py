@@ -1,7 +1,7 @@
 """Disabled tests over time, and the tests on each list."""
 
+from laptime.core.records import Record
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 _TREND = """
     select snapshot_date, platform, test_count from disabled_test_trend

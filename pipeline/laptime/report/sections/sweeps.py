@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from laptime.core.records import Record
 from laptime.report.source import Source
-from laptime.warehouse.published import Record
 
 _INVENTORY = """
     select op, op_file, repo, is_marked_skip, sweep_status as status, sweep_reason as reason

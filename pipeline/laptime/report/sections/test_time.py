@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from laptime.core.records import Record
 from laptime.core.settings.plans import PlanSettings
 from laptime.report.parts import Parts
 from laptime.report.source import Source
 from laptime.sharding.configured import layout_of
 from laptime.sharding.planner import make_plan
 from laptime.sharding.workload import read_workload
-from laptime.warehouse.published import Record
 
 _OWN = "from shard_weights where project = $project and basis = 'job_config'"
 _FILES = f"""

@@ -18,13 +18,13 @@ function fill(element, ...children) {
 
 const TONES = {
   bad: ["open", "confirmed", "failed", "timeout", "outage", "wrong", "slower", "failing"],
-  warning: ["suspected", "partial", "flaky", "quarantined", "refused", "held"],
+  warning: ["suspected", "partial", "flaky", "quarantined", "broken on main", "refused", "held"],
   good: ["passed", "recovered", "improved", "faster"],
   fresh: ["new"],
 };
 
-function pill(word) {
-  const tone = Object.keys(TONES).find((tone) => TONES[tone].includes(word)) ?? "plain";
+function pill(word, tone) {
+  tone ??= Object.keys(TONES).find((tone) => TONES[tone].includes(word)) ?? "plain";
   return word && [el("span", { class: `pill ${tone}` }, word), " "];
 }
 
@@ -56,9 +56,9 @@ function command(...words) {
   return el("code", { class: "command" }, ["laptime", ...words].map(quoted).join(" "));
 }
 
-/** A message's first line, which opens to show the whole. */
-function message(text) {
-  const first = shorten((text ?? "").trim().split("\n")[0], 200);
+/** A message's gist, or else its first line, which opens to show the whole. */
+function message(text, gist) {
+  const first = shorten(gist || (text ?? "").trim().split("\n")[0], 200);
   if (first === (text ?? "").trim()) return first;
   return el("details", {}, el("summary", {}, first), el("pre", {}, text));
 }

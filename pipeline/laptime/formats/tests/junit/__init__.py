@@ -1,6 +1,7 @@
-"""JUnit XML: a row for each `<testcase>`. The suites' own counts are often wrong, and unused."""
+"""JUnit XML: a row for each `<testcase>`. Of the suites' counts, only failures are believed."""
 
 import re
+from collections.abc import Mapping
 
 import polars as pl
 
@@ -10,8 +11,6 @@ from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import Parts
 from laptime.formats.tests.junit import attempts, subtests, suites, times
 from laptime.formats.tests.junit.scanning import scan
-
-OUTSIDE_ANY_TEST = "a failure lies outside any test"
 
 _AS_SCANNED = ("test_file", "test_class", "test_name", "node_id", "outcome", "message")
 
@@ -24,14 +23,14 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> Contents:
     report = scan(document)
     document.notes.row_count = report.cases.height
-    if report.stray_failure_line:
-        document.notes.warn(
-            f"line {report.stray_failure_line}: {OUTSIDE_ANY_TEST}, and is left out"
-        )
     retries = attempts.find_retries(report.cases)
     seconds = times.case_seconds(report, document)
     seconds = subtests.own_seconds(report.cases, seconds)
-    setups = {**report.setups, "suite_setup_s": times.suite_setups(report.suites, seconds)}
+    few: dict[str, Mapping[int, object]] = {
+        **report.setups,
+        "suite_setup_s": times.suite_setups(report.suites, seconds),
+        "has_file_gone_on": dict.fromkeys(report.outlived_failures, True),
+    }
     shared = suites.report_fields(report.suites)
 
     cases = Parts()
@@ -42,7 +41,7 @@ def read(document: Document) -> Contents:
             seconds.slice(offset, part.height).alias("duration_s"),
             *attempts.columns(retries, part["reruns"], offset),
             *(_repeated(name, value, part.height) for name, value in shared.items() if value),
-            *(_sparse(name, found, offset, part.height) for name, found in setups.items() if found),
+            *(_sparse(name, found, offset, part.height) for name, found in few.items() if found),
         ]
         cases.add(part[list(_AS_SCANNED)].hstack(columns))
     return Contents(
@@ -51,6 +50,7 @@ def read(document: Document) -> Contents:
         suites.labels_in(report.suites, document.labels),
         may_be_empty=True,
         is_sound=True,
+        runners=frozenset(report.runners),
     )
 
 
@@ -58,8 +58,9 @@ def _repeated(name: str, value: float | str, count: int) -> pl.Series:
     return pl.Series(name, [value], TEST_CASES.column_types[name]).new_from_index(0, count)
 
 
-def _sparse(name: str, by_index: dict[int, float], offset: int, count: int) -> pl.Series:
-    return pl.Series(name, list(map(by_index.get, range(offset, offset + count))), pl.Float64)
+def _sparse(name: str, by_index: Mapping[int, object], offset: int, count: int) -> pl.Series:
+    values = list(map(by_index.get, range(offset, offset + count)))
+    return pl.Series(name, values, TEST_CASES.column_types[name])
 
 
-FORMAT = Format("junit", TEST_CASES, recognises, read, version=5)
+FORMAT = Format("junit", TEST_CASES, recognises, read, version=6)

@@ -11,8 +11,9 @@ _NONE = pl.DataFrame(schema={"index": pl.UInt32, "is_superseded": pl.Boolean, "e
 def find_retries(cases: Parts) -> pl.DataFrame:
     """The index of each attempt at a retried test, with how many came before it.
 
-    Python's names are unique, so there a repeat is a retry. Elsewhere only a failure is retried, so
-    a name that comes again after a pass belongs to several tests, and their failures stand.
+    A name that comes again is a retry only where names are unique, which a case's `scope` says. A
+    retry that was skipped replaces nothing. Outside Python only failures are retried, so a name
+    that comes again after a pass is one of several runs of its test, and their failures stand.
     """
     tests = cases.whole("test")["test"]
     if not has_repeats(tests):
@@ -23,6 +24,7 @@ def find_retries(cases: Parts) -> pl.DataFrame:
     attempts = pl.concat(
         part.with_row_index(offset=offset)
         .filter(pl.col("test").is_in(repeated.implode()), pl.col("scope").is_not_null())
+        .filter(pl.col("outcome") != "skipped")
         .select(
             "index",
             test=pl.struct("test", "scope").hash(),

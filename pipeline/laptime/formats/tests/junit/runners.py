@@ -2,24 +2,31 @@
 
 import posixpath
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-Runner = Literal["pytest", "jest", "mocha", "vitest", "node", "ctest", "other"]
+Runner = Literal[
+    "pytest", "jest", "mocha", "vitest", "vitest-errors", "playwright", "node", "ctest", "nextest",
+    "other",
+]  # fmt: skip
 
 BY_SUITE_NAME: dict[str, Runner] = {
     "pytest": "pytest",
     "pytest tests": "pytest",
     "jest tests": "jest",
     "vitest tests": "vitest",
+    "vitest unhandled errors": "vitest-errors",
+    "nextest-run": "nextest",
     "Mocha Tests": "mocha",
     "Root Suite": "mocha",
 }
-MAY_REPEAT_A_RETRY = ("pytest", "other")
-"""The others report only a test's last attempt, so a name that repeats is another test."""
 
 _CTEST_STATUSES = ("run", "fail", "notrun", "disabled")
 _SCRIPT = re.compile(r"\S.*\.[cm]?[jt]sx?")
+_BROWSER = re.compile(r"chrom|firefox|webkit|safari|\b(ms)?edge\b", re.IGNORECASE)
+_GO_TEST = re.compile(r"(Test|Fuzz|Example)(?![a-z])\S*")
+_JUNIT_5_METHOD = re.compile(r"[\w$]+\(\)")
 _PYTHON_TEST_MODULE = re.compile(r"([\w-]+\.)*(test_[\w-]*|[\w-]*_test)")
 # pytest collects these too, and their suffix then looks like the name of a module.
 _OTHER_SUFFIXES = ("rst", "txt", "md", "yaml", "yml", "ipynb")
@@ -32,6 +39,34 @@ class Place(NamedTuple):
     """For Python, its node id without the test's own name."""
     lacks_option: bool = False
     """Whether the runner would have named the file, had it been asked."""
+
+
+def runner_of_suite(outer: Runner, name: str, host: str, root: Mapping[str, str]) -> Runner:
+    """`root` has the attributes of `<testsuites>`."""
+    if outer != "other" or name in BY_SUITE_NAME or not _SCRIPT.fullmatch(name):
+        return BY_SUITE_NAME.get(name, outer)
+    # Both name a suite by its file. Its host is Playwright's project, and Vitest's machine.
+    if "id" in root or (not root.get("name") and _BROWSER.search(host)):
+        return "playwright"
+    return "vitest" if host else "other"
+
+
+def in_project(name: str, project: str) -> str:
+    """As Playwright itself writes it under `includeProjectInTestName`."""
+    prefix = f"[{project}] " if project else ""
+    return name if name.startswith(prefix) else prefix + name
+
+
+def is_go_test(classname: str, name: str, suite: str) -> bool:
+    """Its class is its package, or the last part of that."""
+    return bool(_GO_TEST.fullmatch(name)) and classname in (suite, suite.rpartition("/")[2])
+
+
+def has_unique_name(runner: Runner, classname: str, name: str, suite: str) -> bool:
+    """Whether its language lets no other test have its name, Python aside."""
+    return runner == "other" and (
+        is_go_test(classname, name, suite) or bool(_JUNIT_5_METHOD.fullmatch(name))
+    )
 
 
 def runner_of(of_suite: Runner, classname: str, name: str, status: str | None) -> Runner:
@@ -66,7 +101,7 @@ def locate(
 ) -> Place:
     """`is_named_test` says that the case's own name begins as Python's tests do."""
     stated = plain_path(stated_file) if stated_file else None
-    if runner in MAY_REPEAT_A_RETRY and (
+    if runner in ("pytest", "other") and (
         place := _in_python(runner, classname, stated, is_named_test)
     ):
         return place

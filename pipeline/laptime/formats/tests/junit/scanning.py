@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from laptime.core.messages import MESSAGE_LENGTH
 from laptime.core.schemas import LINE
 from laptime.core.text import shown
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import ROWS_IN_PART, Parts
 from laptime.formats.parsing.xml import OnText, scan_xml
-from laptime.formats.tests.junit import runners
+from laptime.formats.stated_labels import whole_number
+from laptime.formats.tests.junit import messages, runners
+from laptime.formats.tests.junit.accounting import Accounts
 from laptime.formats.tests.junit.runners import Runner
 from laptime.formats.tests.junit.suites import Span, Suites, seconds_in, stated_seconds
 
@@ -22,7 +25,6 @@ _SETUP_PROPERTIES = {
     "laptime_session_setup_s": "session_setup_s",
 }
 _LABEL_PREFIX = "laptime."
-_MESSAGE_LENGTH = 500
 _NO_NAME = "(unnamed)"
 
 _OUTCOMES = {"skipped": "skipped", "error": "error", "failure": "failed"}
@@ -33,6 +35,8 @@ _STATUSES: dict[str | None, str] = {
 }
 _RERUN_TAGS = ("flakyFailure", "flakyError", "rerunFailure", "rerunError", "rerun")
 _FAILURE_TAGS = ("failure", "error", *_RERUN_TAGS)
+# Those that a suite may count among its failures.
+_COUNTED_TAGS = ("failure", "error", "flakyFailure", "flakyError")
 _SUITE_TAGS = ("testsuite", "testsuites")
 _TEXTS = ("test_file", "test_class", "test_name", "node_id", "outcome", "message", "time")
 _COLUMNS = pl.Schema(
@@ -51,7 +55,9 @@ class Report:
     """For each column of set-up times, those of the few cases that have one, by index."""
     teardowns: dict[int, str] = field(default_factory=dict)
     """The time of a failed test's failed teardown, by the test's index."""
-    stray_failure_line: int | None = None
+    outlived_failures: list[int] = field(default_factory=list)
+    """The indexes of the failures after which a test of the same file passed."""
+    runners: set[Runner] = field(default_factory=set)
 
 
 @dataclass(slots=True)
@@ -63,6 +69,8 @@ class _Suite:
     file: str | None = None
     host: str = ""
     first_case: int = 0
+    attempt: int = 1
+    scope: int | None = None
     stated_s: float | None = None
     measured_s: float | None = None
     inner_s: float = 0
@@ -79,11 +87,12 @@ class _Case:
     reruns: int = 0
     node_id: str | None = None
     message: str | None = None
+    text: list[str] | None = None
+    """What its first failure holds, if the message alone says too little."""
+    failures: tuple[str, ...] = ()
+    """The messages of those that stand. A test with subtests can have several."""
     skip_message: str | None = None
     setups: dict[str, float] | None = None
-
-    def add_to_message(self, text: str) -> None:
-        self.message = f"{self.message}{text}".lstrip()[:_MESSAGE_LENGTH]
 
 
 def scan(document: Document) -> Report:
@@ -97,6 +106,11 @@ class _Scanner:
         self._document = document
         self._report = Report()
         self._open = [_Suite()]
+        self._root: dict[str, str] = {}
+        self._accounts = Accounts(document.notes)
+        self._namesakes: dict[tuple[str, ...], list[_Suite]] = defaultdict(list)
+        self._last_failures: dict[tuple[str, str], list[int]] = defaultdict(list)
+        """By file and host, the indexes of the failures that no pass has followed yet."""
         self._case: _Case | None = None
         self._case_count = 0
         self._failed: dict[int, int] = {}
@@ -107,6 +121,8 @@ class _Scanner:
     def start(self, tag: str, attributes: dict[str, str], line: int) -> OnText | None:
         if tag == "testcase":
             self._case = _Case(attributes, line, _STATUSES.get(attributes.get("status"), "passed"))
+            if self._case.outcome == "failed":
+                self._accounts.count_failure()
         elif tag in _SUITE_TAGS:
             self._open_suite(tag, attributes, line)
         elif tag == "property":
@@ -118,12 +134,22 @@ class _Scanner:
                 case.reruns += 1
             if tag == "skipped":
                 case.skip_message = attributes.get("message", "")
-            elif tag in _FAILURE_TAGS and case.message is None:
-                case.message = attributes.get("message", "").strip()[:_MESSAGE_LENGTH]
-                # Jest and others have only the text.
-                return None if case.message else case.add_to_message
+            elif tag in _FAILURE_TAGS:
+                return self._open_failure(case, tag, attributes.get("message", "").strip())
         elif tag in _FAILURE_TAGS:
-            self._report.stray_failure_line = self._report.stray_failure_line or line
+            self._accounts.add_stray_failure(line, attributes.get("message", ""))
+        return None
+
+    def _open_failure(self, case: _Case, tag: str, stated: str) -> OnText | None:
+        """The first failure that stands speaks for its case, or else the first that was retried."""
+        if tag in _COUNTED_TAGS:
+            self._accounts.count_failure()
+        if tag in _OUTCOMES:
+            case.failures += (stated,)
+        if case.message is None or (tag in _OUTCOMES and len(case.failures) == 1):
+            case.message, case.text = stated, []
+            if messages.needs_text(stated):
+                return case.text.append
         return None
 
     def end(self, tag: str) -> None:
@@ -148,12 +174,17 @@ class _Scanner:
             self._report.suites.properties[name.removeprefix(_LABEL_PREFIX)].add(value.strip())
             if name == f"{_LABEL_PREFIX}wall_s":
                 self._open[-1].measured_s = seconds_in(value)
+            elif name == f"{_LABEL_PREFIX}attempt":
+                self._open[-1].attempt = whole_number(value.strip()) or 1
 
     def _open_suite(self, tag: str, attributes: dict[str, str], line: int) -> None:
         outer, name = self._open[-1], attributes.get("name", "").strip()
         if stamp := attributes.get("timestamp"):
             self._report.suites.timestamps.setdefault(stamp, line)
         outer.has_inner = True
+        self._accounts.open_suite(attributes, line)
+        if tag == "testsuites":
+            self._root = attributes
         # xmlrunner's names end with the time at which they ran, and its files can be just `.py`.
         name = re.sub(r"-\d{14}$", "", name)
         file = (attributes.get("file") or attributes.get("filepath") or "").strip()
@@ -161,13 +192,14 @@ class _Scanner:
         # Cypress names a spec's file on a suite of its own, which the spec's suites then follow.
         if name == "Root Suite":
             outer.runner, outer.file = "mocha", file or None
+        host = attributes.get("hostname", outer.host)
         self._open.append(
             _Suite(
                 name=name,
                 path=(*outer.path, name) if tag == "testsuite" else outer.path,
-                runner=runners.BY_SUITE_NAME.get(name, outer.runner),
+                runner=runners.runner_of_suite(outer.runner, name, host, self._root),
                 file=file or outer.file,
-                host=attributes.get("hostname", outer.host),
+                host=host,
                 first_case=self._case_count,
                 stated_s=stated_seconds(attributes.get("time"), self._document.labels),
             )
@@ -176,6 +208,8 @@ class _Scanner:
     def _close_suite(self, tag: str) -> None:
         suite, suites = self._open.pop(), self._report.suites
         outer, count = self._open[-1], self._case_count - suite.first_case
+        self._accounts.close_suite()
+        self._report.runners.add(suite.runner)
         # pytest-laptime's measure includes Python's own start, which pytest's leaves out.
         outer.inner_s += suite.measured_s or suite.stated_s or suite.inner_s
         if len(outer.files) < 2:
@@ -198,13 +232,18 @@ class _Scanner:
         runner = runners.runner_of(suite.runner, test_class, name, get("status"))
         if case.node_id:
             runner = "pytest"
+        self._report.runners.add(runner)
+        if case.message is not None:
+            text = "".join(case.text or ())
+            case.message = messages.kept_message(case.message, text, case.failures[1:])
         if runner == "pytest" and "@" in name:
             name = runners.without_group(name)
             case.node_id = case.node_id and runners.without_group(case.node_id)
         if runner == "node":
             test_class = " > ".join(suite.path) or test_class
         if case.skip_message and runners.has_failed_to_start(runner, case.skip_message):
-            case.outcome, case.message = "error", case.skip_message[:_MESSAGE_LENGTH]
+            case.outcome, case.message = "error", case.skip_message[:MESSAGE_LENGTH]
+            self._accounts.count_failure()
         file, node_id = self._locate(case, suite, runner, test_class, name)
 
         scope = None
@@ -212,9 +251,10 @@ class _Scanner:
             name, node_id = _NO_NAME, None
             remark = f"a case of {shown(file)} has no name, and is kept as {_NO_NAME}"
             self._document.notes.remark(f"line {case.line}", remark)
-        elif runner in runners.MAY_REPEAT_A_RETRY:
-            # Playwright tells its browsers apart as hosts. pytest's reruns may move to another.
-            scope = hash(suite.path if node_id else (suite.path, suite.host))
+        elif runner == "playwright":
+            name = runners.in_project(name, suite.host)
+        elif node_id or runners.has_unique_name(runner, test_class, name, suite.name):
+            scope = self._scope_of(suite) if suite.scope is None else suite.scope
         if node_id and case.outcome != "passed" and self._joins_its_test(case, node_id, time):
             return
         if len(suite.files) < 2:
@@ -222,12 +262,27 @@ class _Scanner:
             is_of_file = not (case.reruns or (node_id and test_class not in suite.name))
             suite.files.add(file if is_of_file and runner not in ("pytest", "ctest") else None)
         self._keep_setups(case, self._case_count)
-        message = (case.message and case.message.strip()) or None
-        self._cells += (case.line, file, test_class, name, node_id, case.outcome, message, time)
-        self._cells += (case.reruns, scope)
+        if case.outcome in ("failed", "error"):
+            # Go's reports list the failures first, whenever they came.
+            if not runners.is_go_test(test_class, name, suite.name):
+                self._last_failures[file, suite.host].append(self._case_count)
+        elif self._last_failures and case.outcome == "passed":
+            self._report.outlived_failures += self._last_failures.pop((file, suite.host), ())
+        self._cells += (case.line, file, test_class, name, node_id, case.outcome, case.message)
+        self._cells += (time, case.reruns, scope)
         self._case_count += 1
         if not self._case_count % ROWS_IN_PART:
             self._flush()
+
+    def _scope_of(self, suite: _Suite) -> int:
+        """Suites that were merged into one file retry each other only by a higher attempt."""
+        earlier = self._namesakes[suite.path]
+        is_retry = earlier and all(
+            other.attempt < suite.attempt and other.scope == earlier[0].scope for other in earlier
+        )
+        suite.scope = (earlier[0].scope or 0) if is_retry else suite.first_case
+        earlier.append(suite)
+        return suite.scope
 
     def _locate(
         self, case: _Case, suite: _Suite, runner: Runner, test_class: str, name: str

@@ -112,10 +112,15 @@ def report_fields(suites: Suites) -> dict[str, float | str | None]:
     shards, predictions = sorted(suites.properties["shard"]), suites.properties["predicted_s"]
     # No one prediction holds for shards that were merged into one file.
     is_merged = len(shards) > 1 or len(predictions) > 1
-    attempts = [int(text[:7]) for text in suites.properties["attempt"] if text.isdecimal()]
+    attempts, job_ids = (
+        list(filter(None, map(stated_labels.whole_number, suites.properties[name])))
+        for name in ("attempt", "ci_job_id")
+    )
     overheads = [seconds_in(text) or 0 for text in suites.properties["overhead_s"]]
     return {
         "attempt": max(attempts, default=None),
+        "ci_job": ", ".join(sorted(suites.properties["ci_job"])),
+        "ci_job_id": max(job_ids, default=None),
         "wall_s": suites.wall_s,
         "overhead_s": sum(overheads),
         "shard": ", ".join(shards),

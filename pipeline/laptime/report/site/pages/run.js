@@ -1,4 +1,4 @@
-// The page of a run: for each job, its shards as a timeline, predicted against actual.
+// The page of a run: for each job, its verdicts, and its shards as a timeline.
 
 const BAR_COLOURS = { predicted: PALE, actual: BLUE, "with failures": RED, replaced: GREY };
 
@@ -18,17 +18,11 @@ async function runPage(project, [day, id]) {
       (b.status !== "complete") - (a.status !== "complete") || b.failed_count - a.failed_count,
   );
   const sections = await Promise.all(ordered.map((run) => jobSection(project, run)));
+  const otherSections = await Promise.all(others.flat().map((run) => otherSection(project, run)));
   const content = [
     jobs,
     inPortions(sections, CHARTS_AT_FIRST, (some) => jobs.append(...some)),
-    others
-      .flat()
-      .map((run) =>
-        section(
-          heading(`A run of ${RUN_HISTORIES[run.history]}`),
-          facts({ ...runFacts(project, run), Results: number(run.point_count) }),
-        ),
-      ),
+    otherSections,
     began.length > 0 && section(findingsTable("Findings that began in this run", began)),
   ];
   return { what: "Run", title: id, content };
@@ -42,6 +36,14 @@ function runFacts(project, run) {
   };
 }
 
+async function otherSection(project, run) {
+  return section(
+    heading(`A run of ${RUN_HISTORIES[run.history]}`),
+    facts({ ...runFacts(project, run), Results: number(run.point_count) }),
+    await verdictsOf(project, run),
+  );
+}
+
 async function jobSection(project, run) {
   const shards = (await lookUp(run.tables.shards, run.run_key)).map((shard, i) => ({
     ...shard,
@@ -49,8 +51,13 @@ async function jobSection(project, run) {
   }));
   const source = await addPredictions(project, run, shards);
   const standing = shards.filter((shard) => !shard.is_replaced);
+  const verdicts = await verdictsOf(project, run);
   const failed = standing.flatMap((shard) =>
-    shard.failed.map((fields) => ({ key: fields.join(SEPARATOR), shard })),
+    shard.failed.map((fields) => ({
+      key: fields.slice(0, 3).join(SEPARATOR),
+      message: fields[3],
+      shard,
+    })),
   );
   const files = standing.flatMap((shard) =>
     shard.files.map(([file, seconds, tests]) => ({ file, seconds, tests, shard })),
@@ -72,17 +79,20 @@ async function jobSection(project, run) {
       "Wall time": duration(run.wall_s),
       "Test time": duration(run.test_s),
     }),
-    missingShards(shards),
+    verdicts ?? [
+      missingShards(shards),
+      table("Failed tests", failed, [
+        textColumn(
+          "Test",
+          (row) => row.key,
+          (row) => subjectAnchor(project, "test", row.key),
+        ),
+        messageColumn("Message", (row) => row.message),
+        inShard,
+      ]),
+    ],
     el("figure", {}, shardTimeline(shards), note(source)),
     shardsTable(shards),
-    table("Failed tests", failed, [
-      textColumn(
-        "Test",
-        (row) => row.key,
-        (row) => subjectAnchor(project, "test", row.key),
-      ),
-      inShard,
-    ]),
     folded(
       `All ${counted(files.length, "file")}`,
       table(

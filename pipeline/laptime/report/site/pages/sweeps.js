@@ -76,7 +76,7 @@ function outcomeColumns() {
     shortColumn(
       "Status",
       (row) => statusesOf(row).join(" "),
-      (row) => statusesOf(row).map(pill),
+      (row) => statusesOf(row).map((status) => pill(status)),
     ),
     numberColumn(
       "Speed-up",
@@ -121,6 +121,7 @@ async function sweepPage(project, [day, id]) {
       facts({ ...runFacts(project, sweep), Device: sweep.devices?.join(", ") }),
       statusBar(sweep.statuses ?? {}),
       compare,
+      await verdictsOf(project, sweep),
     ),
     section(
       await withFilters(controls, draw),

@@ -1,0 +1,19 @@
+{{ config(
+    materialized='incremental',
+    incremental_predicates=['load_id in (select load_id from staging.stg_raw__changes)']
+) }}
+-- depends_on: {{ ref('stg_raw__changes') }}
+
+select
+    load_id,
+    case_number,
+    test_hash,
+    test_file,
+    test_class,
+    test_name,
+    node_id,
+    message,
+    is_superseded or not is_failure as is_retried_in_report,
+    coalesce(has_file_gone_on, false) as has_file_gone_on
+from {{ ref('stg_raw__test_cases') }}
+where is_failure or (outcome = 'passed' and retries > 0 and not is_superseded)

@@ -1,0 +1,42 @@
+"""Applies the gates' rule for retries and legs to the reports that share a test."""
+
+from typing import Any
+
+_ROWS_AT_ONCE = 1_000_000
+_BATCHES = f"""
+    select list(run_hash) from (
+        select run_hash, sum(count(*)) over (order by run_hash) // {_ROWS_AT_ONCE} as batch
+        from shared_results group by run_hash
+    )
+    group by batch
+"""
+_EMPTY = """
+    create or replace temporary table weighed_results as
+    select
+        project, run_on, run_hash, load_hash, test_hash, node_hash, has_run, has_failed,
+        0::int as turn, false as is_retried, false as is_outvoted, false as speaks,
+        0::double as test_s, 0::int as leg_count
+    from shared_results where false
+"""
+
+
+def model(dbt: Any, session: Any) -> Any:
+    dbt.config(
+        materialized="incremental",
+        incremental_predicates=[
+            "(project, run_on) in (select project, day from intermediate.int_stale_test_days)"
+        ],
+    )
+    results = dbt.ref("int_stale_shared_results")
+    session.register("shared_results", results)
+    session.execute(_EMPTY)
+    columns = session.table("weighed_results").columns
+    for (runs,) in session.execute(_BATCHES).fetchall():
+        # Most builds have no such reports, and need not wait for Polars.
+        from laptime.gates.run.attempts import weigh
+
+        batch = session.sql("from shared_results where run_hash in ?", params=[runs]).pl()
+        session.register("batch", weigh(batch).select(columns))
+        session.execute("insert into weighed_results from batch")
+    session.unregister("shared_results")
+    return session.table("weighed_results")

@@ -1,0 +1,140 @@
+"""Prints a gate's rows: for a terminal, as a pull request's comment, or as JSON."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from laptime.cli.output import print_list
+from laptime.cli.terminal import printable
+from laptime.cli.wording import amount, change, print_sentences
+from laptime.core.messages import gist
+from laptime.core.records import Record
+from laptime.core.tabular import as_markdown, shorten
+from laptime.core.text import counted
+from laptime.gates.ledger import Ledger, Row
+
+# A comment on GitHub holds 65,536 characters, and has up to four such tables.
+_MARKDOWN_TABLE_LENGTH = 14_000
+_LONGEST_MESSAGE, _LONGEST_CELL = 240, 500
+_NOUNS = {"case": "test", "test": "test file", "kernel": "benchmark", "file": "file of results"}
+_EXCUSES = ("broken on main", "quarantined", "flaky")
+_STATES = {
+    "failed": ("failed", "failed"),
+    "wrong": ("gave a wrong answer", "gave wrong answers"),
+    "unreadable": ("cannot be read in full", "cannot be read in full"),
+    "other unit": ("has another unit", "have another unit"),
+    "no evidence": ("shows nothing", "show nothing"),
+    "unfinished": ("may not have finished", "may not have finished"),
+}
+
+
+def print_ledger(ledger: Ledger, commit: str | None, format: str, is_strict: bool) -> None:
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in ledger.counts().items())
+    sentences = [f"{counts}.", *ledger.notes]
+    if format == "json":
+        records = [{**row.as_record(is_strict), "commit": commit} for row in ledger.rows]
+        print_list(records, dict, format)
+        print_sentences([headline(ledger, commit, is_strict), *sentences], format)
+        return
+    print(headline(ledger, commit, is_strict, is_markdown=format == "markdown"))
+    listed = [row for row in ledger.rows if not _goes_without_saying(row)]
+    red = [row for row in listed if not row.passes(is_strict)]
+    green = [row for row in listed if row.passes(is_strict)]
+    for title, rows, is_of_tests in (
+        ("Failed tests", red, True),
+        ("Results that fail the gate", red, False),
+        ("Failed tests that are excused", green, True),
+        ("Results that pass", green, False),
+    ):
+        own = [row for row in rows if (row.kind == "case") == is_of_tests]
+        _print_section(title, own, _test_cells if is_of_tests else _result_cells, format)
+    print_sentences(sentences, format)
+
+
+def headline(ledger: Ledger, commit: str | None, is_strict: bool, is_markdown: bool = False) -> str:
+    """One line that says whether the commit may merge, and why."""
+    text = as_markdown if is_markdown else printable
+    subject = f"Commit {text(_short(commit))}" if commit else "This run, which names no commit,"
+    if ledger.passes(is_strict):
+        answer, reasons = f"{subject} may merge:", "nothing failed or got worse"
+        if excused := sum(row.verdict in _EXCUSES for row in ledger.rows):
+            are = "is" if excused == 1 else "are"
+            reasons = f"{counted(excused, 'failure')} {are} excused, and nothing else is amiss"
+    else:
+        red = Counter((row.kind, row.verdict) for row in ledger.rows if not row.passes(is_strict))
+        answer = f"{subject} may not merge:"
+        reasons = ", ".join(_in_words(*what, count) for what, count in red.items())
+    return f"**{answer}** {reasons}." if is_markdown else f"{answer} {reasons}."
+
+
+def _short(commit: str) -> str:
+    return commit[:12] + commit[40:] if len(commit) >= 40 else commit
+
+
+def _in_words(kind: str, verdict: str, count: int) -> str:
+    state = _STATES.get(verdict, (f"is {verdict}", f"are {verdict}"))[count != 1]
+    if kind == "run":
+        return f"the run {state}"
+    if kind == "file":
+        return f"{count:,} file{'' if count == 1 else 's'} of results {state}"
+    return f"{counted(count, _NOUNS.get(kind, kind))} {state}"
+
+
+def _goes_without_saying(row: Row) -> bool:
+    return row.verdict in ("unchanged", "finished")
+
+
+def _print_section(
+    title: str, rows: list[Row], cells: Callable[[Row], Record], format: str
+) -> None:
+    if not rows:
+        return
+    shown = list(map(cells, rows))
+    if format == "markdown":
+        shown = _within_a_comment(shown)
+    # A column that no row fills is left out.
+    columns = [name for name in shown[0] if any(row[name] for row in shown)]
+    print(f"\n### {title}\n" if format == "markdown" else f"\n{title}")
+    print_list(shown, lambda row: {name: row[name] for name in columns}, format)
+    if left_out := len(rows) - len(shown):
+        print(f"\nAnd {left_out:,} more, which `--format json` lists.")
+
+
+def _within_a_comment(rows: list[Record]) -> list[Record]:
+    kept, length = [], 0
+    for row in rows:
+        cut = {name: shorten(text, _LONGEST_CELL) for name, text in row.items()}
+        length += sum(len(as_markdown(text)) + text.count("|") + 3 for text in cut.values())
+        if length > _MARKDOWN_TABLE_LENGTH:
+            break
+        kept.append(cut)
+    return kept
+
+
+def _test_cells(row: Row) -> Record:
+    return {
+        "verdict": row.verdict,
+        "test": row.name,
+        "where": row.place,
+        "message": said(row),
+        "why": row.evidence or "",
+        "owners": " ".join(row.owners),
+    }
+
+
+def _result_cells(row: Row) -> Record:
+    record = row.as_record()
+    return {
+        "verdict": row.verdict,
+        "what": f"{row.name}: {record['metric']}" if record["metric"] else row.name,
+        "where": row.place,
+        "baseline": amount(row.baseline, record["unit"]),
+        "now": amount(row.value, record["unit"]),
+        "change": change(record["ratio"]),
+        "why": "; ".join(filter(None, (said(row), row.evidence))),
+        "owners": "" if row.passes() else " ".join(row.owners),
+    }
+
+
+def said(row: Row) -> str:
+    """The gist of its message, on one line. JSON has the whole."""
+    return shorten(" ".join(gist(row.message).split()), _LONGEST_MESSAGE)

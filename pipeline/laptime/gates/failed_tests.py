@@ -1,0 +1,125 @@
+"""A verdict on each test that failed. Only what it did in the same job and config excuses it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+
+from laptime.core.messages import gist, signature
+from laptime.core.text import counted, shown, some_of
+from laptime.gates.ledger import Row, Verdict
+from laptime.gates.run.tests import Failure, Job, JobResults, Test, name_hash
+from laptime.gates.summary import MainFailure, MainJob, MainSummary, Quarantined
+
+_LEGS = (
+    "Several reports with the same labels ran it, and none is stated to retry all the others, so "
+    "they count as legs of a matrix. Give each leg a config label of its own, as with "
+    "--laptime-label config=py312, and a retry a higher attempt"
+)
+_LONGEST_QUOTE = 120
+
+
+def failed_test_rows(
+    job: Job, tests: JobResults, main: MainSummary, old_names: Mapping[str, str]
+) -> Iterator[Row]:
+    """`old_names` has, for each file that took over another's tests, the name of that one."""
+    broken = main.jobs[job].failures if job in main.jobs else {}
+    former = _former_names(tests, main.jobs.get(job), old_names, [*broken, *main.quarantine])
+    for test, failure in tests.failures.items():
+        known = former.get(test, test)
+        verdict, evidence, message = _judge(
+            job, failure, broken.get(known), main.quarantine.get(known)
+        )
+        if evidence and known != test:
+            evidence += f" (as {known.test_file}::{known.test_name})"
+        if verdict == "failed":
+            is_new = job in main.jobs and test.test_file not in (*main.jobs[job].files, *old_names)
+            evidence = evidence or _without_excuse(job, main, is_new)
+            if tests.files[test.test_file].leg_count > 1:
+                evidence = f"{evidence}. {_LEGS}"
+        series = job.series(failure.name)
+        yield Row(verdict, "case", failure.name, series.place, evidence, message, series, test)
+
+
+def _judge(
+    job: Job, failure: Failure, on_main: MainFailure | None, quarantined: Quarantined | None
+) -> tuple[Verdict, str | None, str | None]:
+    """The verdict, its evidence, and the message that it is about."""
+    message = failure.messages[0]
+    if not failure.stands:
+        return "flaky", "a stated retry of it passed", message
+    if quarantined and quarantined.flakes is None:
+        return "quarantined", "it is pinned in quarantine", message
+
+    flakes = (quarantined.flakes or {}).get(job, {}) if quarantined else {}
+    # Main's one failing leg does not excuse two.
+    excuses = Counter(map(signature, on_main.messages if on_main else ()))
+    for said in failure.messages:
+        if signature(said) not in flakes:
+            excuses[signature(said)] -= 1
+            if excuses[signature(said)] < 0:
+                return "failed", _how_it_differs(said, job, on_main, quarantined), said
+    if on_main and any(signature(said) not in flakes for said in failure.messages):
+        return "broken on main", f"it failed alike on main, at {on_main.seen_at}", message
+    return "quarantined", "it is in quarantine, and failed as its known flake does", message
+
+
+def _how_it_differs(
+    message: str | None, job: Job, on_main: MainFailure | None, quarantined: Quarantined | None
+) -> str | None:
+    if on_main and signature(message) in map(signature, on_main.messages):
+        return f"it fails on main too, but only {counted(len(on_main.messages), 'time')} in a run"
+    if on_main:
+        return f"it fails on main too, but with another error{_quoted(on_main.messages)}"
+    if not quarantined:
+        return None
+    if job in (flakes := quarantined.flakes or {}):
+        return f"it is in quarantine, but for another error{_quoted(flakes[job].values())}"
+    elsewhere = f", but in {some_of(map(str, flakes))}" if flakes else ""
+    return f"it is in quarantine, though it has not flaked in this job{elsewhere}"
+
+
+def _without_excuse(job: Job, main: MainSummary, is_new: bool) -> str:
+    if not main.knows_failures:
+        return "it is not in quarantine"
+    if job not in main.jobs:
+        return "main has no run of this job"
+    return "its file is new" if is_new else "it does not fail on main"
+
+
+def _quoted(messages: Collection[str | None]) -> str:
+    said = next(filter(None, map(gist, messages)), "")
+    return f": {shown(' '.join(said.split()), _LONGEST_QUOTE)}" if said else ""
+
+
+def _former_names(
+    tests: JobResults, main: MainJob | None, old_names: Mapping[str, str], known: Collection[Test]
+) -> dict[Test, Test]:
+    """For each failed test that has been moved or renamed, the one of `known` that it was."""
+    former: dict[Test, Test] = {}
+    by_file = defaultdict(list)
+    for test in dict.fromkeys(known):
+        by_file[test.test_file].append(test)
+    for test in sorted(tests.failures.keys() - set(known)):
+        old_file = old_names.get(test.test_file, test.test_file)
+        others = [old for old in by_file[old_file] if old not in former.values()]
+        moved = [old for old in others if _within_file(old) == _within_file(test)]
+        if found := moved or (main and others and _renamed_from(test, others, tests, main)):
+            former[test] = found[0]
+    return former
+
+
+def _renamed_from(test: Test, others: list[Test], tests: JobResults, main: MainJob) -> list[Test]:
+    """It must have taken the place of one that is gone, in a file that is otherwise as it was."""
+    usual, size = main.files.get(test.test_file), tests.files[test.test_file]
+    if not usual or usual.ran_count != size.ran_count:
+        return []
+    names = set(tests.names_in([test.test_file])[test.test_file])
+    gone = [old for old in others if old.test_name not in names]
+    other_losses = usual.name_sample - set(map(name_hash, [*names, *(x.test_name for x in gone)]))
+    is_new = name_hash(test.test_name) not in usual.name_sample
+    return gone if is_new and not other_losses else []
+
+
+def _within_file(test: Test) -> tuple[str, str]:
+    """A test's class often begins with its file's name, and changes with that."""
+    module = test.test_file.removesuffix(".py").replace("/", ".")
+    return test.test_class.removeprefix(test.test_file).removeprefix(module), test.test_name

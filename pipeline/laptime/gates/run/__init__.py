@@ -1,0 +1,1 @@
+"""What one run measured, and what failed in it."""

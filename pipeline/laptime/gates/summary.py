@@ -1,0 +1,63 @@
+"""All that a gate knows of main. It is small: only failing and quarantined tests have names."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from laptime.core.owners import Owners
+from laptime.gates.baselines import Baselines
+from laptime.gates.run.results import Result
+from laptime.gates.run.series import Series
+from laptime.gates.run.tests import Job, Test
+
+
+@dataclass(frozen=True)
+class MainFile:
+    """A test file in main's last complete run."""
+
+    ran_count: int
+    leg_count: int
+    name_sample: frozenset[str]
+    """What `name_hash` gives for some of its tests' names."""
+
+
+@dataclass(frozen=True)
+class MainFailure:
+    messages: tuple[str | None, ...]
+    """One for each failure, as of several legs."""
+    seen_at: str
+    """The commit, or else the run."""
+    ran_count: int
+    """How many tests of its file ran beside it."""
+
+
+@dataclass(frozen=True)
+class MainJob:
+    files: Mapping[str, MainFile]
+    report_count: int = 1
+    failures: Mapping[Test, MainFailure] = field(default_factory=dict)
+    other_configs: frozenset[str] = frozenset()
+    """Those of the same job that main runs whenever it runs this one."""
+
+
+@dataclass(frozen=True)
+class Quarantined:
+    flakes: Mapping[Job, Mapping[str, str | None]] | None
+    """How it flakes in each job: messages by their signature. None excuses any failure."""
+
+
+@dataclass(frozen=True)
+class MainSummary:
+    """Main at the merge base, or else as it is now."""
+
+    baselines: Baselines = field(default_factory=lambda: Baselines({}))
+    jobs: Mapping[Job, MainJob] = field(default_factory=dict)
+    other_jobs: frozenset[Job] = frozenset()
+    """Those that main has, and that were not asked for."""
+    quarantine: Mapping[Test, Quarantined] = field(default_factory=dict)
+    operators: Mapping[Series, str] = field(default_factory=dict)
+    """The operator that each series of a sweep is a case of."""
+    failed_benchmarks: Mapping[Series, Result] = field(default_factory=dict)
+    """By their series on any GPU of the same model."""
+    owners: Owners = field(default_factory=Owners)
+    knows_failures: bool = True
+    """False for `quarantine.json`, which says nothing of what is broken."""

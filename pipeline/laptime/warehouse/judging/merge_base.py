@@ -1,0 +1,60 @@
+"""The part of main's history that a branch is compared with."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from laptime.core.errors import LaptimeError
+from laptime.core.repository import Repository
+from laptime.core.settings.projects import Project
+from laptime.core.text import shown
+
+_PRESENT = "Compared with main's present level"
+
+
+@dataclass(frozen=True)
+class Base:
+    commits: frozenset[str] = frozenset()
+    """The merge base and its ancestors. Without any, main as it is now serves."""
+    note: str | None = None
+    before: str | None = None
+    """A commit of main that is itself being judged. Its own runs must not excuse it."""
+    head: str | None = None
+    """The hash of the commit that is judged, if the repository has it."""
+    is_of_main: bool = False
+    """Whether the run names no other branch than main."""
+
+
+def find_base(
+    repository: Repository | None, project: Project, commit: str | None, branch: str | None
+) -> Base:
+    now = Base(before=commit, is_of_main=True) if project.is_main(branch) else Base()
+    if not repository or not (commit or not project.is_main(branch)):
+        return now
+    try:
+        # A commit that the repository lacks may be CI's own merge into the newest main. The
+        # branch's merge base would then blame it for all that main has done since.
+        head = repository.resolve(commit) if commit else repository.tip(branch or "")
+        if not head or not (base := repository.merge_base(head)):
+            missing = "shares no history with" if head else "does not have"
+            note = f"{_PRESENT}: the repository {missing} {shown(commit or branch or '')}."
+            return replace(now, note=note)
+        commits = _ancestors(repository, base)
+    except (LaptimeError, OSError) as error:
+        return replace(now, note=f"{_PRESENT}, since the repository cannot be read: {error}")
+    if head == base and project.is_main(branch):
+        note = f"Compared with main before {base[:10]}."
+        return replace(now, commits=commits - {base}, note=note, head=head)
+    return Base(commits, f"Compared with main at the merge base, {base[:10]}.", head=head)
+
+
+def paths_at_head(repository: Repository | None, base: Base) -> list[str]:
+    """The files of the commit that is judged, or none if they cannot be had."""
+    with suppress(LaptimeError, OSError):
+        return repository.paths(base.head) if repository and base.head else []
+    return []
+
+
+@lru_cache(maxsize=8)
+def _ancestors(repository: Repository, commit: str) -> frozenset[str]:
+    return repository.ancestors(commit)
