@@ -45,6 +45,10 @@ def _is_wrong(test: Test) -> bool:
     return test.is_red or test.fault in (Fault.ASSERTION, Fault.WRONG_ANSWER)
 
 
+def _how_wrong(test: Test) -> str | None:
+    return f"{_size(test)} of {64 * _size(test)} values are off" if _is_wrong(test) else None
+
+
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -133,6 +137,7 @@ class Sweep(KernelFormat):
                     "calls": 200,
                     "time_us": self.time_us(module, test),
                     "is_accurate": not _is_wrong(test),
+                    "accuracy_reason": _how_wrong(test),
                 }
             )
         return operator | {"status": "passed", "reason": None}
