@@ -6,7 +6,8 @@ replace only those of the same day. A row without one stands for any run of its 
 
 A branch's rows replace only its own.
 
-Adds `is_main`, `item_hash` (of the project, the branch and `item_columns`), `run_name` and `run_order`.
+Adds `is_main`, `item_hash` (of the project, the branch and `item_columns`), `run_name`, `run_order`
+and `leg_count`: how many files of one attempt have the item, if they state their run and commit.
 #}
 {% macro latest_arrivals(table, item_columns) %}
 with measured as not materialized (
@@ -21,6 +22,7 @@ runs_in_files as materialized (
     select
         runs.*,
         loads.arrived_at,
+        if(loads.run_id is not null, coalesce(loads.attempt, 1), null) as run_attempt,
         dense_rank() over (order by loads.arrived_at, runs.load_id) as arrival,
         count(*) over (partition by runs.project, runs.run_id) > 1 as is_overlapping
     from (select distinct project, run_id, run_day, load_id from {{ table }}) as runs
@@ -48,10 +50,15 @@ overlapping as (
                 max(arrival) over (partition by item_hash, run_id, run_day),
                 max(arrival) filter (where run_day is null) over same_id
             )
-        ) as is_replaced
+        ) as is_replaced,
+        count(*) filter (where commit is not null and run_attempt is not null)
+            over (partition by item_hash, run_id, run_day, commit, run_attempt) as legs_of_attempt
     from measured
-    inner join (select distinct load_id, run_id, arrival from runs_in_files where is_overlapping)
-        using (load_id, run_id)
+    inner join (
+        select distinct load_id, run_id, arrival, run_attempt
+        from runs_in_files
+        where is_overlapping
+    ) using (load_id, run_id)
     window same_id as (partition by item_hash, run_id)
 ),
 
@@ -60,12 +67,17 @@ exceptions as (
         row_hash,
         is_replaced,
         run_day > min(run_day) filter (where not is_replaced) over (partition by item_hash, run_id)
-            as is_id_reused
+            as is_id_reused,
+        max(legs_of_attempt) over (partition by item_hash, run_id, run_day) as leg_count
     from overlapping
-    qualify is_replaced or is_id_reused
+    qualify is_replaced or is_id_reused or leg_count > 1
 )
 
-select measured.*, runs.run_order, if(is_id_reused, run_id || '@' || run_day, run_id) as run_name
+select
+    measured.*,
+    runs.run_order,
+    if(is_id_reused, run_id || '@' || run_day, run_id) as run_name,
+    greatest(exceptions.leg_count, 1) as leg_count
 from measured
 inner join runs using (project, run_id)
 left join exceptions using (row_hash)

@@ -102,4 +102,25 @@ def verdicts_follow_main_and_what_is_forgotten(project):
     assert project.select(*listed) == [("tests/test_a.py::test_0", "broken on main")]
 
 
+@story
+def an_old_run_is_judged_again_only_if_its_past_changes(project):
+    def verdicts():
+        return [
+            row[1] for row in project.select("run_on, verdict", "run_verdicts", "kind = 'case'")
+        ]
+
+    broken = junit(*file("a", (1, FAILED), 1))
+    project.ingest(junit(*A), date=day(0))
+    for number in range(2, 24):
+        project.ingest(broken, date=day(number), branch=f"topic-{number}")
+    yield
+    assert verdicts() == ["failed"] * 22
+    project.ingest(broken, date=day(30))
+    yield
+    assert verdicts() == ["failed"] * 2 + ["broken on main"] * 20
+    project.ingest(broken, date=day(1))
+    yield
+    assert verdicts() == ["broken on main"] * 22
+
+
 test_story = story.as_test()

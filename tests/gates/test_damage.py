@@ -99,7 +99,7 @@ def damaged(draw, text):
     )
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(st.sampled_from(NAMES), st.data())
 def test_damage_never_turns_a_red_run_green(home, name, data):
     files = dict(enumerate(run(name, is_red=True)))

@@ -102,6 +102,22 @@ def a_renamed_test_keeps_its_excuse_but_lends_it_to_no_other(project):
 
 
 @story
+def a_renamed_test_keeps_the_excuse_of_its_own_browser(project):
+    def own(name, *failing):
+        return [
+            ("tests.test_a", f"[{browser}] {name}", 1, cases(WRONG)[1][3] * (browser in failing))
+            for browser in ("chromium", "firefox")
+        ]
+
+    project.run(own("pays", "firefox") + STEADY)
+    yield
+    for browser, verdict in (("firefox", "broken on main"), ("chromium", "failed")):
+        renamed = junit(*own("buys", browser), *STEADY)
+        [(_, found)] = judged(project, renamed, status=int(verdict == "failed"))
+        assert found == verdict
+
+
+@story
 def one_failing_leg_on_main_does_not_excuse_two(project):
     project.run(cases(WRONG), cases())
     yield

@@ -197,6 +197,59 @@ def files_among_the_results_are_all_accounted_for(project):
     assert "No such file" in compare(project, folder, folder / "lost", status=1).stdout
 
 
+def red_rows(project, *arguments):
+    return [
+        (r["name"], r["reason"]) for r in ledger(project, *arguments, status=1) if not r["passes"]
+    ]
+
+
+@story
+def a_lost_leg_of_benchmarks(project):
+    def leg(number, attempt, time):
+        labels = {"run_id": "9", "commit": "c9", "attempt": attempt}
+        written(project, labels, f"{number}-{attempt}-{time}/laptime.json")
+        return written(project, google(a=time), f"{number}-{attempt}-{time}/a.json").parent
+
+    for number in range(3):
+        for time in (100, 101):
+            project.ingest(
+                google(a=time), run_id=str(number), commit=f"c{number}", date=day(number)
+            )
+    project.ingest(google(a=100), run_id="9", commit="c9", branch="topic", date=day(9))
+    yield
+    compare(project, leg(1, 1, 100), leg(2, 1, 101))
+    for source in ([leg(1, 1, 100)], [leg(1, 1, 100), leg(1, 2, 101)], ["--branch", "topic"]):
+        [(_, reason)] = red_rows(project, *source)
+        assert "only 1 of the matrix's 2 legs" in reason
+    compare(project, leg(1, 1, 100), "--allow-missing", "a")
+    # Nothing says which leg a single retry is of.
+    slow = (leg(1, 1, 300), leg(2, 1, 100), leg(2, 2, 101))
+    compare(project, *slow, status=1)
+    compare(project, *slow, leg(1, 2, 102))
+
+
+@story
+def files_that_replace_each_other_are_no_legs(project):
+    for time in (100, 101):
+        project.ingest(google(a=time), run_id="nightly", date=day(0))
+    yield
+    compare(project, written(project, google(a=100)))
+
+
+@story
+def a_lost_device(project):
+    for number in range(3):
+        for device in ("A100", "H100"):
+            project.ingest(google(a=100), device=device, run_id=str(number), date=day(number))
+        project.ingest(google(a=100), device="T4", run_id=f"nightly-{number}", date=day(number))
+    yield
+    written(project, {"device": "H100"}, "pr/laptime.json")
+    folder = written(project, google(a=100), "pr/a.json").parent
+    assert [name for name, _ in red_rows(project, folder)] == ["A100"]
+    compare(project, folder, "--device", "H100")
+    compare(project, folder, "--allow-missing", "A100")
+
+
 test_story = story.as_test()
 
 

@@ -44,6 +44,7 @@ select
         false
     ) as is_carried_over,
     timings.is_wrong,
+    timings.leg_count,
     {{ stable_number(['project', 'suite', 'kernel', 'device', 'dtype', 'shape', 'method']) }}
         as series_id,
     timings.run_order,

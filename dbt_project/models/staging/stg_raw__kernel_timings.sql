@@ -25,6 +25,7 @@ select
     mean_us,
     min_us,
     max_us,
+    leg_count,
     coalesce(is_wrong, false) as is_wrong,
     item_hash as series_hash
 from latest

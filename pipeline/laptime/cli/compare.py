@@ -103,7 +103,11 @@ def compare(
             run = from_readings(read_each(paths, labels), labels)
         else:
             run = _stored(database, folder, labels)
-        absences = Absences(tuple(allow_missing or ()), expects_other_configs=not config)
+        absences = Absences(
+            tuple(allow_missing or ()),
+            expects_other_configs=not config,
+            expects_other_devices=not device,
+        )
         ledger, main = _gate(database, folder, project).judge(
             run,
             absences,
@@ -130,7 +134,7 @@ def _stored(database: "DuckDBPyConnection", home: Home, labels: Labels) -> "Resu
     """The branch's newest results, with a fault for each newer one that cannot be judged."""
     from laptime.findings.newer_results import NewerResults
     from laptime.gates.run.results import Results
-    from laptime.warehouse.judging.branch_runs import newest_of_branch
+    from laptime.warehouse.judging.branch import newest_of_branch
 
     found = newest_of_branch(database, labels)
     if newer := NewerResults(database, home, labels).than(found[1] if found else None):

@@ -18,7 +18,7 @@ from laptime.formats.parsing import containers
 from laptime.formats.parsing.document import Document
 from laptime.gates.run.results import FileFault, Run, is_same_commit
 from laptime.intake import label_files
-from laptime.warehouse.judging.branch_runs import newest_of_branch
+from laptime.warehouse.judging.branch import newest_of_branch
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from shlex import quote
 
 from laptime.gates.checkout import Checkout
+from laptime.gates.ledger import Verdict
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Absences:
     checkout: Checkout = field(default_factory=Checkout)
     expects_other_configs: bool = True
     """False where one config was asked for."""
+    expects_other_devices: bool = True
 
     def allowance(self, *names: str) -> str | None:
         """In words, if a glob matches one of these names for the same thing."""
@@ -21,6 +23,12 @@ class Absences:
             if any(name == glob or fnmatchcase(name, glob) for name in names):
                 return f"--allow-missing {quote(glob)} allows it"
         return None
+
+    def judge(self, lack: str, name: str, *other_names: str) -> tuple[Verdict, str]:
+        """The verdict and the evidence for what nothing else explains."""
+        if allowance := self.allowance(name, *filter(None, other_names)):
+            return "allowed", f"{lack}; {allowance}"
+        return "missing", f"{lack}. {remedy(name)}"
 
 
 def remedy(name: str) -> str:

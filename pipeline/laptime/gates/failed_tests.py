@@ -1,5 +1,6 @@
 """A verdict on each test that failed. Only what it did in the same job and config excuses it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
@@ -114,9 +115,19 @@ def _renamed_from(test: Test, others: list[Test], tests: JobResults, main: MainJ
         return []
     names = set(tests.names_in([test.test_file])[test.test_file])
     gone = [old for old in others if old.test_name not in names]
-    other_losses = usual.name_sample - set(map(name_hash, [*names, *(x.test_name for x in gone)]))
+    # A test that is renamed in one browser is renamed in all.
+    titles = {old.test_name.removeprefix(_browser(old.test_name)) for old in gone}
+    old_names = [browser + title for browser in set(map(_browser, names)) for title in titles]
+    other_losses = usual.name_sample - set(map(name_hash, [*names, *old_names]))
     is_new = name_hash(test.test_name) not in usual.name_sample
-    return gone if is_new and not other_losses else []
+    alike = [old for old in gone if _browser(old.test_name) == _browser(test.test_name)]
+    return alike if is_new and not other_losses else []
+
+
+def _browser(test_name: str) -> str:
+    """Playwright's project, which begins the name."""
+    found = re.match(r"\[.*?\] ", test_name)
+    return found[0] if found else ""
 
 
 def _within_file(test: Test) -> tuple[str, str]:

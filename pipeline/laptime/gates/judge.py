@@ -25,6 +25,7 @@ def judge(
     results = with_failures(run, {series: main.operators.get(series) for series in expected})
     measured = {s: result for s, result in results.items() if missing_series.is_measured(result)}
     by_series = measurements.measured_rows(measured, main, absences)
+    by_series |= missing_series.lost_legs(by_series, measured, main, absences)
 
     rows = [Row(x.verdict, "file", x.name, x.place, x.cause) for x in run.file_faults]
     for job in run.jobs:
@@ -35,6 +36,7 @@ def judge(
     rows += missing_series.missing_rows(results, by_time, main, absences)
     rows += by_series.values()
     rows += _missing_configs(run, main, absences)
+    rows += missing_series.lost_devices(results, main, absences)
     if runner_status:
         rows.append(status_row(runner_status, run, main, absences))
     rows += _lacks_of_evidence(run, measured, rows, main)

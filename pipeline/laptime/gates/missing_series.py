@@ -60,6 +60,37 @@ def missing_rows(
         yield replace(row, baseline=found.level, baseline_commit=found.commit, renamed_to=new_name)
 
 
+def lost_legs(
+    rows: Mapping[Series, Row],
+    measured: Mapping[Series, Result],
+    main: MainSummary,
+    absences: Absences,
+) -> dict[Series, Row]:
+    """In place of the rows that would pass, though a leg of the matrix has no result for them."""
+    lost = {}
+    for series, row in rows.items():
+        count, usual = measured[series].leg_count, main.benchmark_legs.get(series, 1)
+        if count < usual and row.passes():
+            lack = f"only {count:,} of the matrix's {usual:,} legs measured it"
+            verdict, evidence = absences.judge(lack, series.name, main.operators.get(series, ""))
+            lost[series] = replace(row, verdict=verdict, evidence=evidence)
+    return lost
+
+
+def lost_devices(
+    results: Collection[Series], main: MainSummary, absences: Absences
+) -> Iterator[Row]:
+    own = {
+        (series.suite, series.on_any_index.device) for series in results if series.kind != "test"
+    }
+    expected = {(key[0], other) for key in own for other in main.other_devices.get(key, ())}
+    for suite, device in sorted(expected - own) if absences.expects_other_devices else ():
+        lack = "main's runs measure this device too, and no result is of it"
+        verdict, evidence = absences.judge(lack, device)
+        series = Series("kernel", device, suite, device)
+        yield Row(verdict, "job", device, series._replace(device="").place, evidence, series=series)
+
+
 def _absent(
     results: Mapping[Series, Result],
     measured: Mapping[Series, Result],

@@ -163,6 +163,5 @@ def missing_shards(job: Job, tests: JobResults, absences: Absences) -> Iterator[
 def lost_part(name: str, job: Job, lack: str, absences: Absences) -> Row:
     """A row for a whole shard or config."""
     series = job.series(name)
-    if allowance := absences.allowance(name, str(job)):
-        return Row("allowed", "job", name, series.place, f"{lack}; {allowance}", series=series)
-    return Row("missing", "job", name, series.place, f"{lack}. {remedy(name)}", series=series)
+    verdict, evidence = absences.judge(lack, name, str(job))
+    return Row(verdict, "job", name, series.place, evidence, series=series)

@@ -58,6 +58,10 @@ class MainSummary:
     """The operator that each series of a sweep is a case of."""
     failed_benchmarks: Mapping[Series, Result] = field(default_factory=dict)
     """By their series on any GPU of the same model."""
+    benchmark_legs: Mapping[Series, int] = field(default_factory=dict)
+    """For those that several files of each run measure, how many."""
+    other_devices: Mapping[tuple[str, str], frozenset[str]] = field(default_factory=dict)
+    """For a suite and a device, those that the same runs of main measure it on too."""
     owners: Owners = field(default_factory=Owners)
     knows_failures: bool = True
     """False for `quarantine.json`, which says nothing of what is broken."""

@@ -1,5 +1,7 @@
 """`raw.changes`: the loads and days that incremental models must compute again."""
 
+from datetime import date
+
 from duckdb import DuckDBPyConnection
 
 from laptime.core.schemas import KERNEL_TIMINGS, TEST_CASES, Table
@@ -67,14 +69,13 @@ def changed_reports(database: DuckDBPyConnection) -> list[str]:
     return [load_id for (load_id,) in database.execute(_CHANGED_REPORTS).fetchall()]
 
 
-def projects(database: DuckDBPyConnection) -> set[str] | None:
-    """Those whose rows have changed. None stands for all, as after a change of settings."""
-    of_no_project = f"(from raw.changes where project is null and table_name != '{REFUSALS.name}')"
-    if raw.row_count(database, of_no_project):
-        return None
-    return raw.column(
-        database, "select distinct project from raw.changes where project is not null"
-    )
+def first_days(database: DuckDBPyConnection) -> dict[str | None, date | None]:
+    """For each project that has changed, the earliest day of the loads that did.
+
+    The key None stands for a change that may concern all, as one of settings does.
+    """
+    sql = "select project, min(measured_on) from raw.changes where table_name != ? group by all"
+    return dict(database.execute(sql, [REFUSALS.name]).fetchall())
 
 
 def sources(database: DuckDBPyConnection) -> set[str]:

@@ -1,6 +1,7 @@
 """What Python, and not dbt, puts in the file of marts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 
 from duckdb import DuckDBPyConnection
 
@@ -32,20 +33,22 @@ def write_shard_plans(draft: DuckDBPyConnection, plans: Sequence[PlanSettings]) 
 
 
 def write_run_verdicts(
-    draft: DuckDBPyConnection, home: Home, settings: Settings, changed: Collection[str] | None
+    draft: DuckDBPyConnection,
+    home: Home,
+    settings: Settings,
+    changed: Mapping[str | None, date | None] | None,
 ) -> int:
-    """Judges the runs of the `changed` projects again. None stands for all."""
+    """`changed` is as `changes.first_days` gives it. Without it, all runs are judged anew."""
     # It brings Polars, which a writer with nothing to build can do without.
-    from laptime.warehouse.judging.branch_runs import verdict_rows
+    from laptime.warehouse.judging.run_verdicts import update_verdicts
 
     draft.execute("use draft.marts; begin")
     if changed is None or not raw.column(draft, _HAS_VERDICTS):
         _create(draft, RUN_VERDICTS)
-        changed = projects(draft)
-    draft.execute("delete from marts.run_verdicts where list_contains(?, project)", [list(changed)])
-    for project in sorted(changed):
-        for rows in verdict_rows(draft, home, project, settings.project(project)):
-            raw.insert(draft, "marts", RUN_VERDICTS, rows)
+        changed = {None: None}
+    names = {*filter(None, changed), *(projects(draft) if None in changed else ())}
+    for name in sorted(names):
+        update_verdicts(draft, home, name, settings.project(name), changed.get(name))
     draft.execute("commit")
     return raw.row_count(draft, "marts.run_verdicts")
 

@@ -174,7 +174,7 @@ class Writer:
     def judge_runs(self, only_changed: bool = True) -> int:
         """Fill the mart `run_verdicts`, and return its rows."""
         with self.connect() as database:
-            changed = changes.projects(database) if only_changed else None
+            changed = changes.first_days(database) if only_changed else None
         with self.databases.draft() as database:
             row_count = python_marts.write_run_verdicts(database, self.home, self.settings, changed)
         self._record_build([RUN_VERDICTS.name])

@@ -17,6 +17,7 @@ select
     timings.max_us,
     timings.is_carried_over,
     timings.is_wrong,
+    timings.leg_count,
     timings.series_id,
     timings.run_order,
     timings.load_id,

@@ -64,6 +64,9 @@ models:
       - name: is_wrong
         data_type: boolean
         description: Whether a sweep found its answer to be wrong. Such a time is not evidence.
+      - name: leg_count
+        data_type: bigint
+        description: How many files of one attempt at the run measured it, as legs of a matrix do.
       - name: series_id
         data_type: bigint
         description: '{{ doc("series_id") }}'

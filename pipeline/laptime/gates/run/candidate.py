@@ -63,10 +63,11 @@ def from_readings(readings: Iterable[tuple[str, Reading | Unread]], labels: Labe
     check_one_run([_part(file) for file in files])
     files.sort(key=lambda file: (file.run.attempt, file.run.at))
 
-    results: dict[Series, Result] = {}
+    measured = defaultdict(list)
     for file in files:
         for series, result in file.results.items():
-            results[series] = _result_that_counts(results.get(series), result)
+            measured[series].append(result)
+    results = {series: _result_that_counts(found) for series, found in measured.items()}
     jobs, replaced = {}, set()
     for job, reports in _reports_by_job(files).items():
         merged = merge([report.reading.frames[TEST_CASES] for report in reports])
@@ -112,12 +113,17 @@ def _reports_by_job(files: list[_File]) -> dict[Job, list[_File]]:
     return by_job
 
 
-def _result_that_counts(earlier: Result | None, later: Result) -> Result:
-    """A stated retry replaces. Otherwise these are two processes or legs, and the worse counts."""
-    if earlier is None or later.run.attempt > earlier.run.attempt:
-        return later
-    sign = 1 if later.better == "lower" else -1
-    return max(later, earlier, key=lambda result: (bool(result.fault), sign * (result.value or 0)))
+def _result_that_counts(results: list[Result]) -> Result:
+    """Of several processes or legs, the worst counts. A stated retry of them all replaces them."""
+    if len(results) == 1:
+        return results[0]
+    counts = Counter(result.run.attempt for result in results)
+    leg_count = max(counts.values())
+    last_whole = max(attempt for attempt, count in counts.items() if count == leg_count)
+    standing = [result for result in reversed(results) if result.run.attempt >= last_whole]
+    sign = 1 if standing[0].better == "lower" else -1
+    worst = max(standing, key=lambda result: (bool(result.fault), sign * (result.value or 0)))
+    return replace(worst, leg_count=leg_count)
 
 
 def _file(name: str, reading: Reading) -> _File:

@@ -79,6 +79,8 @@ class Result:
     ran_count: int | None = None
     """For a test report, how many of the file's tests were not skipped."""
     failed_tests: tuple[Test, ...] = ()
+    leg_count: int = 1
+    """For a benchmark, how many files of one attempt have it."""
 
     @classmethod
     def from_row(cls, row: Record) -> "Result":
@@ -91,6 +93,7 @@ class Result:
             doubt=f"the GPU was throttled ({throttling})" if throttling else None,
             error=_own_error(row),
             op=row.get("op"),
+            leg_count=row.get("leg_count") or 1,
         )
         if row.get("is_wrong"):
             reason = ": ".join(filter(None, (WRONG, row.get("accuracy_reason"))))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _RUNS_READ = 60
 # A leg, a report or a config is expected if this many complete runs all had it. One run may have
 # had a report uploaded twice, or a nightly config beside it.
-_USUAL_RUNS = 3
+USUAL_RUNS = 3
 _NEWEST_RUNS = f"""
     select *, started_at as run_at, commit_hash in (
         select unnest(string_split($commits, ' '))
@@ -80,7 +80,7 @@ def _before_itself(runs: list[Record], base: Base, starts: Collection[datetime])
 
 
 def _usual_runs(runs: list[Record]) -> list[Record]:
-    return [run for run in runs if run["status"] == "complete"][:_USUAL_RUNS] or runs[:1]
+    return [run for run in runs if run["status"] == "complete"][:USUAL_RUNS] or runs[:1]
 
 
 def _files(database: "DuckDBPyConnection", usual: list[Record]) -> dict[str, MainFile]:

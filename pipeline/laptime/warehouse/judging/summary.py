@@ -13,6 +13,7 @@ from laptime.gates.run.series import Kind, Series
 from laptime.gates.run.tests import Job, Test
 from laptime.gates.summary import MainSummary, Quarantined
 from laptime.warehouse.judging.baselines import read_baselines
+from laptime.warehouse.judging.main_benchmarks import benchmark_legs, other_devices
 from laptime.warehouse.judging.main_jobs import main_jobs
 from laptime.warehouse.judging.merge_base import Base
 from laptime.warehouse.judging.stored import Selection, Stored
@@ -60,7 +61,12 @@ def main_summary(
         summary = replace(summary, jobs=jobs, quarantine=_quarantine(database, project))
     if "kernel" in kinds:
         rows = records(database, _OPERATORS, [project])
-        summary = replace(summary, operators={Series.from_row("kernel", r): r["op"] for r in rows})
+        summary = replace(
+            summary,
+            operators={Series.from_row("kernel", row): row["op"] for row in rows},
+            benchmark_legs=benchmark_legs(database, project),
+            other_devices=other_devices(database, project),
+        )
     if any(result.fault for result in with_failures(run, {}).values()):
         summary = replace(summary, failed_benchmarks=_failed(database, project, base, summary))
     return summary
