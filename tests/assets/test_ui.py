@@ -108,7 +108,8 @@ def test_the_ui_does_what_it_says_to_one_mart_and_to_one_partition(ui, demo_copy
     assert demo_copy.warehouse.resolve() == generation
     with open_writer(demo_copy) as writer, writer.databases.both() as database:
         assert [row_count(database, table) for table in emptied] == [314, 0, 1015]
-        assert writer.stale_models() == {"stg_raw__operators", "operators", "loads"}
+        stale = {"stg_raw__operators", "operators", "loads", "run_verdicts"}
+        assert writer.stale_models() == stale
 
 
 def test_a_sweep_is_launched_cancelled_resumed_and_published_from_the_launchpad(

@@ -21,6 +21,8 @@ models:
     description: Each operator of each sweep, from the last file that gave it.
   - name: stg_raw__sweep_measurements
     description: Each case of each sweep, from the last file that gave it.
+  - name: stg_raw__faults
+    description: The failures without a result, and the rows that cannot be read.
   - name: stg_raw__refusals
     description: Refused files.
   - name: stg_raw__changes
