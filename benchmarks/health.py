@@ -3,25 +3,20 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
 from benchmarks import simulation
 from benchmarks.harness import Figure
+from benchmarks.scripted_suite import ScriptedSuite
 from benchmarks.simulation import Run
 from laptime.core.home import Home
-from laptime.core.labels import Labels
-from laptime.exports.lists import list_files
-from laptime.gates.absences import Absences
-from laptime.gates.check import check
-from laptime.gates.quarantine_file import read_summary
-from laptime.gates.run.candidate import from_readings
+from laptime.gates import quarantine_file
 from laptime.intake.arrivals import Arrival
 from laptime.intake.door import Intake
-from laptime.intake.preview import read_each
 from laptime.warehouse import dbt
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import connect, records
 from laptime.warehouse.writer import open_writer
 
 SEEDS = range(100, 130)
@@ -42,32 +37,39 @@ def publish(home: Home) -> None:
         writer.publish()
 
 
-def replay(
-    home: Home, histories: dict[str, list[Run]], retrying: set[str]
-) -> Iterator[tuple[str, Run, bool]]:
-    """Whether each build is red, under the quarantine that the runs before it exported.
+@dataclass(frozen=True)
+class Build:
+    project: str
+    run: Run
+    listed: set[str]
+    """The tests that the runs before it had put in quarantine."""
+    is_red: bool
 
-    The projects in `retrying` run a red build once more. It counts as red all the same.
-    """
-    report, quarantine = home.root / "report.xml", home.root / "quarantine.json"
+
+def replay(home: Home, histories: dict[str, list[Run]], retrying: set[str]) -> Iterator[Build]:
+    """The projects in `retrying` run a red build once more. It counts as red all the same."""
+    suite = ScriptedSuite(home.root / "suite")
     exported = dict.fromkeys(histories, json.dumps({"version": 1, "tests": []}))
     for runs in zip(*histories.values(), strict=True):
         arrivals: list[Arrival] = []
         for project, run in zip(histories, runs, strict=True):
-            report.write_bytes(run.report())
-            quarantine.write_text(exported[project])
-            results = from_readings(read_each([report], Labels()), Labels())
-            is_red = not check(results, read_summary(quarantine), Absences(), None).passes()
-            yield project, run, is_red
-            attempts = [run, run.retry()] if is_red and project in retrying else [run]
-            arrivals += (Arrival("r", a.report(), a.labels(project), "ingest") for a in attempts)
+            listed = {test["test_name"] for test in json.loads(exported[project])["tests"]}
+            for attempt in (run, run.retry()):
+                tries, has_failed = suite.run(attempt, listed, exported[project])
+                is_red = has_failed or bool(attempt.failed - listed)
+                arrivals.append(
+                    Arrival("r", attempt.report(tries), attempt.labels(project), "ingest")
+                )
+                if attempt is run:
+                    yield Build(project, run, listed, is_red)
+                if not (is_red and project in retrying):
+                    break
         Intake(home).take_all(arrivals)
         publish(home)
         with connect(home.root) as database:
             for project in histories:
-                exported[project] = list_files(database, project).get(
-                    "quarantine.json", exported[project]
-                )
+                rows = records(database, "from quarantined_tests where project = ?", [project])
+                exported[project] = quarantine_file.as_text(rows, {})
 
 
 def flips(histories: dict[str, list[Run]]) -> Counter[tuple[str, str]]:
@@ -84,7 +86,7 @@ def accuracy(found: Tests, truth: Tests) -> tuple[float, float]:
 
 
 def figures(
-    found: Tests, truth: Tests, histories: dict[str, list[Run]], builds: list[tuple[str, Run, bool]]
+    found: Tests, truth: Tests, histories: dict[str, list[Run]], builds: list[Build], retries: bool
 ) -> Iterator[Figure]:
     precision, recall = accuracy(found, truth)
     yield Figure("precision", precision, at_least=0.95, detail=f"{len(found)} found")
@@ -95,19 +97,18 @@ def figures(
     for name, value in zip(("precision", "recall"), peers[best], strict=True):
         yield Figure(f"{name} of {best} flips or more, the best such count", value)
 
-    by_flakes = [is_red for _, run, is_red in builds if run.flaked and run.flaked == run.failed]
+    by_flakes = [b.is_red for b in builds if b.run.flaked and b.run.flaked == b.run.failed]
     detail = f"from {len(by_flakes)} to {sum(by_flakes)}"
     fall = 1 - sum(by_flakes) / len(by_flakes)
-    yield Figure("fall in builds that are red only by flakes", fall, at_least=0.8, detail=detail)
-    broken = [(project, run, is_red) for project, run, is_red in builds if run.broken]
-    hidden = [
-        all((project, name) in truth for name in run.broken)
-        for project, run, is_red in broken
-        if not is_red
-    ]
-    detail = f"of {len(broken)} with a breakage"
-    yield Figure("green builds in which only flaky tests were broken", sum(hidden), detail=detail)
-    yield Figure("green builds in which another test was broken", hidden.count(False), 0)
+    name = "fall in builds that are red only by flakes"
+    yield Figure(name, fall, at_least=0.85 if retries else None, detail=detail)
+    broken = [build for build in builds if build.run.broken]
+    hidden, detail = sum(not b.is_red for b in broken), f"of {len(broken)} with a breakage"
+    yield Figure("green builds in which a test was broken", hidden, 0, detail=detail)
+    yield Figure("the same with no reruns", sum(b.run.failed <= b.listed for b in broken))
+    sound = {(build.project, name) for build in builds for name in build.listed} - truth
+    detail = f"after {sum(bool(build.run.cut_off) for build in builds)} incidents"
+    yield Figure("sound tests that were ever in quarantine", len(sound), detail=detail)
 
 
 def run(scratch: Path) -> Iterator[Figure]:
@@ -125,6 +126,7 @@ def run(scratch: Path) -> Iterator[Figure]:
             {test for test in found if test[0] in own},
             {(project, name) for project, (names, _) in own.items() for name in names},
             {project: histories[project] for project in own},
-            [build for build in builds if build[0] in own],
+            [build for build in builds if build.project in own],
+            retries=team == "Retrying",
         ):
             yield replace(figure, name=f"{team}: {figure.name}")

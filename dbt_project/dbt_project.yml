@@ -52,6 +52,20 @@ vars:
   luck: 0.02
   # No test waits for more passes than this, however seldom it has failed.
   most_passes_needed: 100
+  # This many tests that fail in one build with like messages, and then pass, are an incident.
+  incident_tests: 5
+  # Messages are alike if they begin with this many of the same words.
+  incident_words: 4
+  # Where most of at least `incident_usual_builds` have such failures, it takes this many times more.
+  incident_factor: 3
+  incident_usual_builds: 10
+  # The plugin reruns a quarantined test until a flake would have passed but for this chance.
+  rerun_luck: 0.001
+  # The gates excuse no test that has failed the fewest reruns too. See `gates/failed_tests.py`.
+  fewest_reruns: 3
+  most_reruns: 15
+  # A series that is judged on all of its history is joined by at least this many other files.
+  witness_files: 20
   # A run dated this long after its arrival has a wrong clock. Intake holds such files.
   far_ahead_days: 7
   # A test helped to slow its file if it makes up this share of the slowdown.

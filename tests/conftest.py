@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from laptime.cli.samples import ingest_samples
+from laptime.core import masking
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.warehouse import dbt
@@ -61,6 +62,20 @@ def pytest_collection_modifyitems(items):
 def no_real_home():
     os.environ.pop("LAPTIME_HOME", None)
     os.environ.pop("DAGSTER_HOME", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_ci_system():
+    """The pull request whose CI runs these tests must not label their files."""
+    for name in ("GITHUB_ACTIONS", "GITLAB_CI", "BUILDKITE", "CIRCLECI", "JENKINS_URL"):
+        os.environ.pop(name, None)
+    for name in ("GITHUB_EVENT_NAME", "GITHUB_EVENT_PATH", "GITHUB_HEAD_REF"):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture(autouse=True)
+def no_other_homes_secrets():
+    masking.use_patterns(())
 
 
 @pytest.fixture(scope="session")

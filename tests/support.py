@@ -209,6 +209,12 @@ def git(repository, *arguments, at="2026-01-01T00:00:00Z"):
     return subprocess.check_output(command, cwd=repository, env=environment, text=True).strip()
 
 
+def touch(folder, *paths):
+    for path in paths:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).touch()
+
+
 def junit(*cases, suite="pytest", timestamp=None, **properties):
     """Each case is a class, a name, seconds, and optionally the XML inside it."""
     stamp = f' timestamp="{timestamp}"' if timestamp else ""

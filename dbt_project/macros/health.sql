@@ -20,14 +20,52 @@
     )
 {%- endmacro %}
 
-{# The owners of a path in a row's project: those of the last line of CODEOWNERS that matches. #}
+{# The same for like messages: the first words, without numbers, quoted text or the test's name. #}
+{% macro message_pattern(message, test_name) -%}
+    array_to_string(
+        regexp_extract_all(
+            regexp_replace(
+                replace(split_part(coalesce({{ message }}, ''), chr(10), 1), {{ test_name }}, ''),
+                '^failed on \w+ with "|\w*\d\w*|\x27[^\x27]*\x27|"[^"]*"', '', 'g'
+            ),
+            '[\pL_.]+'
+        )[:{{ var('incident_words') }}],
+        ' '
+    )
+{%- endmacro %}
+
+{# The owners of a path in a row's project. #}
 {% macro owners_of(row, path_column) -%}
-    coalesce(
+    {{ owners_of_paths(row, '(select ' ~ row ~ '.' ~ path_column ~ ' as path)') }}
+{%- endmacro %}
+
+{# The owners of a row's test file, by its path in the repository. Jobs may differ in that. #}
+{% macro owners_of_tests(row, has_job=false) -%}
+    {%- set paths -%}
         (
-            select arg_max(rules.owners, rules.line) from {{ ref('stg_raw__owner_rules') }} as rules
-            where rules.project = {{ row }}.project and regexp_matches({{ row }}.{{ path_column }}, rules.regex)
-        ),
-        []
+            select distinct found.path from {{ ref('int_test_paths') }} as found
+            where
+                found.project = {{ row }}.project and found.test_file = {{ row }}.test_file
+                {% if has_job %}and found.job = {{ row }}.job and found.config = {{ row }}.config{% endif %}
+        )
+    {%- endset -%}
+    {{ owners_of_paths(row, paths) }}
+{%- endmacro %}
+
+{# In each section of CODEOWNERS the last line that matches counts, unless one excludes the path. #}
+{% macro owners_of_paths(row, paths) -%}
+    (
+        select coalesce(list_filter(owners, lambda owner, i: list_position(owners, owner) = i), [])
+        from (
+            select flatten(list(owners order by line)) as owners
+            from (
+                select max(rules.line) as line, arg_max(rules.owners, rules.line) as owners
+                from {{ ref('stg_raw__owner_rules') }} as rules, {{ paths }} as paths
+                where rules.project = {{ row }}.project and regexp_matches(paths.path, rules.regex)
+                group by paths.path, rules.section
+                having not bool_or(rules.is_exclusion)
+            )
+        )
     )
 {%- endmacro %}
 
@@ -38,4 +76,11 @@
         from {{ ref('int_test_names') }}
         group by all
     )
+{%- endmacro %}
+
+{# These tests, and those that they were before their files moved. #}
+{% macro with_former_names(tests) -%}
+    select test_hash from {{ tests }}
+    union
+    select test_hash from {{ ref('int_moved_tests') }} where present_hash in (select test_hash from {{ tests }})
 {%- endmacro %}

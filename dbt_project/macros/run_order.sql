@@ -17,20 +17,42 @@
 Puts main's runs in the order of their commits. A commit's place comes from the repository, else
 from its stated time, else from its first run. A run with no commit goes by its own time.
 
-runs: project, run_hash, run_name, run_at, run_order, commit, committed_at
+runs: project, run_hash, run_name, run_at, arrived_at, run_order, commit, committed_at
+line: the columns that part runs which follow each other, as those of one job do
 
 Adds `run_number`, which orders a project's runs; `run_key`, which is shared by the runs that make
-one point of a series; `point_number`, which orders those points; and the repository's `commit_hash`.
+one point of a series; `point_number`, which orders those points; the repository's `commit_hash`; and
+`night`, the last day up to this run on which its commit was run while it was still the newest.
 #}
-{% macro in_commit_order(runs, known_commits) %}
-with named as (
+{% macro in_commit_order(runs, known_commits, line='project') %}
+with neighboured as (
     select
-        runs.*,
+        *,
+        if(run_at < arrived_at, run_at, null) as believed_at,
+        max(believed_at) over (in_turn rows unbounded preceding) as before_at,
+        first_value(believed_at ignore nulls) over (
+            in_turn rows between 1 following and unbounded following
+        ) as after_at
+    from {{ runs }}
+    window in_turn as (partition by {{ line }} order by run_order, run_at, run_hash)
+),
+
+named as (
+    select
+        runs.* exclude (believed_at, before_at, after_at),
+        {# A fast clock must not put a run after those that follow it. If it was far ahead, the
+           run has its arrival for a time, and may have been made at any time before that. #}
+        if(
+            believed_at is null
+            and after_at > if(run_at = arrived_at, coalesce(before_at, '-infinity'), arrived_at),
+            least(run_at, after_at - interval 1 microsecond),
+            run_at
+        ) as placed_at,
         known.commit_hash,
         known.commit_position,
         known.committed_at as known_at,
         coalesce(known.commit_hash, runs.commit) as commit_key
-    from {{ runs }} as runs
+    from neighboured as runs
     left join {{ known_commits }} as known using (project, commit)
 ),
 
@@ -38,8 +60,9 @@ commits as (
     select
         project,
         commit_key,
-        coalesce(min(known_at), min(committed_at), min(run_at)) as commit_at,
-        min((run_at, run_order)) as first_run,
+        coalesce(min(known_at), min(committed_at) filter (where committed_at <= arrived_at), min(placed_at))
+            as commit_at,
+        min((placed_at, run_order)) as first_run,
         count(distinct run_at::date) >= {{ var('standing_commit_days') }} as has_stood_still
     from named
     where commit_key is not null
@@ -52,8 +75,8 @@ numbered as (
         row_number() over (
             partition by project
             order by
-                coalesce(commit_at, run_at), commit_position, coalesce(first_run, (run_at, run_order)),
-                commit_key, run_at, run_order, run_hash
+                coalesce(commit_at, placed_at), commit_position, coalesce(first_run, (placed_at, run_order)),
+                commit_key, placed_at, run_order, run_hash
         ) as run_number,
         if(
             commit_key is null,
@@ -62,8 +85,27 @@ numbered as (
         ) as run_key
     from named
     left join commits using (project, commit_key)
+),
+
+in_points as (
+    select *, min(run_number) over (partition by project, run_key) as point_number
+    from numbered
+),
+
+timed as (
+    select
+        *,
+        min(placed_at) over (
+            partition by {{ line }} order by point_number
+            range between 1 following and unbounded following
+        ) as outdated_at
+    from in_points
 )
 
-select *, min(run_number) over (partition by project, run_key) as point_number
-from numbered
+select
+    * exclude (placed_at, outdated_at),
+    max(if(placed_at > outdated_at, null, run_at::date)) filter (where commit is not null) over (
+        partition by {{ line }}, run_key order by placed_at
+    ) as night
+from timed
 {% endmacro %}

@@ -103,7 +103,7 @@ The time of each test file in each of main's runs and snapshots, from a column o
 {# Main's runs and snapshots, from a column of `int_test_horizons` on. #}
 {% macro main_runs(first_day) -%}
     (
-        select runs.*, horizons.weights_from
+        select runs.*, horizons.weights_from, horizons.history_from
         from {{ ref('int_test_runs') }} as runs
         inner join {{ ref('int_test_horizons') }} as horizons
             on runs.project = horizons.project and runs.placed_on >= horizons.{{ first_day }}
@@ -128,3 +128,35 @@ The time of each test file in each of main's runs and snapshots, from a column o
         {{ row }}.test_name
     )
 {%- endmacro %}
+
+{#
+The times that some series were measured at, within `history_days` or else before them.
+
+names: series_id, project, job, config, test_file, test_hash (null for a whole file), is_former
+#}
+{% macro test_samples(names, is_older=false) %}
+    {%- set first_day = 'beginning' if is_older else 'history_from' %}
+    {%- set is_in_reach = 'placed_on < history_from' if is_older else 'true' %}
+    {%- set of_run = 'run_hash, run_key, run_number, run_at, has_reruns, night' %}
+    with single_tests as (select * from {{ names }} where test_hash is not null),
+
+    runs as (
+        select * from {{ main_runs(first_day) }}
+        where
+            is_report
+            and {{ is_in_reach }}
+            and project in (select project from single_tests)
+            and run_hash in (select run_hash from {{ ref('int_run_sizes') }} where not mostly_failed)
+    )
+
+    select series_id, is_former, {{ of_run }}, 1 as calls, duration_s as value
+    from ({{ file_samples(first_day, first_day) }})
+    inner join {{ names }} using (project, job, config, test_file)
+    where test_hash is null and is_finished and not is_carried_over and duration_s > 0 and {{ is_in_reach }}
+    union all
+    select series_id, is_former, {{ of_run }}, 1 as calls, duration_s as value
+    from ({{ tests_of_runs('runs', 'single_tests') }})
+    inner join runs using (run_hash)
+    inner join single_tests using (job, config, test_hash)
+    where not is_skipped and not has_failed and duration_s > 0
+{% endmacro %}

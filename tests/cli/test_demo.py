@@ -125,11 +125,11 @@ def test_a_second_demo_on_the_same_day_adds_nothing(full_demo_copy):
     assert stored() == before
 
 
-def test_a_demo_on_a_later_day_replaces_the_made_up_project(full_demo_copy):
-    later, load_count = last_day(full_demo_copy) + timedelta(3), len(Archive(full_demo_copy).ids())
-    ingest_made_up(full_demo_copy, later)
+def test_a_demo_on_another_day_replaces_the_made_up_project(full_demo_copy):
+    other, load_count = last_day(full_demo_copy) - timedelta(3), len(Archive(full_demo_copy).ids())
+    ingest_made_up(full_demo_copy, other)
     build(full_demo_copy)
-    assert last_day(full_demo_copy) == later
+    assert last_day(full_demo_copy) == other
     assert value(full_demo_copy, "select count(*) from loads") == load_count
     for sql, expected in SHOWN.items():
         assert rows(full_demo_copy, f"select {sql} order by all") == expected

@@ -13,7 +13,7 @@ from laptime.report import parts, search, segments, today
 from laptime.report.links import link
 from laptime.report.page import write_report
 from tests.explorer.visitor import expect
-from tests.support import build, day, git, ingest, junit, kernel_csv, laptime, offer, rows
+from tests.support import build, day, git, ingest, junit, kernel_csv, laptime, offer, rows, touch
 
 SCRIPT = "</script><img src=x onerror=window.pwned=1><!--"
 # In the order of code points, which is not that of JavaScript's strings.
@@ -47,6 +47,7 @@ def awkward(new_home):
         ingest(home, junit(*cases), date=day(number), run_id=f"n{number}")
     git(home.root, "init", "-qb", "main", "code")
     (home.root / "code/CODEOWNERS").write_text("tests/test_a.py @org/a")
+    touch(home.root / "code", "tests/test_a.py")
     git(home.root / "code", "add", ".")
     git(home.root / "code", "commit", "-qm", "Owners")
     home.settings_file.write_text('projects.default.repository = "code"')
@@ -130,7 +131,8 @@ def test_without_a_plan_a_run_is_held_against_the_one_before(awkward, visit):
 
 def test_an_operator_that_passes_with_wrong_answers_is_no_all_clear(awkward, visit):
     visitor = visit(write_report(awkward))
-    assert "1 of 1 operator failed or were wrong" in visitor.page.inner_text("#project-wrong")
+    assert "1 benchmark failing or wrong on main" in visitor.page.inner_text("#project-wrong")
+    assert "wrong answer" in visitor.go(link("health", "wrong")).column("How")[0]
     assert visitor.go(link("operator", "wrong", "abs")).column("Status") == ["passed wrong"]
 
 
@@ -148,7 +150,7 @@ def test_a_job_that_stopped_while_it_was_failing_is_no_all_clear(awkward, visit)
 def test_no_flakes_is_green_only_after_a_recent_whole_run(days_ago, tone):
     """None is a job whose every run was partial or an outage."""
     runs = [{"last_complete_at": days and clock.now() - timedelta(days)} for days in days_ago]
-    [line] = today.flaky("p", Health([], [], [], [], runs))
+    [line] = today.flaky("p", Health([], [], [], [], [], [], runs))
     assert (line.tone, "no recent run is whole" in line.text) == (tone, tone == "plain")
 
 

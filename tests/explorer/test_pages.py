@@ -15,7 +15,7 @@ def test_the_first_page_says_what_needs_attention_and_links_to_it(index, visit, 
     visitor = visit(index, over=over)
     assert visitor.requests == [visitor.url]
     lines = visitor.page.inner_text("#project-made-up")
-    for words in ("1 test failing on main", "2 open findings", "1 flaky test", "operators failed"):
+    for words in ("1 test failing on main", "2 open findings", "1 flaky test", "wrong on main"):
         assert words in lines
     assert "Nothing new since 2023-09-19" in visitor.page.inner_text("#project-akg")
     assert visitor.follow(BROKEN).title == BROKEN

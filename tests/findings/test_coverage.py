@@ -8,7 +8,7 @@ from laptime.core import clock
 from laptime.intake.sources.state import SourceState, state_path
 from tests.gates.helpers import command, sweep
 from tests.marts.stories import FAILED, Project, Stories, file
-from tests.support import build, day, git, junit, kernel_csv, offer
+from tests.support import build, day, git, junit, kernel_csv, offer, touch
 
 story = Stories()
 
@@ -104,10 +104,10 @@ def a_last_run_that_did_not_finish_is_named(project):
     wrong = ("passed", {"time_us": 1, "is_accurate": False})
     project.ingest(sweep("2", ago(0), relu=("timeout",), gelu=wrong))
     yield
-    said = gate(project)
+    said = gate(project, status=1)
     assert "the last run of default / default, r4, was partial" in said
-    assert "2 kernels failed or gave a wrong answer when last run: gelu, relu" in said
-    assert "partial" not in gate(project, "--kind", "kernel")
+    assert "2 kernels gave no sound time when last run: gelu, relu" in said
+    assert "partial" not in gate(project, "--kind", "kernel", status=1)
 
 
 @story
@@ -133,6 +133,7 @@ def give_owners(project, *rules):
     git(project.home.root, "init", "-qb", "main", project.name)
     repository = project.home.root / project.name
     (repository / "CODEOWNERS").write_text("\n".join(rules))
+    touch(repository, *(f"tests/test_{name}.py" for name in "abcdefghijkl"))
     git(repository, "add", ".")
     git(repository, "commit", "-qm", "Owners")
     project.configure(repository=project.name)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from tests.gates.helpers import commit, compare, ledger, repository_of, written
 from tests.marts.stories import START, Stories, file
-from tests.support import git, junit
+from tests.support import git, junit, touch
 
 story = Stories()
 
@@ -33,6 +33,16 @@ def judged(project, *reports, status, options=()):
 def flake(project, message=TIMEOUT, **labels):
     project.run(cases(message), **labels)
     project.report(cases(), minutes=5, attempt=2, **labels)
+
+
+@story
+def a_quarantined_test_that_fails_all_of_its_reruns_is_not_excused(project):
+    flake(project)
+    yield
+    failed = cases(TIMEOUT)[1]
+    for more, verdict, status in ((0, "quarantined", 0), (2, "quarantined", 0), (3, "failed", 1)):
+        rerun = junit(*cases(TIMEOUT), *[failed] * more, branch="topic")
+        assert judged(project, rerun, status=status) == [(TEST, verdict)]
 
 
 @story
@@ -178,7 +188,8 @@ def what_counts_is_the_merge_base(project):
 @story
 def the_comment_has_the_authors_failures_first_with_their_owners(project):
     repository = repository_of(project)
-    (repository / "CODEOWNERS").write_text("* @org/all\ntests/test_new.py @org/new")
+    (repository / "CODEOWNERS").write_text("* @org/all\n/app/tests/test_new.py @org/new")
+    touch(repository, "app/tests/test_a.py", "app/tests/test_z.py")
     commit(repository)
     project.configure(repository=project.name)
     project.run(cases(WRONG))

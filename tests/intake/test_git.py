@@ -124,5 +124,14 @@ def test_a_shallow_clone_orders_the_commits_that_it_has(home, repository, scheme
         hashes[1]: 0,
         hashes[0]: 1,
     }
-    assert known.code_owners() == "* @org/ml"
+    assert known.code_owners() == ("CODEOWNERS", "* @org/ml")
+    assert known.main_paths() == ["CODEOWNERS", "times.json"]
     assert "the repository of mine is a shallow clone" in warnings.pop()
+
+
+def test_a_source_whose_newest_version_is_refused_fails_until_it_is_mended(home, repository):
+    commit(repository, 4, 5, "<html>")
+    for _ in range(2):
+        assert "was refused" in pull(home, repository, backfill=True)
+    commit(repository, 5, 5, 3)
+    assert pull(home, repository, backfill=True) == 1

@@ -78,3 +78,11 @@ def test_secrets_stay_with_their_host(home, monkeypatch):
 def test_ingest_takes_a_url(home):
     with serving(GOOD) as (url, _):
         assert "1 row, 2026-02-03" in laptime(home, "ingest", f"{url}/2026-02-03.json").stdout
+
+
+def test_a_source_whose_reply_was_refused_fails_until_it_brings_something_usable(home):
+    sign_in = (200, {"ETag": '"s"'}, b"<html><body>Sign in</body></html>")
+    replies = [GOOD, sign_in, (304, {}, b""), sign_in, GOOD, GOOD]
+    with serving(*replies) as (url, _):
+        errors = [pull(home, url)[1] for _ in replies]
+    assert ["was refused" in (error or "") for error in errors] == [0, 1, 1, 1, 0, 0]

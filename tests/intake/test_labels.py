@@ -14,6 +14,7 @@ from laptime.intake.arrivals import Arrival
 from laptime.intake.door import Intake
 from laptime.intake.sources import inbox
 from laptime.intake.sources.local import take_paths
+from tests.gates.helpers import command
 from tests.support import junit, laptime, offer, refusal
 
 CASE = ("tests.test_a", "test_x", 1)
@@ -132,3 +133,62 @@ def test_what_is_dated_far_ahead_is_held_until_it_is_accepted(home, content, lab
 
 def test_tomorrow_is_only_another_time_zone(home):
     assert offer(home, junit(CASE, timestamp=clock.today() + timedelta(days=1))).accepted
+
+
+def test_labels_that_have_left_the_inbox_reach_no_other_runs_report(home):
+    def drained(files):
+        write(home.inbox / "p", files)
+        intake = Intake(home)
+        inbox.drain(home, intake)
+        [load] = intake.receipt.accepted
+        return load.labels.run_id, load.labels.branch, load.labels.config
+
+    first = {
+        "laptime.json": {"run_id": "7", "branch": "main", "config": "py"},
+        "a.xml": junit(CASE),
+    }
+    assert drained(first) == ("7", "main", "py")
+    assert drained({"b.xml": junit(CASE, run_id=8, branch="topic")}) == ("8", "topic", None)
+    assert drained({"c.xml": junit(CASE, commit="c9")}) == (None, None, None)
+    assert drained({"d.csv": "kernel,run_id,mean_us\nk,9,1"}) == (None, None, None)
+    assert drained({"e.xml": junit(CASE, run_id=7)}) == ("7", "main", "py")
+
+
+def benchmark(branch):
+    stats = {"mean": 1, "min": 1, "max": 1, "rounds": 1}
+    commit = {"id": "c1", "branch": branch}
+    rows = [{"fullname": "k", "stats": stats}]
+    return {"machine_info": {}, "commit_info": commit, "benchmarks": rows}
+
+
+GITHUB = {"GITHUB_ACTIONS": "true", "GITHUB_SHA": "c1", "GITHUB_REF_NAME": "main"}
+GITLAB = {"GITLAB_CI": "true", "CI_COMMIT_SHA": "c1", "CI_DEFAULT_BRANCH": "trunk"}
+
+
+@pytest.mark.parametrize(
+    ("variables", "content", "branch"),
+    [
+        ({}, benchmark("topic"), "topic"),
+        ({}, benchmark("(unknown)"), None),
+        ({}, benchmark("(detached head)"), "detached"),
+        ({}, {"context": {"branch": "topic"}, "benchmarks": []}, "topic"),
+        (GITHUB, benchmark("(detached head)"), "main"),
+        (GITHUB | {"GITHUB_SHA": "c2"}, benchmark("(detached head)"), "detached"),
+        (GITHUB, junit(CASE), None),
+        (GITHUB | {"GITHUB_HEAD_REF": "topic"}, junit(CASE, run_id=1), "topic"),
+        (GITHUB | {"GITHUB_HEAD_REF": "main"}, "kernel,mean_us\nk,1", "pull/main"),
+        (GITHUB | {"GITHUB_HEAD_REF": "topic"}, REPORT, "from-report"),
+        (GITHUB | {"GITHUB_HEAD_REF": "topic"}, "kernel,branch,mean_us\nk,main,1", None),
+        (GITLAB | {"CI_COMMIT_BRANCH": "trunk"}, junit(CASE), None),
+        (GITLAB | {"CI_COMMIT_BRANCH": "topic"}, junit(CASE), "topic"),
+    ],
+)
+def test_a_files_own_branch_comes_first_and_then_the_ci_jobs(
+    home, tmp_path, monkeypatch, variables, content, branch
+):
+    write(tmp_path, {"file": content})
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    for _ in range(2):
+        command(home, "ingest", tmp_path / "file")
+    assert [load.labels.branch for load in Archive(home).loads()] == [branch]

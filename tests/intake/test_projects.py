@@ -64,3 +64,31 @@ def test_a_repositorys_url_is_fetched_at_each_pull(home, tmp_path):
         assert {name: commit.position for name, commit in found.items()} == {
             name: position for position, name in enumerate(hashes)
         }
+
+
+TRUNK = [(number, "trunk") for number in range(1, 20, 3)]
+QUEUE = "gh-readonly-queue/main/pr-1-0a1b2c3d"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [TRUNK, [(0, "master"), *TRUNK], [*TRUNK, (19, None)], [(0, QUEUE), (19, "main")]],
+    ids=["no main", "a former main", "a stray file", "a queue"],
+)
+def test_what_may_be_the_main_line_is_never_pruned(home, files):
+    for number, branch in files:
+        ingest(home, junit(CASE), date=day(number), branch=branch)
+    ingest(home, "kernel,mean_us\nk,1", date=day(19), branch="main")
+    projects.keep_up(home, Settings(projects={"default": Project(keep_branch_days=4)}))
+    assert len(Archive(home).ids()) == len(files) + 1
+
+
+def test_of_a_queues_runs_only_those_that_were_not_merged_are_pruned(home):
+    git(home.root, "init", "-qb", "main", "code")
+    git(home.root / "code", "commit", "--allow-empty", "-qm", "work")
+    merged = git(home.root / "code", "rev-parse", "HEAD")
+    for number, commit in ((0, merged), (1, "dropped"), (19, merged)):
+        ingest(home, junit(CASE), date=day(number), branch=QUEUE, commit=commit)
+    project = Project(keep_branch_days=4, repository="code")
+    projects.keep_up(home, Settings(projects={"default": project}))
+    assert [load.labels.commit for load in Archive(home).loads()] == [merged, merged]

@@ -5,8 +5,8 @@ import json
 from pytest import approx
 
 from benchmarks import simulation
-from tests.marts.stories import FAILED, SKIPPED, Stories, file
-from tests.support import day, git, laptime
+from tests.marts.stories import FAILED, SKIPPED, START, Stories, file
+from tests.support import day, git, junit, laptime, touch
 
 story = Stories()
 
@@ -94,7 +94,7 @@ def a_branchs_failures_and_fixes_are_not_mains(project):
 
 
 @story
-def failures_that_began_together_with_like_messages_are_one(project):
+def what_one_commit_broke_is_one_breakage(project):
     def failure(text):
         return (1, f"<failure>\n  {text}\ntrace</failure>")
 
@@ -104,8 +104,16 @@ def failures_that_began_together_with_like_messages_are_one(project):
     project.run(file("a", *refused, failure("assert 0")) + STEADY)
     yield
     first, *others = project.select("group_id", "failing_tests", order="test_name")
-    assert [id == first for id in others] == [True, False, False]
-    assert health(project, "--format", "markdown").count("### Failing on main") == 3
+    assert [id == first for id in others] == [True, False, True]
+    shown = health(project, "--format", "markdown")
+    assert shown.count("### Failing on main") == 2
+    assert "assert 0" in shown and "refused" in shown
+
+    # A nightly job finds the same a commit later.
+    project.send(junit(*file("a", 1), *STEADY, timestamp=START), job="nightly", commit="c1")
+    project.report(file("a", refused[0]) + STEADY, job="nightly")
+    yield
+    assert project.select("group_id", "failing_tests", "job = 'nightly'") == [first]
 
 
 @story
@@ -251,7 +259,9 @@ def owners_come_from_the_repository(project):
         "[Docs] @docs",
         "/my\\ suite/",
     ]
-    (repository / "CODEOWNERS").write_text("\r\n".join(lines), encoding="utf-8-sig")
+    (repository / ".github").mkdir()
+    (repository / ".github/CODEOWNERS").write_text("\r\n".join(lines), encoding="utf-8-sig")
+    touch(repository, "tests/test_a.py", "tests/test_b.py", "tests/deep/test_b.py")
     git(repository, "add", ".")
     git(repository, "commit", "-qm", "owners")
     project.configure(repository="owned")
@@ -277,7 +287,7 @@ def a_simulated_history_gives_its_truth(project):
     flaky, runs = simulation.history(0)
     for run in runs:
         project.send(
-            run.report(), run_id=str(run.number), commit=f"c{run.number}", branch=run.branch
+            run.report({}), run_id=str(run.number), commit=f"c{run.number}", branch=run.branch
         )
     yield
     assert set(project.flaky) == flaky

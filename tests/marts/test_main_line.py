@@ -21,9 +21,9 @@ OF_ALL_BRANCHES = {
     "test_failures",
     "faults",
 }
-# Ids hold the project's name.
+# Ids hold the project's name. Nothing tells a changed copy of a file from another leg.
 NAMED_BY_PROJECT = ("project", "series_id", "change_id", "finding_id", "nearby_ids", "load_id",
-                    "run_key", "file_change_id", "group_id", "group_ids")  # fmt: skip
+                    "run_key", "file_change_id", "group_id", "group_ids", "leg_count")  # fmt: skip
 
 
 def uploads(chance, branch, slowness):

@@ -8,7 +8,7 @@ import pytest
 from laptime.core.settings import read_settings
 from laptime.exports import upkeep
 from laptime.findings.notifier import announce
-from tests.support import build, frame, git, ingest, junit, laptime, run_pytest, serving
+from tests.support import build, frame, git, ingest, junit, laptime, run_pytest, serving, warnings
 
 SUITE = """
 import pytest
@@ -34,24 +34,26 @@ def test_last(shared): pass
 """
 
 
-def quarantine(path, *names):
+def quarantine(path, *names, **fields):
     tests = [
         {"node_id": f"test_a.py::{name}", "test_file": "C", "test_class": "C", "test_name": name}
         for name in names
     ]
-    path.write_text(json.dumps({"version": 1, "tests": tests}))
+    path.write_text(json.dumps({"version": 1, "tests": [test | fields for test in tests]}))
     return path
 
 
 @pytest.fixture
 def suite(tmp_path):
     (tmp_path / "test_a.py").write_text(SUITE)
-    quarantine(tmp_path / "q.json", "test_flaky", "test_parts", "test_torn", "test_last")
+    quarantine(
+        tmp_path / "q.json", "test_flaky", "test_parts", "test_torn", "test_last", reason="pinned"
+    )
     return lambda *options: run_pytest(tmp_path, "--laptime-quarantine=q.json", *options)
 
 
 @pytest.mark.parametrize("extra", [[], ["-n1", "--dist=loadgroup"]])
-def test_quarantined_failures_are_reported_but_stop_nothing(suite, tmp_path, extra):
+def test_pinned_failures_are_reported_but_stop_nothing(suite, tmp_path, extra):
     (tmp_path / "test_a.py").write_text(SUITE.partition("def test_flaky_more")[0])
     done = suite("-x", "--junitxml=r.xml", *extra)
     assert done.returncode == 0, done.stdout
@@ -67,6 +69,72 @@ def test_quarantined_failures_are_reported_but_stop_nothing(suite, tmp_path, ext
 def test_any_other_failure_keeps_the_build_red(suite, chosen, summary):
     done = suite("-k", chosen)
     assert (done.returncode, summary in done.stdout.splitlines()[-1]) == (1, True)
+
+
+UNLUCKY = """
+import collections, unittest, pytest
+
+tries = collections.Counter()
+def flake(name):
+    tries[name] += 1
+    assert tries[name] > 2, "unlucky"
+
+@pytest.fixture(scope="module")
+def server(): flake("server")
+@pytest.fixture
+def fresh():
+    yield []
+    flake("teardown")
+
+def test_call(tmp_path):
+    assert not list(tmp_path.iterdir())
+    (tmp_path / "left").touch()
+    flake("call")
+def test_setup(server): pass
+def test_teardown(fresh): pass
+def test_parts(subtests):
+    with subtests.test(): flake("parts")
+class TestOld(unittest.TestCase):
+    def test_old(self): flake("old")
+def test_fine(): pass
+"""
+FLAKES = ("test_call", "test_setup", "test_teardown", "test_parts", "TestOld::test_old")
+
+
+@pytest.mark.parametrize("extra", [[], ["-n1"]])
+def test_a_flake_is_run_until_it_passes_and_the_report_has_every_attempt(tmp_path, extra):
+    (tmp_path / "test_a.py").write_text(UNLUCKY)
+    quarantine(tmp_path / "q.json", *FLAKES, "test_fine", reruns=4)
+    done = run_pytest(tmp_path, "--laptime-quarantine=q.json", "-x", "--junitxml=r.xml", *extra)
+    assert done.returncode == 0, done.stdout
+    assert "in quarantine, 6 ran and 5 failed" in done.stdout
+    cases = frame(tmp_path / "r.xml")
+    assert not warnings(tmp_path / "r.xml")
+    last = cases.filter(is_superseded=False)
+    assert last["outcome"].to_list() == ["passed"] * 6
+    assert last["retries"].to_list() == [2, 3, 2, 2, 2, 0]
+    assert all("unlucky" in message for message in cases.filter(retries=1)["message"][:3])
+
+
+@pytest.mark.parametrize(
+    ("later", "extra"), [("assert 0", ["-n1"]), ("pytest.skip()", []), ("pytest.xfail()", [])]
+)
+def test_one_that_never_passes_fails_the_build(tmp_path, later, extra):
+    body = f"tries.append(0); assert tries[1:]; {later}"
+    (tmp_path / "test_a.py").write_text(f"import pytest\ntries = []\ndef test_x(): {body}")
+    quarantine(tmp_path / "q.json", "test_x", reruns=3)
+    done = run_pytest(tmp_path, "--laptime-quarantine=q.json", "--junitxml=r.xml", *extra)
+    assert (done.returncode, "BROKEN test_a.py::test_x" in done.stdout) == (1, True)
+    assert frame(tmp_path / "r.xml")["outcome"].to_list() == ["failed"] * 4
+
+
+@pytest.mark.parametrize(("is_moved", "status"), [(True, 0), (False, 1)])
+def test_a_flake_is_known_in_a_moved_file_but_not_in_a_copy(tmp_path, is_moved, status):
+    (tmp_path / "test_b.py").write_text(UNLUCKY)
+    if not is_moved:
+        (tmp_path / "test_a.py").touch()
+    quarantine(tmp_path / "q.json", "test_call")
+    assert run_pytest(tmp_path, "--laptime-quarantine=q.json", "-k", "call").returncode == status
 
 
 @pytest.mark.parametrize(
@@ -100,7 +168,11 @@ def test_other_runners_reports_are_checked(home, tmp_path, report, options, stat
     assert said in done.stdout + done.stderr
 
 
-FLAKY = "import os\ndef test_flaky(): assert not os.getenv('UNLUCKY')\n"
+FLAKY = """
+import os
+luck = [False] * int(os.getenv("UNLUCKY", 0))
+def test_flaky(): assert luck.pop() if luck else True
+"""
 FIXED = "def test_flaky(): pass\n"
 
 
@@ -143,15 +215,17 @@ def test_the_whole_loop(new_home, tmp_path):
 
         good = push()
         assert is_green(UNLUCKY="1")
+        assert not is_green(UNLUCKY="99")
+        assert is_green(UNLUCKY="3")
         bad = push(test_b="def test_sound(): assert 1 == 2")
         assert not is_green()
         assert quarantined() == ["test_a.py::test_flaky"]
         push(test_a=FIXED)
-        assert not any(is_green() for _ in range(3))
+        assert not any(is_green() for _ in range(5))
         assert quarantined() == []
 
     shown = laptime(home, "health", "--owner", "@org/b").stdout
-    assert all(part in shown for part in ("test_b.py::test_sound", good[:12], bad[:12], "4 runs"))
+    assert all(part in shown for part in ("test_b.py::test_sound", good[:12], bad[:12], "6 runs"))
     flake, breakage = (json.loads(request.body)["text"] for request in requests)
     assert "1 new flaky test" in flake
     assert all(part in breakage for part in ("1 new breakage", "test_sound", "1 == 2", "@org/b"))

@@ -1,5 +1,7 @@
 """What the plugin adds to a JUnit report."""
 
+import json
+
 import pytest
 
 from laptime.core.labels import Labels
@@ -89,6 +91,68 @@ def test_without_a_ci_system_git_says_it(tmp_path):
     assert find_labels({}, tmp_path) == expected
     git(tmp_path, "switch", "-q", "--detach")
     assert find_labels({}, tmp_path) == expected
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    """A checkout, and its commits: `old` and `main` on main, `merged` into it, and a `fork`'s."""
+    folder, hashes = tmp_path_factory.mktemp("history"), {}
+
+    def add(name, *command):
+        git(folder, *command or ("commit", "--allow-empty"), "-qm", name)
+        hashes[name] = git(folder, "rev-parse", "HEAD")
+
+    git(folder, "init", "-qb", "main")
+    add("old")
+    git(folder, "switch", "-q", "--detach")
+    add("merged")
+    git(folder, "switch", "-q", "main")
+    add("main", "merge", "--no-ff", hashes["merged"])
+    git(folder, "switch", "-q", "--detach")
+    add("fork")
+    return folder, hashes
+
+
+PULL = {"workflow_run": {"event": "pull_request", "head_branch": "main", "head_sha": "{fork}"}}
+PUSH = {"workflow_run": {"event": "push", "head_branch": "main", "head_sha": "{old}"}}
+COMMENT = {"issue": {"number": 7, "pull_request": {}}}
+
+
+@pytest.mark.parametrize(
+    ("event", "payload", "checked_out", "branch"),
+    [
+        (None, {}, "old", "main"),
+        (None, {}, "merged", "detached"),
+        (None, {}, "fork", "detached"),
+        ("push", {}, "main", "main"),
+        ("workflow_dispatch", {}, "fork", "detached"),
+        ("workflow_run", PULL, "fork", "pull/main"),
+        ("workflow_run", PULL, "main", "main"),
+        ("workflow_run", PUSH, "old", "main"),
+        ("workflow_run", PUSH, "fork", "detached"),
+        ("workflow_run", {}, "fork", "detached"),
+        ("issue_comment", COMMENT, "fork", "pull/7"),
+        ("issue_comment", COMMENT, "main", "main"),
+    ],
+)
+def test_what_is_checked_out_is_labelled(history, tmp_path, event, payload, checked_out, branch):
+    folder, hashes = history
+    git(folder, "switch", "-q", "--detach", hashes[checked_out])
+    text = json.dumps(payload).replace("{fork}", hashes["fork"]).replace("{old}", hashes["old"])
+    (tmp_path / "event").write_text(text)
+    github = variables(f"GITHUB_ACTIONS=true GITHUB_SHA={hashes['main']} GITHUB_REF_NAME=main")
+    github |= {"GITHUB_EVENT_NAME": event, "GITHUB_EVENT_PATH": str(tmp_path / "event")}
+    labels = find_labels(github if event else {}, folder)
+    assert (labels["commit"], labels["branch"]) == (hashes[checked_out], branch)
+
+
+def test_a_forks_main_that_a_comment_checked_out_is_not_main(tmp_path):
+    git(tmp_path, "init", "-qb", "main")
+    git(tmp_path, "commit", "--allow-empty", "-qm", "work")
+    github = (
+        "GITHUB_ACTIONS=1 GITHUB_SHA={sha} GITHUB_REF_NAME=main GITHUB_EVENT_NAME=issue_comment"
+    )
+    assert find_labels(variables(github), tmp_path)["branch"] == "pull/main"
 
 
 @pytest.mark.parametrize("extra", [[], ["-n1"]])

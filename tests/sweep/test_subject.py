@@ -20,10 +20,7 @@ from tests.sweep.helpers import SUITE, configure, newest_results, results, start
 
 
 @pytest.fixture
-def repository(tmp_path, monkeypatch):
-    for system in checkout._CI_SYSTEMS:
-        for name in system:
-            monkeypatch.delenv(name, raising=False)
+def repository(tmp_path):
     folder = tmp_path / "kernels"
     (folder / "lib").mkdir(parents=True)
     (folder / "lib/impl.py").write_text("BLOCK = 64\n")
@@ -78,10 +75,10 @@ def test_a_detached_head_is_on_main_only_if_git_or_ci_says_so(repository, monkey
     assert labels_of(repository) == (head, "detached")
     assert labels_of(repository, branch="main") == (head, "main")
     for variables, branch in [
-        ({"GITHUB_SHA": "of another repository", "GITHUB_REF_NAME": "main"}, "detached"),
+        ({"GITHUB_ACTIONS": "1", "GITHUB_SHA": "elsewhere", "GITHUB_REF_NAME": "main"}, "detached"),
         ({"GITHUB_SHA": head}, "main"),
         ({"GITHUB_HEAD_REF": "faster"}, "faster"),
-        ({"GITHUB_HEAD_REF": "main"}, "detached"),
+        ({"GITHUB_HEAD_REF": "main"}, "pull/main"),
     ]:
         for name, value in variables.items():
             monkeypatch.setenv(name, value)

@@ -31,6 +31,7 @@ def test_commands_work_on_a_file_that_lacks_the_newer_marts(demo_copy):
     path.chmod(0o644)
     with duckdb.connect(path) as database:
         for name in (
+            "failing_benchmarks",
             "fallback_weights",
             "kernel_finding_histories",
             "run_file_timings",

@@ -6,8 +6,10 @@ commit is run late, and takes the blame.
 
 More runs can move a small step by a run or two. `nearby_ids` holds the ids that it would then
 have, so that an acknowledgement or a notification still applies.
+
+id_series: the series that an id is made from, for a change and one of its `points`
 #}
-{% macro place_changes(kind, changes) %}
+{% macro place_changes(kind, changes, id_series='changes.series_id') %}
     {%- set nearby = var('nearby_runs') %}
     with first_seen as (
         select
@@ -54,14 +56,15 @@ have, so that an acknowledgement or a notification still applies.
         max(points.point_number) filter (where distance <= {{ nearby }}) as last_nearby_point,
         any_value(points.id_names[1]) filter (where distance = seen_at) as id_name,
         any_value(points.run_at) filter (where distance = seen_at) as first_seen_at,
-        any_value({{ change_id('points.id_names[1]') }}) filter (where distance = seen_at) as change_id,
-        list_sort(flatten(list(list_transform(points.id_names, lambda id_name: {{ change_id('id_name') }}))))
+        any_value({{ id_series }}) filter (where distance = seen_at) as id_series,
+        any_value({{ change_id(id_series, 'points.id_names[1]') }}) filter (where distance = seen_at) as change_id,
+        list_sort(flatten(list(list_transform(points.id_names, lambda id_name: {{ change_id(id_series, 'id_name') }}))))
             as nearby_ids
     from reach as changes
     inner join {{ named_points(kind) }} as points using (series_id, run_key)
     group by all
 {% endmacro %}
 
-{% macro change_id(id_name) -%}
-    {{ stable_id(['changes.series_id', id_name, 'changes.direction']) }}
+{% macro change_id(series_id, id_name) -%}
+    {{ stable_id([series_id, id_name, 'changes.direction']) }}
 {%- endmacro %}

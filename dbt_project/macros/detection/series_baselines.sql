@@ -37,6 +37,11 @@ with commits as (
     from {{ ref('int_' ~ kind ~ '_runs') }}
     where commit_hash is not null
     group by all
+    union all
+    select project, hash(run_key, night), any_value(commit_hash), min(run_number)
+    from {{ ref('int_' ~ kind ~ '_runs') }}
+    where commit_hash is not null and night is not null
+    group by project, run_key, night
 ),
 
 starts as (

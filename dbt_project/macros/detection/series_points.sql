@@ -2,7 +2,9 @@
 A series has a point for each commit, or for each run that has none. Runs of one commit are samples
 of it. Their lower median is a time that was measured, and one slow rerun does not move it.
 
-samples: series_id, run_hash, run_key, run_number, run_at, has_reruns, calls, value
+While a commit is the newest, each further night of it is a point too: machines change by themselves.
+
+samples: series_id, run_hash, run_key, run_number, run_at, has_reruns, night, calls, value
 #}
 {% macro series_points(samples) %}
 select
@@ -28,8 +30,13 @@ select
     count(*)::int,
     arg_min(calls, run_number),
     quantile_disc(value, 0.5)
-from {{ samples }}
-where has_reruns
+from (
+    select * replace (
+        if(night > min(night) over (partition by series_id, run_key), hash(run_key, night), run_key) as run_key
+    )
+    from {{ samples }}
+    where has_reruns
+)
 group by series_id, run_key
 {% endmacro %}
 
@@ -42,7 +49,7 @@ group by series_id, run_key
             points.* exclude (run_number),
             runs.run_name as run_id,
             runs.commit,
-            runs.point_number,
+            if(points.run_key = runs.run_key, runs.point_number, points.run_number) as point_number,
             runs.id_names,
             last_runs.run_name as last_run_id
         from {{ ref('int_' ~ kind ~ '_points') }} as points

@@ -1,9 +1,9 @@
 with results as (
-    select run_hash, project, run_name, run_at, run_order, commit, committed_at
+    select run_hash, project, run_name, run_at, run_order, commit, committed_at, load_id
     from {{ ref('int_kernel_timings') }}
     where is_main
     union all
-    select run_hash, project, run_name, run_at, run_order, commit, committed_at
+    select run_hash, project, run_name, run_at, run_order, commit, committed_at, load_id
     from {{ ref('int_metric_values') }}
 ),
 
@@ -15,12 +15,20 @@ runs as (
         any_value(run_at) as run_at,
         min(run_order) as run_order,
         any_value(commit) as commit,
-        min(committed_at) as committed_at
+        min(committed_at) as committed_at,
+        min(load_id) as load_id
     from results
     group by run_hash
 ),
 
-ordered as ({{ in_commit_order('runs', ref('stg_raw__kernel_commits')) }})
+arrived as (
+    select runs.* exclude (load_id), loads.arrived_at
+    from runs
+    inner join (select distinct load_id, arrived_at from {{ ref('stg_raw__loads') }}) as loads
+        on runs.load_id = loads.load_id
+),
+
+ordered as ({{ in_commit_order('arrived', ref('stg_raw__kernel_commits')) }})
 
 select
     *,

@@ -1,5 +1,5 @@
 select
-    * exclude (load_id, run_id, branch, is_main),
+    * exclude (branch, is_main),
     {{ stable_number(
         ['project', 'suite', 'kernel', 'device', 'dtype', 'shape', 'method', 'metric', 'unit']
     ) }} as series_id,

@@ -13,6 +13,7 @@ select
     test_name,
     node_id,
     message,
+    retries,
     is_superseded or not is_failure as is_retried_in_report,
     coalesce(has_file_gone_on, false) as has_file_gone_on
 from {{ ref('stg_raw__test_cases') }}

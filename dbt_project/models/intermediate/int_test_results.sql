@@ -29,7 +29,8 @@ select
     bool_or(outcome = 'skipped') as has_skip,
     bool_or(outcome = 'passed' and not is_superseded) as has_passed,
     bool_or(is_failure and not is_superseded) as has_failed,
-    bool_or(outcome = 'passed' and retries > 0 and not is_superseded) as has_passed_on_retry,
+    coalesce(max(retries) filter (where outcome = 'passed' and not is_superseded), 0)::int
+        as retries_to_pass,
     bool_or(is_failure or (outcome = 'passed' and retries > 0)) as has_bad_attempt,
     bool_or(is_failure and is_last_case) as ends_in_failure,
     max(message) as message
@@ -47,7 +48,7 @@ select
     false as has_skip,
     true as has_passed,
     false as has_failed,
-    false as has_passed_on_retry,
+    0 as retries_to_pass,
     false as has_bad_attempt,
     false as ends_in_failure,
     null as message

@@ -50,31 +50,61 @@ seen as (
     inner join {{ ref('int_test_names') }} as names using (test_hash)
 ),
 
--- A report of any age can change the order of later runs, or which of them are whole.
-stale as (
-    select days.project
-    from {{ ref('int_stale_test_days') }} as days
-    inner join {{ ref('int_test_horizons') }} as horizons
-        on days.project = horizons.project and days.day >= horizons.history_from
+moved as (
+    select project, test_file, test_hash, present_file, present_hash, last_point
+    from {{ ref('int_moved_tests') }}
     union
-    select project from {{ ref('stg_raw__changes') }}
-    where table_name = 'test_cases'
+    select project, test_file, null, present_file, null, last_point
+    from {{ ref('int_moved_tests') }}
+    where is_whole_file
+),
+
+-- A series has the points of its former names too. Those keep their own, for branches' sake.
+inherited as (
+    select
+        seen.series_id,
+        list_sort(list(struct_pack(
+            moved.last_point,
+            moved.test_file,
+            moved.test_hash,
+            series_id := {{ stable_number([
+                'seen.project', 'seen.job', 'seen.config', 'moved.test_file', 'names.test_class',
+                'names.test_name'
+            ]) }}
+        ))) as formers
+    from seen
+    inner join moved
+        on
+            seen.project = moved.project
+            and seen.test_file = moved.present_file
+            and seen.test_hash is not distinct from moved.present_hash
+    left join {{ named_tests() }} as names on moved.test_hash = names.test_hash
+    group by all
+),
+
+left_behind as (
+    select distinct unnest(list_transform(formers, lambda x: x['series_id'])) as series_id
+    from inherited
 ),
 
 in_cohorts as (
     select
-        *,
+        seen.*,
+        inherited.formers,
         'test' as kind,
         null::varchar as metric,
         1 as worse_sign,
         null::double as zero_scale,
         hash(project, job, config) as cohort_id,
+        left_behind.series_id is not null as has_moved,
         -- Only whole files have a say in whether a run has moved.
-        if(test_hash is null, series_id, null) as kernel_key,
+        if(test_hash is null and not has_moved, seen.series_id, null) as kernel_key,
         1 as vote,
         {{ has_changed('settings thresholds test_commits') }}
-        or project in (select stale.project from stale) as is_stale
+        or project in (select stale.project from {{ ref('int_stale_test_days') }} as stale) as is_stale
     from seen
+    left join inherited on seen.series_id = inherited.series_id
+    left join left_behind on seen.series_id = left_behind.series_id
 )
 
 {{ with_thresholds('in_cohorts', 'test_file') }}

@@ -1,8 +1,14 @@
-with changes as (
-    {{ place_changes(
-        'test',
-        "(select * from " ~ ref('int_test_changes') ~ " where direction = 'slower' and not is_hop)"
-    ) }}
+with own as (
+    select changes.*, series.formers
+    from {{ ref('int_test_changes') }} as changes
+    inner join {{ ref('int_test_series') }} as series on changes.series_id = series.series_id
+    where changes.direction = 'slower' and not changes.is_hop and not series.has_moved
+),
+
+-- Ids go by the name that a file had at the time, so that a move keeps its acknowledgements.
+{% set name_then = "list_filter(changes.formers, lambda x: x['last_point'] >= points.point_number)[1]" %}
+changes as (
+    {{ place_changes('test', 'own', "coalesce(" ~ name_then ~ "['series_id'], changes.series_id)") }}
 ),
 
 slower as (
@@ -22,7 +28,11 @@ slower as (
         first_bad.run_on as started_on,
         last_good.run_on as last_good_on,
         changes.first_seen_at::date as first_seen_on,
-        {{ change_id('changes.first_seen_at::date') }} as day_id
+        {{ change_id('changes.id_series', 'changes.first_seen_at::date') }} as day_id,
+        coalesce(
+            list_filter(changes.formers, lambda x: x['series_id'] = changes.id_series)[1]['test_file'],
+            series.test_file
+        ) as file_then
     from changes
     inner join {{ ref('int_test_series') }} as series on changes.series_id = series.series_id
     inner join {{ ref('int_test_runs') }} as first_bad on changes.run_hash = first_bad.run_hash
@@ -53,7 +63,7 @@ in_members as (
 
 members as (
     {{ with_same_cause(
-        '(select * from in_members where member_id = change_id)', 'project, test_file'
+        '(select * from in_members where member_id = change_id)', 'project, file_then'
     ) }}
 ),
 
@@ -61,7 +71,7 @@ grouped as (
     select
         in_members.*,
         members.finding_on,
-        {{ stable_id(['members.project', 'members.test_file', 'members.finding_name']) }}
+        {{ stable_id(['members.project', 'members.file_then', 'members.finding_name']) }}
             as group_id,
         if(members.is_labelled and members.commit is not null, members.point_number, null)
             as blamed_point

@@ -39,6 +39,22 @@ models:
     description: >-
       Each result of the tests that have failed of late or are disabled, in order. Failures with the
       same `passes_so_far` are one streak.
+  - name: int_test_incidents
+    description: The failures that came many at once with like messages, and then passed.
+  - name: int_job_files
+    description: Each test file that a job has had on main, with its first and last run there.
+  - name: int_moved_tests
+    description: Each test whose file went as another came with the same tests, and what it is now.
+  - name: int_files_to_find
+    description: The test files of each job whose project has a repository.
+  - name: int_test_paths
+    description: >-
+      Where the repository has each of those. A Python model, so that the marts and the gates have
+      one rule for the ways in which runners name files.
+  - name: int_missing_files
+    description: The test files that a job's last run lacks, and that the repository still has.
+  - name: int_failing_benchmarks
+    description: The benchmarks that have crashed or been wrong on main, and not passed since.
   - name: int_recent_files
     description: The files that each job still has, with their last whole measurements.
   - name: int_recent_tests
@@ -48,7 +64,7 @@ models:
   - name: int_test_series
     description: Each test file and each long test in each job and config, with its thresholds.
   - name: int_test_points
-    description: Each recent real measurement of a test series, one for each commit.
+    description: Each real measurement of a test series, for as far back as it may matter.
   - name: int_test_histories
     description: The measurements of each test series, as lists in order.
   - name: int_test_shifts

@@ -22,6 +22,8 @@ sources:
       - name: projects
       - name: owner_rules
       - name: quarantine_pins
+      - name: repository_files
+      - name: unplaced_commits
       - name: test_commits
       - name: kernel_commits
       - name: experiments

@@ -43,6 +43,10 @@ models:
     description: Their comparisons, benchmark by benchmark.
   - name: stg_raw__quarantine_pins
     description: The tests that settings keep in or out of quarantine.
+  - name: stg_raw__repository_files
+    description: The files on each project's main branch.
+  - name: stg_raw__unplaced_commits
+    description: The commits of merge queues, and those with no branch, and whether main has them.
   - name: stg_raw__test_commits
     description: The place on the main line of each tested commit that a repository knows.
   - name: stg_raw__kernel_commits
@@ -55,6 +59,8 @@ unit_tests:
       - input: ref('stg_raw__projects')
         format: sql
         rows: select '' as project, ['main'] as main_branches
+      - input: ref('stg_raw__unplaced_commits')
+        rows: []
       - input: source('raw', 'loads')
         format: csv
         rows: |

@@ -1,4 +1,4 @@
 select
-    * exclude (measured_on, committed_at),
+    * exclude (measured_on),
     {{ is_main() }} as is_main
 from {{ source('raw', 'faults') }}

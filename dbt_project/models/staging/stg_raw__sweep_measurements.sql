@@ -36,6 +36,8 @@ select
     is_tf32,
     peak_memory_bytes,
     commit,
+    committed_at,
+    load_id,
     branch,
     is_main
 from latest

@@ -16,6 +16,8 @@ select
     attempts,
     slot,
     commit,
+    committed_at,
+    load_id,
     branch,
     is_main
 from latest

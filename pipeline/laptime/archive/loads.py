@@ -19,6 +19,7 @@ from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.files import GZIP_MAGIC, as_json, write_together
 from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.core.masking import masked
 
 _GZIP_LEVEL = 4
 
@@ -72,7 +73,7 @@ class Archive:
             stored["row_counts"] = dict(stored["row_counts"])
             if not isinstance(stored["warnings"], list):
                 return None
-            return Load(**stored)
+            return Load(**{**stored, "warnings": list(map(masked, stored["warnings"]))})
         except (FileNotFoundError, ValueError, KeyError, TypeError, LaptimeError):
             return None
 

@@ -10,6 +10,7 @@ from laptime.cli.labels import Config, Job, checked_labels
 from laptime.cli.ledger import headline, said
 from laptime.cli.options import AllowMissing, RunnerStatus
 from laptime.cli.terminal import printable, say
+from laptime.core.home import Home
 from laptime.core.text import counted
 
 
@@ -22,6 +23,7 @@ def check(
     allow_missing: AllowMissing = None,
 ) -> None:
     """Exit with 0 only if a run finished with no failure but known flakes. It needs no home."""
+    from laptime.core.settings import use_secret_patterns
     from laptime.gates import check as gate
     from laptime.gates.absences import Absences
     from laptime.gates.checkout import Checkout, paths_here
@@ -29,6 +31,7 @@ def check(
     from laptime.gates.run.candidate import from_readings
     from laptime.intake.preview import read_each
 
+    use_secret_patterns(Home.find())
     main, labels = read_summary(quarantine), checked_labels(job=job, config=config)
     run = from_readings(read_each(reports, labels), labels)
     checkout = Checkout(lambda: paths_here(Path.cwd(), run.commit))

@@ -80,6 +80,7 @@ def compare(
     home: HomeOption = None,
 ) -> None:
     """Judge a pull request's results against main, without storing them."""
+    from laptime.core.settings import use_secret_patterns
     from laptime.gates.absences import Absences
     from laptime.gates.checkout import paths_here
     from laptime.gates.run.candidate import from_readings
@@ -93,6 +94,7 @@ def compare(
     if not paths and not branch:
         raise typer.BadParameter("name the files to compare, or a stored --branch")
     folder = Home.find(home)
+    use_secret_patterns(folder)
     with connect(home) as database:
         require_current(database)
         for warning in unpublished_warnings(database, folder, project, None if paths else branch):

@@ -47,7 +47,10 @@ def diff(
         project=project, job=job, config=config, suite=suite, device=device, map=columns,
         unit=unit, decimal=decimal, date_order=date_order, encoding=encoding,
     )  # fmt: skip
-    found = _read(a, b, project, labels, Home.find(home))
+    from laptime.core.settings import use_secret_patterns
+
+    use_secret_patterns(folder := Home.find(home))
+    found = _read(a, b, project, labels, folder)
     rows = [vars(difference) for difference in found.differences]
     if format == "json":
         means = [vars(mean) for mean in found.means]

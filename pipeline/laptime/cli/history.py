@@ -14,7 +14,7 @@ from laptime.core.records import Record
 from laptime.core.text import counted
 from laptime.findings import points, wording
 from laptime.findings.staleness import unpublished_warnings
-from laptime.warehouse.published import check_project, connect, require_mart
+from laptime.warehouse.published import check_project, connect, require_current
 
 if TYPE_CHECKING:
     from laptime.findings.history import Series
@@ -50,7 +50,7 @@ def history(
     labels = {"branch": branch, "job": job, "config": config, "suite": suite, "device": device}
     wanted = {label: value for label, value in {**labels, "metric": metric}.items() if value}
     with connect(home) as database:
-        require_mart(database, "run_file_timings")
+        require_current(database)
         check_project(database, project)
         for warning in unpublished_warnings(database, Home.find(home), project, branch):
             say(warning)

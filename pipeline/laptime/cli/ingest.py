@@ -71,6 +71,7 @@ def ingest(
 ) -> None:
     """Validate files and archive them. The next run loads them."""
     from laptime.intake.arrivals import Arrival
+    from laptime.intake.ci_job import find_ci_job
     from laptime.intake.door import Intake
     from laptime.intake.sources.local import take_paths
 
@@ -95,19 +96,22 @@ def ingest(
     )
     folder = Home.create(home)
     intake = Intake(folder)
+    template = Arrival("", b"", labels, "ingest", ci_job=find_ci_job(folder, project))
     with showing_progress():
         for kind, group in groupby(paths, _kind_of):
             if kind == "bucket":
                 from laptime.intake.sources.buckets import take_objects
 
-                take_objects(intake, list(group), Arrival("", b"", labels, "ingest"))
+                take_objects(intake, list(group), template)
             elif kind == "http":
                 from laptime.intake.sources.http import take_urls
 
-                take_urls(intake, list(group), labels, "ingest")
+                take_urls(intake, list(group), template)
             else:
-                take_paths(intake, list(map(Path, group)), Arrival("", b"", labels, "ingest"))
+                take_paths(intake, list(map(Path, group)), template)
     print_receipt(folder, intake.receipt)
+    if (ci := template.ci_job) and not (ci.is_of_main or branch):
+        say(f"This CI job is for {ci.branch}, so files that name no branch count as its results.")
     if intake.receipt.accepted:
         say("Next: laptime run")
     if intake.receipt.unreachable or intake.receipt.refused:
@@ -126,10 +130,12 @@ def accept(
 ) -> None:
     """Let in a file that a guard is holding, such as an empty skip list or one from the future."""
     from laptime.intake.door import Intake
+    from laptime.intake.sources.pull import note_accepted
 
     folder = Home.create(home)
     intake = Intake(folder)
     intake.accept_held(held_id)
+    note_accepted(folder, held_id)
     print_receipt(folder, intake.receipt)
     say("Next: laptime run")
 

@@ -16,10 +16,10 @@ from laptime.core.home import Home
 from laptime.core.records import Record
 from laptime.core.tabular import as_markdown
 from laptime.core.text import counted, shown
-from laptime.findings import coverage, listing, wording
+from laptime.findings import benchmarks, coverage, health, listing, wording
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner
-from laptime.warehouse.published import check_project, connect
+from laptime.warehouse.published import check_project, connect, require_current
 
 
 def regressions(
@@ -57,7 +57,7 @@ def regressions(
     ] = False,
     home: HomeOption = None,
 ) -> None:
-    """List what got slower or worse, and when, ranked by time lost."""
+    """List what got slower or worse, and when, and the benchmarks that fail on main."""
     wanted = listing.Filter(
         project,
         None if state == "all" else state,
@@ -68,40 +68,72 @@ def regressions(
         owner,
     )
     with connect(home) as database:
+        require_current(database)
         check_project(database, project)
-        check_owner(database, project, owner)
         off_main = off_main_warnings(database, project)
-        for warning in off_main:
+        for warning in check_owner(database, project, owner) + off_main:
             say(warning)
         found = (
             listing.list_members(database, id) if id else listing.list_findings(database, wanted)
         )
-        if id and not found:
+        failing = benchmarks.failing_benchmarks(
+            database, listing.Filter(state=None) if id else wanted
+        )
+        failing = [row for row in failing if id in (None, row["failure_id"])]
+        if id and not (found or failing):
             raise LaptimeError(
                 f"There is no finding {shown(id)}. `laptime regressions` lists them."
             )
         is_gate = fail_on_new or fail_on_stale
-        covered = listing.Filter(found[0]["project"]) if id else wanted
-        whole = listing.finding_of(database, found[0]) if id else None
-        gaps = coverage.check(database, Home.find(home), covered, is_gate, bool(found))
+        covered = listing.Filter((found or failing)[0]["project"]) if id else wanted
+        whole = listing.finding_of(database, found[0]) if id and found else None
+        gaps = coverage.check(database, Home.find(home), covered, is_gate, bool(found or failing))
 
     readable = _member_row if id else _finding_row
-    print_list(found[:limit], readable, format, empty="No regressions match.")
+    if found or not failing or format == "json":
+        print_list(found[:limit], readable, format, empty="No regressions match.")
     if format != "json":
         if whole and (culprit := wording.bisection(whole)):
             print_sentences([f"For {whole['finding_id']} as a whole, {culprit}"], format)
         _print_blame(found[:limit], "change_id" if id else "finding_id", format)
+    _print_failing(failing[:limit], format, follows_a_table=bool(found))
     if len(found) > (limit or len(found)):
         say(f"Showing {limit:,} of {len(found):,}.")
     for gap in gaps:
         say(gap)
-    if is_gate and (count := sum(row["state"] == "open" for row in found)):
-        say(f"{counted(count, 'open regression')}. To accept one: laptime ack ID --note WHY")
+    counts = [
+        counted(count, noun)
+        for rows, noun in ((found, "open regression"), (failing, "failing benchmark"))
+        if (count := sum(row["state"] == "open" for row in rows))
+    ]
+    if is_gate and counts:
+        say(f"{' and '.join(counts)}. To accept one: laptime ack ID --note WHY")
         raise typer.Exit(1)
     # A narrower filter need not be about the project that is off its main line.
     is_narrowed = bool(id or kind or name or owner)
     if fail_on_stale and (gaps or (off_main and not is_narrowed)):
         raise typer.Exit(1)
+
+
+def _print_failing(failing: list[Record], format: str, follows_a_table: bool) -> None:
+    """They have no times, so in JSON they would not fit among the findings."""
+    if format == "json":
+        for row in failing:
+            say(f"{row['failure_id']}: {benchmarks.title(row)} {benchmarks.trouble(row)}")
+    elif failing:
+        print("\n" * follows_a_table + "Benchmarks that fail on main:" + "\n" * (format != "table"))
+        print_list(failing, _failing_row, format)
+
+
+def _failing_row(failure: Record) -> Record:
+    return {
+        "id": failure["failure_id"],
+        "project": failure["project"],
+        "what": benchmarks.title(failure),
+        "how": benchmarks.trouble(failure),
+        "good → bad": health.since(failure),
+        "status": failure["state"],
+    }
 
 
 def _print_blame(rows: list[Record], id_column: str, format: str) -> None:
@@ -155,7 +187,10 @@ def _member_row(member: Record) -> Record:
 
 
 def ack(
-    ids: Annotated[list[str], Argument(help="Ids of findings, or of groups or changes in them.")],
+    ids: Annotated[
+        list[str],
+        Argument(help="Ids of findings or their parts, failing benchmarks or missing files."),
+    ],
     note: Annotated[
         str | None, Option(help="Why this is accepted, or where it is tracked.")
     ] = None,

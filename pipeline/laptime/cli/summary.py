@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from laptime.cli.terminal import say
+from laptime.cli.terminal import printable, say
 from laptime.core.home import Home
-from laptime.core.text import counted
+from laptime.core.text import counted, some_of
 from laptime.findings.off_main import off_main_warnings
 from laptime.warehouse.published import connect
 
@@ -46,6 +46,7 @@ def print_outstanding(home: Home) -> None:
             (counts.failing_tests, "test", " failing on main", "health"),
             (counts.open_findings, "open regression", "", "regressions"),
             (counts.flaky_tests, "flaky test", "", "health"),
+            (counts.missing_files, "test file", " no longer run, but not deleted", "health"),
             (counts.unfinished_jobs, "job", " whose last run is partial or an outage", "health"),
             (counts.outdated_jobs, "job", " stopped reporting while tests were failing", "health"),
             (counts.held_files, "file", " held, and so not judged", "status"),
@@ -53,5 +54,9 @@ def print_outstanding(home: Home) -> None:
         )
         if count
     ]
+    if failing := counts.failing_benchmarks:
+        names = printable(some_of(row["kernel"] or row["suite"] or "all" for row in failing))
+        count = counted(len(failing), "benchmark")
+        lines.append(f"{count} failing or wrong on main ({names}): see `laptime regressions`")
     if lines:
         print("", *lines, sep="\n")

@@ -1,6 +1,11 @@
 """laptime's times are all UTC, and are stored without a zone."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
+
+# A time that names no zone may be this far ahead, and yet be right where it was written.
+WIDEST_ZONE = timedelta(hours=14)
+# A file that is dated further ahead is held. A nearer date gives way to that of its arrival.
+FAR_AHEAD = timedelta(days=7)
 
 
 def now() -> datetime:

@@ -2,6 +2,7 @@
 
 import re
 
+from laptime.core.masking import masked
 from laptime.core.text import shown, valid_text
 
 
@@ -15,6 +16,7 @@ class BadInput(LaptimeError):
     is_of_whole_file = False
 
     def __init__(self, cause: str, place: str | None = None) -> None:
+        cause = masked(cause)
         super().__init__(f"{place}: {cause}" if place else cause)
         self.cause, self.place = cause, place
 

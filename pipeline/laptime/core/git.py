@@ -1,11 +1,14 @@
 """Running git on a checkout, or on a bare copy of a remote repository."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote
 
 from laptime.core import processes
 from laptime.core.errors import LaptimeError
+from laptime.core.masking import MASK, masked
 from laptime.core.text import without_secrets
 
 # Set by git for its hooks, these would send our commands to another repository.
@@ -89,5 +92,16 @@ class Git:
             raise LaptimeError(f"git {arguments[0]} timed out on {place}.") from None
         if done.returncode:
             said = done.stderr.decode(errors="replace").replace(self.url or place, place)
-            raise LaptimeError(f"git {arguments[0]} failed: {' '.join(said.split())}")
+            # Git quotes a URL in several forms, and a server may repeat what it was sent.
+            for secret in _secrets_in(self.url or ""):
+                said = said.replace(secret, MASK)
+            raise LaptimeError(f"git {arguments[0]} failed: {masked(' '.join(said.split()))}")
         return done.stdout
+
+
+def _secrets_in(url: str) -> list[str]:
+    """Its credentials and the values of its query, longest first."""
+    found = re.search(r"//(?!git@)([^/]*)@", url)
+    parts = (found[1].split(":", 1) if found else []) + re.findall(r"[?&][^=&]*=([^&#]*)", url)
+    spellings = {text for part in parts for text in (part, unquote(part)) if len(text) > 3}
+    return sorted(spellings, key=len, reverse=True)

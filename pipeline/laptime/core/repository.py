@@ -60,23 +60,35 @@ class Repository:
         return self._git.is_shallow()
 
     def fetch(self) -> None:
-        """A URL's commits, with no file but CODEOWNERS. A checkout is only ever read."""
+        """A URL's commits, and main's file names and CODEOWNERS. A checkout is only ever read."""
         if self._url:
             remote = Git(self._git.folder, self._git.mirror, self._url)
             remote.fetch("--prune", "--filter=tree:0", "origin", "+refs/heads/*:refs/heads/*")
             # Git fetches a file when it is first read, and keeps it.
+            remote.paths(self._newest_of_main())
             self._code_owners(remote)
 
-    def code_owners(self) -> str:
-        """The text of CODEOWNERS on the main line, or nothing."""
+    def main_paths(self) -> list[str]:
+        return _paths(self._git, self._newest_of_main())
+
+    def code_owners(self) -> tuple[str, str]:
+        """The path and the text of CODEOWNERS on the main line, or nothing."""
         return self._code_owners(self._git)
 
-    def _code_owners(self, git: Git) -> str:
-        [newest] = git.lines("rev-list", "--max-count=1", *self._main_tips())
+    def _newest_of_main(self) -> str:
+        return self._git.lines("rev-list", "--max-count=1", *self._main_tips())[0]
+
+    def _code_owners(self, git: Git) -> tuple[str, str]:
+        newest = self._newest_of_main()
         found = git.lines("ls-tree", "--full-tree", "--name-only", newest, "--", *_CODE_OWNERS)
         path = next((path for path in _CODE_OWNERS if path in found), None)
         content = git.run("cat-file", "blob", f"{newest}:{path}") if path else b""
-        return content.decode("utf-8-sig", errors="replace")
+        return path or "", content.decode("utf-8-sig", errors="replace")
+
+    def on_main(self, names: Iterable[str]) -> set[str]:
+        """Those that main once ended at. A commit that was only merged into it is not its own."""
+        line = set(self._git.lines("rev-list", "--first-parent", *self._main_tips()))
+        return {name for name, hash in self._resolve(names).items() if hash in line}
 
     def main_commits(self, names: Iterable[str]) -> dict[str, Commit]:
         """Those of these hashes, abbreviations and tags that name a commit of the main line."""
@@ -135,6 +147,11 @@ def range_url(home: Home, name: str, project: Project) -> str | None:
     page = without_secrets(found["whole"] or f"https://{found['host']}/{found['path']}")
     page = page.rstrip("/").removesuffix(".git")
     return page + ("/-" if "gitlab" in page.split("/")[2] else "") + "/compare/{good}...{bad}"
+
+
+@lru_cache(maxsize=8)
+def _paths(git: Git, hash: str) -> list[str]:
+    return git.paths(hash)
 
 
 @lru_cache(maxsize=8)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from laptime.core.masking import masked
+
 
 def shown(value: object, limit: int = 80) -> str:
     """A user's value as it should appear in a message: quoted, and cut if it is long."""
-    text = repr(value) if isinstance(value, str) else str(value)
+    text = repr(masked(value)) if isinstance(value, str) else masked(str(value))
     return text if len(text) <= limit else f"{text[: limit - 3]}..."
 
 

@@ -5,7 +5,8 @@ import shlex
 import shutil
 import signal
 from collections import Counter
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
@@ -15,6 +16,7 @@ from laptime.core.errors import LaptimeError
 from laptime.core.experiment_defaults import SETUP_TIMEOUT_S, TIMEOUT_S
 from laptime.core.git import outside_any_repository
 from laptime.core.labels import Labels
+from laptime.core.masking import mask_file
 from laptime.core.text import shown
 from laptime.experiments.bench import Broken
 from laptime.experiments.commits import Commits
@@ -93,7 +95,7 @@ class Runner:
         if not self._recipe.setup:
             return
         try:
-            with self._log(commit, "setup").open("wb") as log:
+            with self._logging(commit, "setup") as log:
                 seconds = self._recipe.setup_timeout_s
                 if status := self._execute(self._recipe.setup, commit, seconds, log, log):
                     raise _NoResults(_ending(status))
@@ -117,7 +119,7 @@ class Runner:
         folder.mkdir()
         self.run_count += 1
         with ExitStack() as files:
-            stdout = log = files.enter_context(self._log(commit, "run").open("wb"))
+            stdout = log = files.enter_context(self._logging(commit, "run"))
             if not any("{output}" in argument for argument in recipe.command):
                 stdout = files.enter_context(self._output.open("wb"))
             status = self._execute(recipe.command, commit, recipe.timeout_s, stdout, log)
@@ -153,7 +155,7 @@ class Runner:
             sample, results = read_sample(path, self._recipe.labels, checkout, self.known)
         except LaptimeError as error:
             cause = str(error).replace(str(self._output), "{output}")
-            with self._log(commit, "run").open("ab") as log:
+            with self._logging(commit, "run", "ab") as log:
                 log.write(b"\nIts output began:\n" + written[0].read_bytes()[:500])
             raise _NoResults(f"{ending}wrote what laptime cannot read ({cause})") from None
         if not sample.series:
@@ -196,6 +198,15 @@ class Runner:
 
     def _log(self, commit: str, kind: str) -> Path:
         return self._logs / f"{commit[:12]}-{kind}.log"
+
+    @contextmanager
+    def _logging(self, commit: str, kind: str, mode: str = "wb") -> Iterator[IO[bytes]]:
+        with (path := self._log(commit, kind)).open(mode) as log:
+            try:
+                yield log
+            finally:
+                log.flush()
+                mask_file(path)
 
     def _broken(self, commit: str, what: str, kind: str) -> Broken:
         log = self._log(commit, kind)

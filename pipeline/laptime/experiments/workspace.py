@@ -13,6 +13,7 @@ from laptime.core import progress
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
+from laptime.core.settings import use_secret_patterns
 from laptime.core.text import counted
 from laptime.experiments.bench import Bench, Budget
 from laptime.experiments.commits import Commits
@@ -40,6 +41,7 @@ def open_workspace(
     home: Home, commits: Commits, recipe: Recipe, budget: Budget, identity: list[str], fresh: bool
 ) -> Iterator[Workspace]:
     """Call this under the experiments' lock. The same `identity` and recipe resume its journal."""
+    use_secret_patterns(home)
     _tidy(home)
     question = (identity, recipe.command, recipe.setup, recipe.name, recipe.metric)
     folder = home.experiments / "logs" / short_hash(*question, recipe.labels.to_json())

@@ -11,10 +11,10 @@ from laptime.core.records import Record
 from laptime.core.text import counted, shown, some_of
 from laptime.findings.listing import Filter
 from laptime.findings.names import did_you_mean, near_misses
-from laptime.findings.owners import is_among, owners_of
+from laptime.findings.owners import is_among, with_owners
 from laptime.findings.staleness import is_stale, since, unpublished_warnings
 from laptime.gates.run.results import RUN_SPAN
-from laptime.warehouse.published import has_mart, records
+from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -30,6 +30,9 @@ _SERIES = """
         '{kind}' as kind, project, {columns}, status, last_seen_at,
         max(last_seen_at) over (partition by project, scope) as scope_seen_at
     from {kind}_series where project = coalesce($project, project)
+        and (kind, project, name) not in (
+            select ('test', project, former_file) from moved_tests where is_whole_file
+        )
 """
 _IS_NAMED = "(name glob $name or name = $name)"
 # A single test, as findings name it. Only pytest's have weights, which are far quicker to search.
@@ -47,19 +50,12 @@ _UNFINISHED_RUNS = """
     qualify row_number() over (partition by project, job, config order by run_number desc) = 1
         and status != 'complete'
 """
-_FAILED_KERNELS = """
-    with failed_operators as (
-        select project, op from sweep_results where is_main
-        group by project, repo, op, op_file
-        having arg_max(status, swept_at) in ('failed', 'timeout')
-    ),
-    timings as (select *, is_wrong or mean_us = 0 as is_bad from kernel_timings where is_main)
-    select project, kernel as name from sweep_measurements
-    semi join failed_operators using (project, op)
+_UNSOUND_KERNELS = """
+    select project, kernel as name from failing_benchmarks
     union
-    select project, kernel from timings
-    where series_id in (select series_id from timings where is_bad)
-    group by project, kernel, series_id having arg_max(is_bad, (run_at, run_order))
+    select project, kernel from kernel_timings
+    where is_main and series_id in (select series_id from kernel_timings where mean_us = 0)
+    group by project, kernel, series_id having arg_max(mean_us, (run_at, run_order)) = 0
 """
 _UNJUDGED = {
     "noisy": "too noisy to show any but a large change",
@@ -86,7 +82,7 @@ def check(
 def _matched_series(database: "DuckDBPyConnection", wanted: Filter) -> list[Record]:
     """Those of which the filter would list a finding. A single test counts as its file."""
     found = _select(database, wanted, _IS_NAMED if wanted.name else "true")
-    for tests in _single_tests(database) if wanted.name and not found else ():
+    for tests in (_WEIGHED_TESTS, _REPORTED_TESTS) if wanted.name and not found else ():
         is_its_file = f"""kind = 'test' and (project, name) in (
             select (project, test_file) from ({tests}) where {_IS_NAMED}
         )"""
@@ -94,8 +90,7 @@ def _matched_series(database: "DuckDBPyConnection", wanted: Filter) -> list[Reco
             break
     if not wanted.owner:
         return found
-    owners = owners_of(database, {(row["project"], row["path"]) for row in found})
-    return [row for row in found if is_among(wanted.owner, owners[row["project"], row["path"]])]
+    return [row for row in with_owners(database, found) if is_among(wanted.owner, row["owners"])]
 
 
 def _no_match_error(database: "DuckDBPyConnection", wanted: Filter) -> LaptimeError:
@@ -124,18 +119,11 @@ def _gate_warnings(
 
 def _select(database: "DuckDBPyConnection", wanted: Filter, condition: str) -> list[Record]:
     series = " union all ".join(
-        _SERIES.format(kind=kind, columns=columns)
-        for kind, columns in _COLUMNS.items()
-        if has_mart(database, f"{kind}_series")
+        _SERIES.format(kind=kind, columns=columns) for kind, columns in _COLUMNS.items()
     )
     sql = f"from ({series}) where kind = coalesce($kind, kind) and {condition} order by name"
     name = {"name": wanted.name} if "$name" in sql else {}
     return records(database, sql, {"project": wanted.project, "kind": wanted.kind, **name})
-
-
-def _single_tests(database: "DuckDBPyConnection") -> list[str]:
-    sources = {"test_weights": _WEIGHED_TESTS, "test_case_results": _REPORTED_TESTS}
-    return [sql for mart, sql in sources.items() if has_mart(database, mart)]
 
 
 def _advice(database: "DuckDBPyConnection", wanted: Filter) -> str:
@@ -145,16 +133,15 @@ def _advice(database: "DuckDBPyConnection", wanted: Filter) -> str:
         return f"Without the other options, that name is {places}."
     if wanted.name and unnamed:
         names = {row["name"] for row in unnamed}
-        for tests in _single_tests(database)[:1] if "::" in wanted.name else ():
-            sql = f"select name from ({tests}) where project = coalesce(?, project)"
+        if "::" in wanted.name:
+            sql = f"select name from ({_WEIGHED_TESTS}) where project = coalesce(?, project)"
             names |= {name for (name,) in database.execute(sql, [wanted.project]).fetchall()}
         if alike := near_misses(wanted.name, names):
             return did_you_mean(alike)
         return f"Names: {some_of(sorted(names), 10)}."
     if wanted.owner:
         series = _matched_series(database, Filter(wanted.project, kind=wanted.kind))
-        owners = owners_of(database, {(row["project"], row["path"]) for row in series})
-        if names := {owner for own in owners.values() for owner in own}:
+        if names := {owner for row in with_owners(database, series) for owner in row["owners"]}:
             return f"Owners of series: {some_of(sorted(names), 10)}."
     if kinds := sorted({row["kind"] for row in _matched_series(database, Filter(wanted.project))}):
         return f"Kinds of series that there are: {', '.join(kinds)}."
@@ -183,9 +170,6 @@ def _gaps(series: list[Record]) -> Iterator[str]:
 def _unsound_runs(
     database: "DuckDBPyConnection", project: str, series: list[Record]
 ) -> Iterator[str]:
-    if not has_mart(database, "runs"):
-        return
-
     def select(sql: str) -> list[Record]:
         return records(database, f"from ({sql}) where project = ? order by all", [project])
 
@@ -198,6 +182,6 @@ def _unsound_runs(
                 "finish is not judged"
             )
     kernels = {row["name"] for row in series if row["kind"] != "test"}
-    if failed := sorted({row["name"] for row in select(_FAILED_KERNELS)} & kernels):
+    if failed := sorted({row["name"] for row in select(_UNSOUND_KERNELS)} & kernels):
         count = counted(len(failed), "kernel")
-        yield f"{count} failed or gave a wrong answer when last run: {some_of(failed)}"
+        yield f"{count} gave no sound time when last run: {some_of(failed)}"

@@ -17,11 +17,17 @@ _OF_PROJECT = "project = coalesce($project, project)"
 _BY_TEST = "test_file, test_class, test_name"
 _ORDERS = {
     "failing": f"min(first_failed_at) over (partition by group_id) desc, group_id, "
+    "has_ever_passed desc, first_failed_at, "
     f"{_BY_TEST}, job, config",
     "flaky": f"minutes_lost desc, {_BY_TEST}",
     "quarantined": _BY_TEST,
     "returnable": "passes desc, test_key",
 }
+_INCIDENTS = f"from incidents where {_OF_PROJECT} order by project, started_at desc, incident_id"
+_MISSING_FILES = f"""
+    from missing_files where {_OF_PROJECT} and {OWNED_BY} and state = 'open'
+    order by project, test_file, job, config
+"""
 _LAST_RUNS = f"""
     select
         *, max(started_at) filter (where status = 'complete') over job as last_complete_at,
@@ -41,6 +47,8 @@ class Health:
     flaky: list[Record]
     quarantined: list[Record]
     returnable: list[Record]
+    incidents: list[Record]
+    missing_files: list[Record]
     last_runs: list[Record]
     """Main's newest run of each job and config. Without one, nothing is known to pass."""
 
@@ -66,16 +74,22 @@ def read_health(
         )
         for kind, order in _ORDERS.items()
     }
-    return Health(**lists, last_runs=records(database, _LAST_RUNS, {"project": project}))
+    return Health(
+        **lists,
+        incidents=records(database, _INCIDENTS, {"project": project}),
+        missing_files=records(database, _MISSING_FILES, wanted),
+        last_runs=records(database, _LAST_RUNS, {"project": project}),
+    )
 
 
 def in_groups(failing: list[Record]) -> list[list[Record]]:
-    """Failures that began together with like messages."""
+    """The failures that one commit began. The first of each has the range that it is blamed for."""
     return [list(rows) for _, rows in groupby(failing, lambda row: row["group_id"])]
 
 
 def since(failure: Record) -> str:
-    if failure["has_ever_passed"]:
+    """For a failing test or benchmark."""
+    if failure["previous_run_id"]:
         return span(failure)
     first = failure["commit"][:12] if failure["commit"] else failure["run_id"]
     return f"has never passed, from {first} on"
@@ -89,6 +103,8 @@ def state(failure: Record) -> str:
             if failure["last_result"] == "outage"
             else f"now {failure['last_result']}"
         )
+    if not failure["has_ever_passed"]:
+        words.append("has never passed")
     if not failure["is_broken"]:
         words.append("may be a flake")
     return ", ".join(words)
@@ -97,6 +113,11 @@ def state(failure: Record) -> str:
 def failure_rate(flake: Record) -> str:
     low, high = flake["failure_rate_low"], flake["failure_rate_high"]
     return f"{flake['failure_rate']:.0%} ({low:.0%} to {high:.0%})"
+
+
+def absence(file: Record) -> str:
+    runs = counted(file["missing_runs"], "run")
+    return f"{file['job']} / {file['config']} has lacked it for {runs}, since {file['last_run_id']}"
 
 
 def caveat(run: Record) -> str:

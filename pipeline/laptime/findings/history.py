@@ -56,10 +56,11 @@ def read_history(
     found = [
         (subject, point)
         for subject in subjects
+        for key in _keys(database, subject)
         for point in records(
             database,
             f"from ({_POINTS[subject.kind]}) order by run_at, run_number, turn, value",
-            {"project": subject.project, "key": subject.key},
+            {"project": subject.project, "key": key},
         )
     ]
     if "branch" not in wanted:
@@ -77,6 +78,14 @@ def read_history(
         for subject in subjects
         for series in _in_series(database, subject, [p for own, p in found if own == subject])
     ]
+
+
+def _keys(database: "DuckDBPyConnection", subject: Subject) -> list[str]:
+    """Those from before its file moved, and its own."""
+    start = subject.key.rpartition(points.SEPARATOR)[0] if subject.kind == "test" else subject.key
+    wanted = {**subject._asdict(), "key": start}
+    formers = records(database, _OF_SUBJECT.format(points.FORMER_KEYS), wanted)
+    return [*(row["former_key"] + subject.key[len(start) :] for row in formers), subject.key]
 
 
 def as_record(series: Series, point: Record) -> Record:
@@ -129,5 +138,5 @@ def _in_series(
 def _in_order(by_time: list[Record]) -> list[Record]:
     """An old commit that is run late belongs at its place on the main line."""
     if any(point["run_number"] is None for point in by_time):
-        return by_time
+        return sorted(by_time, key=lambda point: point["run_at"])
     return sorted(by_time, key=lambda point: point["run_number"])

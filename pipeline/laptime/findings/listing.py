@@ -5,7 +5,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
-from laptime.findings.owners import OWNED_BY, is_among, owners_of
+from laptime.findings.owners import OWNED_BY, is_among, with_owners
 from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
@@ -30,12 +30,13 @@ _MATCHING_MEMBERS = f"""
 # A shift has no members and no owners. It counts for a series that its fitted line makes slower by
 # `min_change`, and for that series' owners.
 _MATCHING_SHIFTS = f"""
-    select distinct finding_id, project, if($owner::varchar is null, '', path) from (
-        select finding_id, project, 'kernel' as kind, kernel as name, suite as path,
+    select distinct finding_id, project, kind, scope, if($owner::varchar is null, '', path) as path
+    from (
+        select finding_id, project, 'kernel' as kind, kernel as name, suite as path, [] as scope,
             offset_us as added, scale, baseline_us as baseline, min_change
         from marts.kernel_run_shifts join marts.kernel_series using (project, device)
         union all
-        select finding_id, project, 'test', test_file, test_file,
+        select finding_id, project, 'test', test_file, test_file, [job, config],
             offset_s, scale, baseline_s, min_change
         from marts.test_run_shifts join marts.test_series using (project, job, config)
     )
@@ -111,11 +112,10 @@ def _narrowed(
 def _matching_shifts(database: "DuckDBPyConnection", wanted: Filter) -> set[str]:
     """The ids of the shifts of this kind that slowed a series of this name and owner."""
     asked = {"name": wanted.name, "kind": wanted.kind, "owner": wanted.owner or None}
-    found = database.execute(_MATCHING_SHIFTS, asked).fetchall()
-    if not wanted.owner:
-        return {id for id, _, _ in found}
-    owners = owners_of(database, {(project, path) for _, project, path in found})
-    return {id for id, project, path in found if is_among(wanted.owner, owners[project, path])}
+    found = records(database, _MATCHING_SHIFTS, asked)
+    if owner := wanted.owner:
+        found = [row for row in with_owners(database, found) if is_among(owner, row["owners"])]
+    return {row["finding_id"] for row in found}
 
 
 def list_members(database: "DuckDBPyConnection", id: str) -> list[Record]:

@@ -1,10 +1,13 @@
 """What notifications say, in Slack's markup."""
 
+from collections.abc import Callable, Mapping
+
+from laptime.core.masking import masked
 from laptime.core.messages import first_line
 from laptime.core.records import Record
 from laptime.core.tabular import shorten
 from laptime.core.text import counted
-from laptime.findings import health
+from laptime.findings import benchmarks, health
 from laptime.findings.wording import bisection, other_metrics, size, span, time_lost, title
 from laptime.gates.run.tests import test_name
 
@@ -13,45 +16,68 @@ _TESTS_IN_A_GROUP = 3
 
 
 def of_failure(cause: str) -> str:
-    return f"*A laptime run failed*\n{_escape(shorten(cause, 2000))}"
+    lines = shorten(masked(cause), 2000).splitlines()
+    return "\n".join(["*A laptime run failed*", *(_escape(_code(x, 2000)) for x in lines if x)])
 
 
-def of_health(broken: list[Record], flaky: list[Record], outages: list[Record]) -> str:
+def of_trouble(new: Mapping[str, list[Record]]) -> str:
+    breakages = [(group[0], _breakage(group)) for group in health.in_groups(new["breakage"])]
+
+    def each(kind: str, word: Callable[[Record], str]) -> list[tuple[Record, str]]:
+        return [(row, word(row)) for row in new[kind]]
+
     lines = []
-    if outages:
-        lines += [f"*laptime saw {counted(len(outages), 'outage')} on main*"]
-        lines += _listed([f"{run['project']}: {health.caveat(run)}" for run in outages])
-    if groups := health.in_groups(broken):
-        lines += [f"*laptime found {counted(len(groups), 'new breakage')} on main*"]
-        lines += _listed([_breakage(group) for group in groups])
-    if flaky:
-        lines += [f"*laptime found {counted(len(flaky), 'new flaky test')}*"]
-        lines += _listed(
-            [
-                f"{row['project']}: {_code(test_name(row), 160)} fails "
-                f"{health.failure_rate(row)}.{_owners([row])}"
-                for row in flaky
-            ]
-        )
+    for heading, noun, items in (
+        ("saw {} on main", "outage", each("outage", _outage)),
+        ("found {} on main", "new breakage", breakages),
+        ("found {} on main", "newly failing benchmark", each("benchmark", _benchmark)),
+        ("found {} no longer run, but not deleted", "test file", each("missing", _missing)),
+        ("saw {} on main", "incident", each("incident", _incident)),
+        ("found {}", "new flaky test", each("flake", _flake)),
+    ):
+        if items:
+            lines.append(f"*laptime {heading.format(counted(len(items), noun))}*")
+            lines += (_escape(f"• {x['project']}: {text}") for x, text in items[:_FINDINGS_LISTED])
+        if more := items[_FINDINGS_LISTED:]:
+            command = "regressions" if "benchmark" in noun else "health"
+            lines.append(f"And {len(more):,} more: see `laptime {command}`.")
     return "\n".join(lines)
 
 
+def _outage(run: Record) -> str:
+    return _code(health.caveat(run), 500)
+
+
 def _breakage(group: list[Record]) -> str:
-    first, names = group[0], list(dict.fromkeys(map(test_name, group)))
+    names = list(dict.fromkeys(map(test_name, group)))
     tests = ", ".join(_code(name, 160) for name in names[:_TESTS_IN_A_GROUP])
     if more := names[_TESTS_IN_A_GROUP:]:
         tests += f" and {len(more):,} more"
-    message = first_line(first["message"])
-    details = "".join(
-        f"\n    {text}" for text in (message and _code(message, 200), first["range_url"]) if text
-    )
-    return f"{first['project']}: {tests}, {health.since(first)}.{_owners(group)}{details}"
+    said = list(dict.fromkeys(first_line(row["message"]) for row in group))[:_TESTS_IN_A_GROUP]
+    details = [*(_code(message, 200) for message in said if message), group[0]["range_url"]]
+    since = _code(health.since(group[0]), 300)
+    return f"{tests}, {since}.{_owners(group)}" + "".join(f"\n    {x}" for x in details if x)
 
 
-def _listed(items: list[str]) -> list[str]:
-    lines = [_escape(f"• {item}") for item in items[:_FINDINGS_LISTED]]
-    more = len(items) - len(lines)
-    return [*lines, f"And {more:,} more: see `laptime health`."] if more else lines
+def _benchmark(row: Record) -> str:
+    what = _code(f"{benchmarks.title(row)} {benchmarks.trouble(row)}", 400)
+    line = f"{what}, {_code(health.since(row), 300)}. `laptime ack {row['failure_id']}`"
+    return line + _owners([row]) + (f"\n    {row['range_url']}" if row["range_url"] else "")
+
+
+def _missing(row: Record) -> str:
+    what = f"{_code(row['path'], 160)}: {_code(health.absence(row), 300)}"
+    return f"{what}. `laptime ack {row['missing_id']}`{_owners([row])}"
+
+
+def _incident(row: Record) -> str:
+    said = f"\n    {_code(first_line(row['message']), 200)}" if row["message"] else ""
+    run = _code(row["run_id"], 160)
+    return f"{row['test_count']:,} tests failed together in {run}, and then passed.{said}"
+
+
+def _flake(row: Record) -> str:
+    return f"{_code(test_name(row), 160)} fails {health.failure_rate(row)}.{_owners([row])}"
 
 
 def _owners(rows: list[Record]) -> str:
@@ -74,7 +100,7 @@ def of_regressions(findings: list[Record]) -> str:
             _escape(
                 f"• {finding['project']}: {_code(title(finding), 160)} "
                 f"{size(finding)} {change}. "
-                f"{span(finding)}. `laptime ack {finding['finding_id']}`"
+                f"{_code(span(finding), 300)}. `laptime ack {finding['finding_id']}`"
                 f"{_owners([finding])}"
             )
         )
@@ -103,7 +129,7 @@ def of_bisections(findings: list[Record]) -> str:
 
 
 def _code(text: str, width: int) -> str:
-    return "`" + shorten(text, width).replace("`", "'") + "`"
+    return "`" + shorten(" ".join(text.split()), width).replace("`", "'") + "`"
 
 
 def _escape(text: str) -> str:

@@ -16,9 +16,11 @@ from laptime.core.files import write_json
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
+from laptime.core.masking import masked
 from laptime.core.records import Record
 from laptime.core.settings import Notifications, read_settings
-from laptime.findings import messages
+from laptime.findings import messages, webhook
+from laptime.findings.benchmarks import failing_benchmarks
 from laptime.findings.health import read_health
 from laptime.findings.listing import Filter, list_findings
 from laptime.warehouse.published import connect
@@ -26,7 +28,8 @@ from laptime.warehouse.published import connect
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_TIMEOUT_S = 15
+# These blame the message, and not the webhook or its address.
+_BAD_MESSAGE = (400, 413, 422)
 _MEMBER_IDS = """
     select finding_id, flatten(list(nearby_ids)), list(change_id) from finding_members group by all
 """
@@ -38,7 +41,7 @@ class _Ledger:
     """Ids of findings and their changes, with those that they would have a run or two away."""
     outbox: list[str] = field(default_factory=list)
     health: list[str] = field(default_factory=list)
-    """The breakages, flakes and outages that stood at the last run."""
+    """The breakages, flakes and other trouble that stood at the last run."""
     bisections: list[str] = field(default_factory=list)
     """The experiments whose verdicts have been sent."""
 
@@ -92,7 +95,7 @@ class Notifier:
         self._queue(messages.of_failure(cause))
 
     def queue_findings(self, database: "DuckDBPyConnection") -> int:
-        """All that is new goes in one message, so years of imported history send one too."""
+        """All that is new goes in one short list, even after years of history are imported."""
         members = {
             id: (nearby, changes)
             for id, nearby, changes in database.execute(_MEMBER_IDS).fetchall()
@@ -104,15 +107,15 @@ class Notifier:
                 new.append(finding)
             announced.update([finding["finding_id"], *nearby])
         self._ledger.announced = sorted(announced)
-        broken, flaky, outages = self._new_in_health(database)
+        trouble = self._new_trouble(database)
         bisected = self._newly_bisected(database)
         parts = [
-            messages.of_health(broken, flaky, outages),
+            messages.of_trouble(trouble),
             new and messages.of_regressions(new),
             bisected and messages.of_bisections(bisected),
         ]
         self._queue("\n".join(part for part in parts if part))
-        return len(new) + len(broken) + len(flaky) + len(outages)
+        return len(new) + sum(map(len, trouble.values()))
 
     def _newly_bisected(self, database: "DuckDBPyConnection") -> list[Record]:
         new = [
@@ -124,48 +127,69 @@ class Notifier:
         self._ledger.bisections += (finding["experiment_id"] for finding in new)
         return new
 
-    def _new_in_health(self, database: "DuckDBPyConnection") -> list[list[Record]]:
+    def _new_trouble(self, database: "DuckDBPyConnection") -> dict[str, list[Record]]:
         found = read_health(database)
         test = ("project", "test_file", "test_class", "test_name")
-        outages = [run for run in found.last_runs if run["status"] == "outage"]
-        kinds = [
-            {short_hash([str(row[name]) for name in identity]): row for row in rows}
-            for rows, identity in (
-                (
-                    [row for row in found.failing if row["is_broken"]],
-                    (*test, "job", "config", "first_failed_at"),
-                ),
-                (found.flaky, test),
-                (outages, ("project", "job", "config", "last_complete_at")),
-            )
-        ]
-        known = set(self._ledger.health)
-        self._ledger.health = sorted(id for rows in kinds for id in rows)
-        return [[row for id, row in rows.items() if id not in known] for rows in kinds]
+        # A row is known by any of its identities. So a job that reports late adds no breakage.
+        kinds: dict[str, tuple[list[Record], list[tuple[str, ...]]]] = {
+            "outage": (
+                [run for run in found.last_runs if run["status"] == "outage"],
+                [("project", "job", "config", "last_complete_at")],
+            ),
+            "breakage": (
+                [row for row in found.failing if row["is_broken"]],
+                [(*test, "job", "config", "first_failed_at"), ("group_id",)],
+            ),
+            "benchmark": (failing_benchmarks(database, Filter()), [("failure_id",)]),
+            "missing": ([x for x in found.missing_files if x["is_lasting"]], [("missing_id",)]),
+            "incident": ([row for row in found.incidents if row["is_main"]], [("incident_id",)]),
+            "flake": (found.flaky, [test]),
+        }
+        known, standing = set(self._ledger.health), set[str]()
+        new: dict[str, list[Record]] = {kind: [] for kind in kinds}
+        for kind, (rows, identities) in kinds.items():
+            for row in rows:
+                ids = {short_hash([str(row[name]) for name in names]) for names in identities}
+                standing |= ids
+                if known.isdisjoint(ids):
+                    new[kind].append(row)
+        self._ledger.health = sorted(standing)
+        return new
 
     def deliver(self) -> None:
-        """What cannot be delivered now waits for the next run. Errors never show the URL."""
-        while self.has_messages:
-            # Most runs have nothing to send, and need not wait for this import.
-            import httpx
+        """What cannot be delivered now waits for the next run, and holds nothing else up."""
+        if not self.has_messages:
+            return
+        url = self._settings.webhook_url or os.environ.get(self._settings.webhook_env or "")
+        if not url:
+            raise LaptimeError("The environment variable that webhook_env names is not set.")
+        outbox = self._ledger.outbox
+        outbox[:] = [part for message in outbox for part in webhook.in_parts(masked(message))]
+        refused, has_sent = {}, False
+        for text in list(outbox):
+            if 200 <= (status := webhook.post(url, text)) < 300:
+                has_sent = True
+                self._drop(text)
+            else:
+                refused[text] = status
+        for text, status in refused.items():
+            # It takes others, so it will never take this one.
+            if has_sent and status in _BAD_MESSAGE:
+                progress.log.warning(
+                    "Warning: the webhook refuses this (HTTP %d):\n%s", status, text
+                )
+                self._drop(text)
+        if outbox:
+            raise LaptimeError(f"The webhook answered HTTP {refused[outbox[0]]}.")
 
-            url = self._settings.webhook_url or os.environ.get(self._settings.webhook_env or "")
-            if not url:
-                raise LaptimeError("The environment variable that webhook_env names is not set.")
-            try:
-                reply = httpx.post(url, json={"text": self._ledger.outbox[0]}, timeout=_TIMEOUT_S)
-            except (httpx.HTTPError, httpx.InvalidURL) as error:
-                raise LaptimeError(
-                    f"The webhook cannot be reached ({type(error).__name__})."
-                ) from None
-            if not reply.is_success:
-                raise LaptimeError(f"The webhook answered HTTP {reply.status_code}.")
-            del self._ledger.outbox[0]
-            write_json(self._path, asdict(self._ledger))
+    def _drop(self, text: str) -> None:
+        self._ledger.outbox.remove(text)
+        write_json(self._path, asdict(self._ledger))
 
     def _queue(self, message: str | None) -> None:
         if not self.is_on:
             return
-        if message and message not in self._ledger.outbox:
-            self._ledger.outbox.append(message)
+        parts = webhook.in_parts(message) if message else []
+        if not set(parts) <= set(self._ledger.outbox):
+            self._ledger.outbox += parts
         write_json(self._path, asdict(self._ledger))

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from laptime.core.branches import is_unplaced
 from laptime.core.text import shown
 from laptime.warehouse.published import has_mart
 
@@ -33,7 +34,13 @@ def off_main_warnings(database: "DuckDBPyConnection", project: str | None = None
         return []
     return [
         f"Warning: {name} has no run of its main line{f' since {day}' if day else ''}, so its "
-        f"newest results are not judged. If {shown(branch)} is that line, set main_branch under "
-        f'[projects."{name}"] in laptime.toml.'
+        f'newest results are not judged. {_remedy(branch)} under [projects."{name}"] in '
+        "laptime.toml."
         for name, branch, day in database.execute(_OFF_MAIN, [project]).fetchall()
     ]
+
+
+def _remedy(branch: str) -> str:
+    if is_unplaced(branch):
+        return f"Those of {shown(branch)} count once their commit is on main, if you set repository"
+    return f"If {shown(branch)} is that line, set main_branch"

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 
 from laptime.archive.refusals import Refusals
 from laptime.core.home import Home
+from laptime.core.records import Record
+from laptime.findings.benchmarks import failing_benchmarks
 from laptime.findings.health import read_health
+from laptime.findings.listing import Filter
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -20,6 +23,8 @@ class Outstanding:
     open_findings: int
     failing_tests: int
     flaky_tests: int
+    missing_files: int
+    failing_benchmarks: list[Record]
     unfinished_jobs: int
     """Jobs and configs whose last run of main is partial or an outage."""
     outdated_jobs: int
@@ -36,6 +41,8 @@ def count_outstanding(database: "DuckDBPyConnection", home: Home) -> Outstanding
         open_findings=open_findings,
         failing_tests=len(set(map(_TEST, health.failing))),
         flaky_tests=len(health.flaky),
+        missing_files=len({(row["project"], row["path"]) for row in health.missing_files}),
+        failing_benchmarks=failing_benchmarks(database, Filter()),
         unfinished_jobs=len(health.unfinished_runs),
         outdated_jobs=len(health.outdated_runs),
         held_files=held,

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
-from laptime.core.text import shown
+from laptime.core.records import Record
+from laptime.core.text import counted, shown, some_of
 from laptime.warehouse.judging.summary import read_owners
-from laptime.warehouse.published import has_mart
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -17,21 +17,27 @@ OWNED_BY = """(
         list_transform(owners, lambda owner: lower(ltrim(owner, '@'))), lower(ltrim($owner, '@'))
     )
 )"""
+_NOT_FOUND = """
+    select distinct project, test_file from test_paths
+    semi join (from shard_weights where basis = 'job_config')
+        using (project, job, config, test_file)
+    where project = coalesce(?, project) and path is null order by all
+"""
 
 
-def check_owner(database: "DuckDBPyConnection", project: str | None, owner: str | None) -> None:
-    """A misspelt owner must not look like one with nothing to report."""
+def check_owner(
+    database: "DuckDBPyConnection", project: str | None, owner: str | None
+) -> list[str]:
+    """A misspelt owner must not look like one with nothing to report. Returns any warning."""
     if not owner:
-        return
+        return []
     rules = "from owner_rules where project = coalesce($project, project)"
-    known = []
-    if has_mart(database, "owner_rules"):
-        if database.execute(
-            f"{rules} and {OWNED_BY}", {"project": project, "owner": owner}
-        ).fetchall():
-            return
-        sql = f"select distinct unnest(owners) {rules} order by all limit 30"
-        known = [name for (name,) in database.execute(sql, {"project": project}).fetchall()]
+    if database.execute(f"{rules} and {OWNED_BY}", {"project": project, "owner": owner}).fetchall():
+        files = [name for _, name in database.execute(_NOT_FOUND, [project]).fetchall()]
+        lack = f"{counted(len(files), 'test file')} cannot be found in the repository"
+        return [f"Warning: {lack}, so no owner is known for: {some_of(files)}"] if files else []
+    sql = f"select distinct unnest(owners) {rules} order by all limit 30"
+    known = [name for (name,) in database.execute(sql, {"project": project}).fetchall()]
     remedy = "Owners come from the CODEOWNERS in a project's `repository`: set that, and run."
     raise LaptimeError(
         f"There is no owner {shown(owner)}. "
@@ -44,9 +50,14 @@ def is_among(owner: str, owners: Collection[str]) -> bool:
     return owner.lstrip("@").lower() in (other.lstrip("@").lower() for other in owners)
 
 
-def owners_of(
-    database: "DuckDBPyConnection", paths: Collection[tuple[str, str]]
-) -> dict[tuple[str, str], list[str]]:
-    """By project and path. The marts give owners to findings, but not to series."""
-    by_project = {project: read_owners(database, project) for project in {p for p, _ in paths}}
-    return {(project, path): by_project[project].of(path) for project, path in paths}
+def with_owners(database: "DuckDBPyConnection", series: list[Record]) -> list[Record]:
+    """The marts give owners to findings, but not to series. A test's `scope` is its job."""
+    by_project = {name: read_owners(database, name) for name in {row["project"] for row in series}}
+
+    def owners(row: Record) -> list[str]:
+        known = by_project[row["project"]]
+        if row["kind"] == "test":
+            return known.of_test_file(row["scope"][0], row["scope"][1], row["path"])
+        return known.of(row["path"])
+
+    return [{**row, "owners": owners(row)} for row in series]

@@ -116,6 +116,15 @@ SHIFTS = f"""
     union all
     select 'test', project, {TEST_PLACE}, run_id, median_ratio, finding_id from test_run_shifts
 """
+# What a file or a test was called before its file moved. A test's key lacks its own name.
+FORMER_KEYS = """
+    select distinct project, 'file' as kind, test_file as key, former_file as former_key
+    from moved_tests where is_whole_file
+    union all
+    select
+        project, 'test', test_file || chr(31) || test_class, former_file || chr(31) || former_class
+    from moved_tests
+"""
 SERIES = f"""
     select 'kernel' as kind, project, kernel as key, {KERNEL_PLACE} as place, '' as metric, status
     from kernel_series

@@ -9,10 +9,16 @@ from laptime.core.errors import LaptimeError, check_text
 from laptime.core.home import Home
 from laptime.core.text import shown
 from laptime.findings.listing import list_members
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import NEWEST_MART, connect, has_mart
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
+
+_OTHER_TROUBLE = """
+    select project from failing_benchmarks where failure_id = $id
+    union all
+    select project from missing_files where missing_id = $id
+"""
 
 
 def acknowledge(home: Home, ids: Sequence[str], note: str | None) -> None:
@@ -35,6 +41,9 @@ def reopen(home: Home, ids: Sequence[str]) -> None:
 
 
 def _decision(database: "DuckDBPyConnection", id: str, note: str | None) -> Acknowledgement:
+    is_current = has_mart(database, NEWEST_MART)
+    if others := is_current and database.execute(_OTHER_TROUBLE, {"id": id}).fetchall():
+        return Acknowledgement(id, others[0][0], [id], note, clock.now(), True)
     if not (members := list_members(database, id)):
         raise LaptimeError(f"There is no finding {shown(id)}. `laptime regressions` lists them.")
     covers = {id}

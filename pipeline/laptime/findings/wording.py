@@ -67,6 +67,9 @@ def span(finding: Record) -> str:
     def run(run_id: str, commit: str | None) -> str:
         return f"{run_id} ({commit[:12]})" if commit and commit[:10] not in run_id else run_id
 
+    if finding["commit"] and finding["commit"] == finding["previous_commit"]:
+        runs = f"{finding['previous_run_id']} → {finding['run_id']}"
+        return f"{runs} (both on {finding['commit'][:12]}, so no commit is to blame)"
     good = run(finding["previous_run_id"], finding["previous_commit"])
     return f"{good} → {run(finding['run_id'], finding['commit'])}"
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from polars.exceptions import PanicException
 
 from laptime.core.errors import LaptimeError, UnknownFormat
+from laptime.core.masking import masked
 from laptime.formats import parquet, reading
 from laptime.formats.format import Format
 from laptime.formats.parsing.document import Document
@@ -32,7 +33,7 @@ def _read(task: Task) -> Reading | Unreadable:
     try:
         document = Document(task.name, task.content, task.labels)
         format = format_named(task.format) if task.format else detect(document)
-        return reading.read_unvalidated(document, format, task.day)
+        return reading.read_unvalidated(document, format, task.day, task.arrived_at)
     except UnknownFormat as error:
         is_empty_json = bool(document and document.is_blank and document.is_json)
         return replace(
@@ -57,11 +58,20 @@ def _encode(task: Task, found: Reading, is_validated: bool) -> Outcome:
     except _FAULTS as error:
         return _unreadable(error, format)
     row_counts = {table.name: rows.height for table, rows in found.rows.items()}
-    scope = found.snapshot_scope
-    return Parsed(format.name, day, scope, found.warnings, row_counts, files, found.labels)
+    return Parsed(
+        format=format.name,
+        measured_on=day,
+        snapshot_scope=found.snapshot_scope,
+        warnings=found.warnings,
+        row_counts=row_counts,
+        parquet=files,
+        labels=found.labels,
+        own_labels=found.own_labels,
+        arrived_at=task.arrived_at,
+    )
 
 
 def _unreadable(error: BaseException, format: Format | None) -> Unreadable:
     is_foreseen = isinstance(error, LaptimeError)
-    reason = str(error) if is_foreseen else f"laptime failed to read it ({error!r})"
+    reason = str(error) if is_foreseen else masked(f"laptime failed to read it ({error!r})")
     return Unreadable(reason, format.name, format.table.name) if format else Unreadable(reason)

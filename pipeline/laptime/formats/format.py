@@ -27,7 +27,7 @@ class Contents:
     may_be_empty: bool = False
     """Whether the file is known to be whole, and says something even if it has no rows."""
     is_sound: bool = False
-    """Whether the reader has seen to odd rows itself."""
+    """Whether the reader has seen to odd rows and to secrets itself."""
     runners: frozenset[str] = frozenset()
 
 

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 
 import polars as pl
 
-from laptime.core.clock import midnight
+from laptime.core.clock import FAR_AHEAD, WIDEST_ZONE, midnight
 from laptime.core.labels import DEFAULT, Labels
 from laptime.core.schemas import TEST_CASES, TEST_TIMES, Table
 from laptime.formats.parsing.parts import Parts
@@ -29,6 +29,22 @@ class Labelling:
     measured_at: datetime
     is_dated: bool
     """Whether `measured_at` comes from the user or the file, and not from the clock."""
+    arrived_at: datetime
+
+    def believed(self, moment: datetime) -> datetime:
+        """Nothing was measured after it arrived."""
+        earliest, latest = self._wrong_times
+        return self.arrived_at if earliest <= moment <= latest else moment
+
+    def has_wrong_clock(self, rows: Parts) -> bool:
+        parts = rows.narrowed("run_at") if "run_at" in rows.columns else ()
+        return any((part["run_at"] == self.arrived_at).any() for part in parts)
+
+    @property
+    def _wrong_times(self) -> tuple[datetime, datetime]:
+        """A date that the user gave is right, and a file that is far ahead is held as it is."""
+        last = datetime.combine(self.arrived_at + FAR_AHEAD, time.max)
+        return self.arrived_at + WIDEST_ZONE, self.arrived_at if self.labels.date else last
 
     def apply(self, table: Table, rows: Parts) -> Parts:
         """A label replaces the file's value, unless that would merge several runs or devices."""
@@ -57,7 +73,11 @@ class Labelling:
             run_at = run_at.fill_null(self.measured_at)
             stamp = run_at.dt.strftime("%Y-%m-%dT%H:%M:%S").str.strip_suffix("T00:00:00")
         default_id = pl.concat_str(stamp, commit.str.slice(0, 12), separator="-", ignore_nulls=True)
-        values = {"run_at": run_at, "run_id": run_id.fill_null(default_id)}
+        is_wrong = run_at.is_between(*self._wrong_times)
+        values = {
+            "run_at": pl.when(is_wrong).then(pl.lit(self.arrived_at)).otherwise(run_at),
+            "run_id": run_id.fill_null(default_id),
+        }
         if "run_day" in table.column_types:
             # A file of many runs may be sent again each day, so its own date says nothing of them.
             is_one_run = not _varies(rows, "run_id")

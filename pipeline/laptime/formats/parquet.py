@@ -13,13 +13,14 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from laptime.core import masking
 from laptime.core.schemas import PROVENANCE, Table
 from laptime.formats.format import Format
 from laptime.formats.parsing.parts import Parts
 
 _READER, _ABOUT, _CHECKSUM = "laptime.reader", "laptime.about", "laptime.crc32"
 # Raise it when every format's files give other tables than before. All are then read again.
-_LAYOUT, _LAYOUT_VERSION = "laptime.layout", "2"
+_LAYOUT, _LAYOUT_VERSION = "laptime.layout", "3"
 # The checksum is that of the rest of the file, so it is filled in last.
 _UNSET = b"crc32:--------"
 # These seldom repeat within a file, and compress better without a dictionary.
@@ -63,9 +64,7 @@ def encode(
         for group in chain([first], groups):
             writer.write_table(group)
         notes = {_READER: _reader(format), _ABOUT: json.dumps(vars(about), default=str)}
-        writer.add_key_value_metadata(
-            {**notes, _LAYOUT: _LAYOUT_VERSION, _CHECKSUM: _UNSET.decode()}
-        )
+        writer.add_key_value_metadata({**notes, _LAYOUT: _layout(), _CHECKSUM: _UNSET.decode()})
     head, _, tail = out.getvalue().rpartition(_UNSET)
     return head + _checksum(head, tail) + tail
 
@@ -86,7 +85,7 @@ def open_if_current(path: Path, table: Table, format: Format) -> pq.ParquetFile 
         is_current = (
             stated == _checksum(head, tail)
             and notes[_READER.encode()] == _reader(format).encode()
-            and notes[_LAYOUT.encode()] == _LAYOUT_VERSION.encode()
+            and notes[_LAYOUT.encode()] == _layout().encode()
             and file.schema_arrow.names == _column_names(table)
         )
     except (OSError, KeyError, ValueError, pa.ArrowException):
@@ -96,6 +95,10 @@ def open_if_current(path: Path, table: Table, format: Format) -> pq.ParquetFile 
 
 def _checksum(head: bytes, tail: bytes) -> bytes:
     return b"crc32:%08x" % zlib.crc32(tail, zlib.crc32(head))
+
+
+def _layout() -> str:
+    return f"{_LAYOUT_VERSION} {masking.rules_id()}"
 
 
 def _reader(format: Format) -> str:

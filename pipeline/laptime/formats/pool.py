@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from laptime.core import masking
 from laptime.core.errors import LaptimeError
 from laptime.formats.tasks import Outcome, Task
 
@@ -57,8 +58,9 @@ def read_in_batches(
             waiting.append(batch)
             unstarted = [each for each in waiting if each.tasks and not each.outcomes]
             if pool or (cores > 1 and len(unstarted) > 1):
+                patterns = masking.own_patterns()
                 spawn = multiprocessing.get_context("spawn")
-                pool = pool or ProcessPoolExecutor(cores, spawn, _set_up_worker)
+                pool = pool or ProcessPoolExecutor(cores, spawn, _set_up_worker, (patterns,))
                 for each in unstarted:
                     each.outcomes = pool.submit(read_here, each.tasks)
         while waiting:
@@ -97,12 +99,13 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _set_up_worker() -> None:
+def _set_up_worker(secret_patterns: tuple[str, ...]) -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    masking.use_patterns(secret_patterns)
     os.environ["POLARS_MAX_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -1,6 +1,6 @@
 """Reads a document in a known format, labels its rows and validates them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property, partial
@@ -8,9 +8,11 @@ from typing import cast
 
 import polars as pl
 
+from laptime.core import clock
 from laptime.core.clock import midnight
 from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
+from laptime.core.masking import masked
 from laptime.core.records import Record
 from laptime.core.schemas import FAULTS, MEASUREMENTS, TEST_CASES, Table, validation
 from laptime.core.text import shown
@@ -35,6 +37,8 @@ class Reading:
     warnings: tuple[str, ...]
     labels: Labels
     """Those that it was given, and those that it carries."""
+    own_labels: Mapping[str, object]
+    """Those that it carries, and the first run, commit and branch that its rows name."""
     runners: frozenset[str] = frozenset()
     """For a test report, the programs that seem to have written it."""
 
@@ -63,7 +67,9 @@ def read(document: Document, format: Format, fallback_date: date) -> Reading:
     return reading
 
 
-def read_unvalidated(document: Document, format: Format, fallback_date: date) -> Reading:
+def read_unvalidated(
+    document: Document, format: Format, fallback_date: date, arrived_at: datetime | None = None
+) -> Reading:
     contents, notes = _contents(document, format), document.notes
     labels = document.labels.filled_from(contents.labels)
     day = labels.date
@@ -72,19 +78,25 @@ def read_unvalidated(document: Document, format: Format, fallback_date: date) ->
     if day and not (format.table is TEST_CASES and measured_at.date() == day):
         measured_at = midnight(day)
     is_dated = bool(day or contents.measured_at or date_in_name(document.name))
-    labelling = Labelling(labels, measured_at, is_dated)
+    labelling = Labelling(labels, measured_at, is_dated, arrived_at or clock.now())
 
     if labels.map and possible_headers(document) and not is_mapped(document):
         notes.warn("it lacks a column that --map names, and was read without that option")
 
-    tables = {}
+    tables, own_labels = {}, dict(contents.labels)
     for table, found in contents.frames.items():
         rows = Parts.of(found)
         if not contents.is_sound:
             rows = rows.map(partial(odd_rows.without_faults, table, notes=notes))
+            rows = _masked(table, rows)
         for warning in labelling.unused(table, rows):
             notes.warn(warning)
+        own_labels = _named_in(rows) | own_labels
         rows = labelling.apply(table, rows)
+        if labelling.has_wrong_clock(rows):
+            notes.warn(
+                "it is dated after its arrival, so a clock is fast. It is dated by its arrival."
+            )
         if table.sampled:
             rows = samples.combined(table, rows)
         if not contents.is_sound:
@@ -97,8 +109,11 @@ def read_unvalidated(document: Document, format: Format, fallback_date: date) ->
     if not kept_count and not contents.may_be_empty:
         raise BadInput(f"it has the {format.name} format, but no rows")
     if notes.has_faults:
-        tables[FAULTS] = fault_rows(notes, tables, labelling)
+        tables[FAULTS] = _masked(FAULTS, fault_rows(notes, tables, labelling))
 
+    measured_at = (
+        labelling.believed(measured_at) if "run_at" in format.table.column_types else measured_at
+    )
     last_runs = [
         cast(datetime, part["run_at"].max())
         for rows in tables.values()
@@ -114,8 +129,23 @@ def read_unvalidated(document: Document, format: Format, fallback_date: date) ->
         snapshot_scope=labelling.snapshot_scope(format.table),
         warnings=tuple(notes.warnings),
         labels=labels,
+        own_labels=own_labels,
         runners=contents.runners,
     )
+
+
+def _named_in(rows: Parts) -> dict[str, object]:
+    names = [name for name in ("run_id", "commit", "branch") if name in rows.columns]
+    columns = (column for part in (rows.narrowed(*names) if names else ()) for column in part)
+    return {c.name: c.drop_nulls()[0] for c in columns if c.null_count() < len(c)}
+
+
+def _masked(table: Table, rows: Parts) -> Parts:
+    def mask(texts: pl.Series) -> pl.Series:
+        return texts.replace({text: masked(text) for text in texts.drop_nulls().unique()})
+
+    names = [f.name for f in table.fields if f.type.is_masked and f.name in rows.columns]
+    return rows.map(lambda part: part.with_columns(mask(part[n]) for n in names)) if names else rows
 
 
 def _contents(document: Document, format: Format) -> Contents:

@@ -1,8 +1,10 @@
 """A file to read, and what came of it. These pass between processes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 
+from laptime.core import clock
 from laptime.core.labels import Labels
 
 
@@ -17,6 +19,7 @@ class Task:
     format: str | None = None
     """Default: as labelled, else detected."""
     is_archived: bool = False
+    arrived_at: datetime = field(default_factory=clock.now)
     needs_reading: bool = True
     """False for a file that is known already. It only keeps its place among the others."""
     size: int = 0
@@ -34,6 +37,8 @@ class Parsed:
     """A Parquet file for each table."""
     labels: Labels
     """Those that it was given, and those that it carries."""
+    own_labels: Mapping[str, object]
+    arrived_at: datetime
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,13 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from os.path import commonprefix
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from laptime.core.errors import LaptimeError
 from laptime.core.git import Git
@@ -58,6 +60,49 @@ class Checkout:
         }
         return others - own - {""}
 
+    def locate(self, names: Collection[str], hint: str, gone: Collection[str]) -> dict[str, str]:
+        """The paths of one job's files, which are mostly named from the same folder.
+
+        `hint` may name that folder. Those that are `gone` from the job count only if they lie where
+        its other files do, since a deleted file can have a namesake in another part of the tree.
+        """
+        places = {name: list(self._places_of(name)) for name in names}
+        votes = Counter(place.root for name in places.keys() - set(gone) for place in places[name])
+        words = set(re.findall(r"[a-z0-9]+", hint.lower()))
+
+        def fit(place: _Place) -> tuple[int, ...]:
+            hints = len(words.intersection(re.findall(r"[a-z0-9]+", place.root[1].lower())))
+            return place.depth, votes[place.root], hints, not any(place.root)
+
+        found = {}
+        for name, own in places.items():
+            best = max(map(fit, own), default=None)
+            if len(chosen := [place for place in own if fit(place) == best]) == 1:
+                found[name] = chosen[0]
+        roots = {("", ""), *(found[name].root for name in found.keys() - set(gone))}
+        modules = {root[0] for root, count in votes.items() if count > 1 or len(names) == 1}
+        return {
+            name: place.path
+            for name, place in found.items()
+            if (place.root in roots or _form(name) == "class") and (place.depth or name in modules)
+        }
+
+    def _places_of(self, name: str) -> Iterator["_Place"]:
+        # PyTorch's lists leave the suffix out.
+        spellings = (name.replace(".", "/") if _form(name) == "class" else name, f"{name}.py")
+        for wanted in (spelling.replace("\\", "/").split("/") for spelling in spellings):
+            for known, path in self._by_last_part.get(wanted[-1], {}).items():
+                parts = known.split("/")
+                depth = len(commonprefix([wanted[::-1], parts[::-1]]))  # noqa: RUF071
+                before_name, before_path = "/".join(wanted[:-depth]), "/".join(parts[:-depth])
+                is_absolute = not wanted[0] or wanted[0].endswith(":")
+                is_package = path.endswith("_test.go") and known != path
+                if not before_name or is_package or (is_absolute and not before_path):
+                    yield _Place(path, (before_name, before_path), depth)
+        if _form(name) == "package" and (root := self._by_last_part.get("")):
+            # Go's root package is named after its module alone.
+            yield _Place(root[""], (name, ""), 0)
+
     def _alike(self, name: str, present: Collection[str]) -> list[str]:
         """The files of its kind. None unless it has them all, or it is not their checkout."""
         alike = [other for other in present if _form(name) and _form(other) == _form(name)]
@@ -79,15 +124,23 @@ class Checkout:
         return frozenset(self._list_paths())
 
     @cached_property
-    def _by_last_part(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
-        for path in self._paths:
-            if path.endswith("_test.go"):
-                path = path.rpartition("/")[0]
-            elif path.endswith(_CLASS_SUFFIXES):
-                found[PurePosixPath(path).stem].add(path.rpartition(".")[0])
-            found[path.rpartition("/")[2]].add(path)
+    def _by_last_part(self) -> dict[str, dict[str, str]]:
+        """The paths of files, packages and classes, each with a file of its own."""
+        found = defaultdict[str, dict[str, str]](dict)
+        for path in sorted(self._paths):
+            known = path.rpartition("/")[0] if path.endswith("_test.go") else path
+            found[known.rpartition("/")[2]].setdefault(known, path)
+            if path.endswith(_CLASS_SUFFIXES):
+                found[PurePosixPath(path).stem][path.rpartition(".")[0]] = path
         return found
+
+
+class _Place(NamedTuple):
+    path: str
+    root: tuple[str, str]
+    """What the name has before the part that it shares with the path, and what the path has."""
+    depth: int
+    """How many folders and files that part has."""
 
 
 def paths_here(folder: Path, commit: str | None) -> list[str]:

@@ -16,6 +16,8 @@ _LEGS = (
     "--laptime-label config=py312, and a retry a higher attempt"
 )
 _LONGEST_QUOTE = 120
+# The plugin gives up on a quarantined test after no fewer, and fails the build.
+_ATTEMPTS_OF_A_BREAKAGE = 4
 
 
 def failed_test_rows(
@@ -50,13 +52,17 @@ def _judge(
     if quarantined and quarantined.flakes is None:
         return "quarantined", "it is pinned in quarantine", message
 
-    flakes = (quarantined.flakes or {}).get(job, {}) if quarantined else {}
+    is_past_flaking = quarantined and failure.attempt_count >= _ATTEMPTS_OF_A_BREAKAGE
+    flakes = (quarantined.flakes or {}).get(job, {}) if quarantined and not is_past_flaking else {}
     # Main's one failing leg does not excuse two.
     excuses = Counter(map(signature, on_main.messages if on_main else ()))
     for said in failure.messages:
         if signature(said) not in flakes:
             excuses[signature(said)] -= 1
             if excuses[signature(said)] < 0:
+                if is_past_flaking:
+                    count = failure.attempt_count
+                    return "failed", f"it is in quarantine, but failed all {count} attempts", said
                 return "failed", _how_it_differs(said, job, on_main, quarantined), said
     if on_main and any(signature(said) not in flakes for said in failure.messages):
         return "broken on main", f"it failed alike on main, at {on_main.seen_at}", message

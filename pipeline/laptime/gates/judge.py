@@ -133,8 +133,11 @@ def _named_jobs_instead(job: Job, main: MainSummary) -> list[str]:
 def _with_owners(row: Row, main: MainSummary) -> Row:
     if row.kind in ("file", "job", "run") or not row.series:
         return row
-    path = row.test.test_file if row.test else row.series.suite or row.name
-    return replace(row, owners=tuple(main.owners.of(path)))
+    if row.series.kind != "test":
+        return replace(row, owners=tuple(main.owners.of(row.series.suite or row.name)))
+    name = row.test.test_file if row.test else row.name
+    owners = main.owners.of_test_file(row.series.job, row.series.config, name)
+    return replace(row, owners=tuple(owners))
 
 
 def _hidden_by_noise(rows: list[Row], main: MainSummary) -> Iterator[str]:

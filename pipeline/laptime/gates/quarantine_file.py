@@ -21,7 +21,7 @@ def as_text(quarantined: Iterable[Record], jobs: Mapping[Job, MainJob]) -> str:
         tests.append({name: row[name] for name in ("node_id", *Test._fields, "reason")})
         if row["reason"] != "pinned":
             flakes = {(x["job"], x["config"], signature(x["message"])) for x in row["flakes"]}
-            tests[-1]["flakes"] = sorted(flakes)
+            tests[-1] |= {"reruns": row["reruns"], "flakes": sorted(flakes)}
     listed = [
         {
             "job": job.name,

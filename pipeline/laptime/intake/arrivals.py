@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -13,7 +14,8 @@ from laptime.core.hashing import short_hash
 from laptime.core.labels import Labels
 from laptime.core.text import counted
 from laptime.formats.parsing.dates import date_in_name
-from laptime.intake.label_files import LabelFile
+from laptime.intake.ci_job import CiJob
+from laptime.intake.label_files import LabelFile, is_of_its_run, labelled
 
 
 @dataclass
@@ -37,6 +39,10 @@ class Arrival:
     bundle: Bundle | None = None
     label_file: LabelFile | None = None
     """The nearest `laptime.json`. The door adds its labels to those that the file was given."""
+    left_label_file: LabelFile | None = None
+    """A nearer one that has left the inbox with its run. It labels only that run's late files."""
+    ci_job: CiJob | None = None
+    """The CI job in which it is ingested. That names its branch, if nothing else does."""
     original_sha256: str | None = None
     """If the door has gzipped `content`, the checksum of the file as it came."""
 
@@ -56,6 +62,14 @@ class Arrival:
 
     def original(self) -> bytes:
         return gzip.decompress(self.content) if self.original_sha256 else self.content
+
+    def labels_for(self, own: Mapping[str, object]) -> Labels:
+        """Its labels, now that it is known which it carries itself."""
+        if (left := self.left_label_file) and is_of_its_run(left, own):
+            return labelled(Labels(self.labels.project), left)
+        if self.ci_job and not self.labels.branch:
+            return replace(self.labels, branch=self.ci_job.branch_for(own))
+        return self.labels
 
     @property
     def stated_date(self) -> date | None:
@@ -79,6 +93,7 @@ class Receipt:
     """Files of no known format that lay among others, as logs do among reports."""
     unreachable: list[str] = field(default_factory=list)
     """Why a path or address gave no file."""
+    is_last_refused: bool = False
 
     @property
     def handled(self) -> int:

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from typing import cast
 
 from laptime.archive.loads import Archive, Load, gzipped
 from laptime.archive.refusals import Refusal, Refusals
@@ -13,7 +14,7 @@ from laptime.core import clock, progress
 from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
-from laptime.core.settings import Settings, read_settings
+from laptime.core.settings import Settings, read_settings, use_secret_patterns
 from laptime.core.text import shown, valid_text
 from laptime.formats import pool
 from laptime.formats.parsing import containers
@@ -28,6 +29,8 @@ _LARGE_BYTES = 4 << 20
 _HUGE_BYTES = 120 << 20
 _BACKGROUND = ThreadPoolExecutor(1)
 
+_Read = tuple[Arrival, Outcome | None]
+
 
 class Intake:
     def __init__(self, home: Home) -> None:
@@ -35,6 +38,7 @@ class Intake:
         self.archive = Archive(home)
         self.refusals = Refusals(home)
         self.receipt = Receipt()
+        use_secret_patterns(home)
         self._unsaved: dict[str, tuple[Load, bytes]] = {}
         self._gzipping: dict[str, Future[bytes]] = {}
         self._unsaved_rows: dict[str, dict[str, bytes]] = {}
@@ -57,7 +61,7 @@ class Intake:
                 failures.append(error)
 
         for batch in pool.read_in_batches(self._with_tasks(files())):
-            for arrival, outcome in batch:
+            for arrival, outcome in _with_last_labels(batch):
                 self._take_file(arrival, outcome)
                 self._gzipping.pop(arrival.identity, None)
             self._save()
@@ -98,6 +102,7 @@ class Intake:
         )
         self.refusals.add(refusal, arrival.original())
         self.receipt.refused.append(refusal)
+        self.receipt.is_last_refused = True
         if arrival.bundle:
             arrival.bundle.has_known_format = True
 
@@ -123,6 +128,7 @@ class Intake:
                     name=f"{arrival.name}/{name}",
                     content=members[name],
                     label_file=inner or arrival.label_file,
+                    left_label_file=None if inner else arrival.left_label_file,
                 )
 
     def _labelled(self, files: Iterable[Arrival]) -> Iterator[Arrival]:
@@ -153,6 +159,7 @@ class Intake:
             if load_id not in self._unsaved and not self.archive.is_intact(known):
                 self._unsaved[load_id] = (known, gzipped(arrival.content))
             self.receipt.known.append(known)
+            self.receipt.is_last_refused = False
         else:
             if outcome is None or load_id != arrival.identity:
                 [outcome] = pool.read_here([_task(arrival, load_id)])
@@ -189,6 +196,7 @@ class Intake:
         self._unsaved[load.load_id] = (load, stored)
         self._unsaved_rows[load.load_id] = parsed.parquet
         self.receipt.accepted.append(load)
+        self.receipt.is_last_refused = False
 
     def _save(self) -> None:
         self.archive.add(list(self._unsaved.values()))
@@ -242,6 +250,24 @@ class Intake:
         return self.archive.loads()
 
 
+def _with_last_labels(batch: list[_Read]) -> list[_Read]:
+    """Some labels apply only to a file that proves to have none. It is then read again."""
+    again = {
+        index: replace(arrival, labels=labels)
+        for index, (arrival, outcome) in enumerate(batch)
+        if isinstance(outcome, Parsed)
+        and (labels := arrival.labels_for(outcome.own_labels)) != arrival.labels
+    }
+    if not again:
+        return batch
+    tasks = [
+        replace(_task(file, file.identity), arrived_at=cast(Parsed, batch[index][1]).arrived_at)
+        for index, file in again.items()
+    ]
+    outcomes = dict(zip(again, pool.read_here(tasks), strict=True))
+    return [(again[i], outcomes[i]) if i in again else read for i, read in enumerate(batch)]
+
+
 def _stem(name: str) -> str:
     return re.sub(r"\d+|\.gz$", "", name.rpartition("/")[2])
 
@@ -259,7 +285,7 @@ def _load(load_id: str, arrival: Arrival, parsed: Parsed) -> Load:
         format=parsed.format,
         labels=parsed.labels,
         measured_on=parsed.measured_on,
-        arrived_at=clock.now(),
+        arrived_at=parsed.arrived_at,
         sha256=arrival.sha256,
         came_gzipped=arrival.came_gzipped,
         snapshot_scope=parsed.snapshot_scope,

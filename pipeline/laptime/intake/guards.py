@@ -1,7 +1,7 @@
 """Rules for files that are valid, but could undo a lot: snapshots, and files from the future."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date, timedelta
+from datetime import date
 
 from laptime.archive.loads import Load
 from laptime.core import clock
@@ -9,8 +9,6 @@ from laptime.core.errors import BadInput
 
 # Below this many rows, halving is ordinary.
 _LARGE_LIST = 10
-# Time zones and drifting clocks stay well within this, and it is too little to age out a weight.
-_FAR_AHEAD = timedelta(days=7)
 
 
 class Held(BadInput):
@@ -20,7 +18,7 @@ class Held(BadInput):
 def check_date(load: Load) -> None:
     commit_day = load.labels.committed_at and load.labels.committed_at.date()
     for subject, day in (("it", load.measured_on), ("its commit", commit_day)):
-        if day and day > clock.today() + _FAR_AHEAD:
+        if day and day > clock.today() + clock.FAR_AHEAD:
             raise Held(
                 f"{subject} is dated {day}, and today is {clock.today()}. A wrong clock looks like "
                 "this, so it is held. To date it yourself, ingest it with "

@@ -34,6 +34,16 @@ def labelled(labels: Labels, file: LabelFile | None) -> Labels:
     return labels.filled_from(file.labels) if file else labels
 
 
+def is_of_its_run(file: LabelFile, own: Mapping[str, object]) -> bool:
+    """Whether a file that carries these labels can be a late shard of the run that it labelled."""
+    if not is_sound(file):
+        return False
+    labels = file.labels
+    is_named = bool(own.keys() & {"run_id", "commit", "branch"})
+    agrees = all(labels.get(name, value) == value for name, value in own.items())
+    return agrees and (not is_named or ("run_id" in own and "run_id" in labels))
+
+
 def is_sound(file: LabelFile | None) -> bool:
     try:
         labelled(Labels(), file)

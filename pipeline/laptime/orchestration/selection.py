@@ -5,7 +5,7 @@ import dagster as dg
 from laptime.core.schemas import KERNEL_TIMINGS, TABLES, TEST_CASES
 from laptime.core.schemas.bookkeeping import CHANGES, KERNEL_COMMITS, LOADS, REFUSALS, TEST_COMMITS
 from laptime.orchestration import names
-from laptime.warehouse import lineage
+from laptime.warehouse import lineage, merges
 from laptime.warehouse.backlog import with_followers
 from laptime.warehouse.writer import Writer
 
@@ -16,6 +16,9 @@ def to_catch_up(writer: Writer, has_pulled: bool) -> list[dg.AssetKey]:
     tables = writer.pending_tables()
     if not writer.has_published():
         tables = with_followers(tables)
+    if tables:
+        with writer.connect() as database:
+            tables |= merges.tables_in_waiting(database)
     if tables & TABLES.keys():
         # Loading may set a file aside.
         tables |= {LOADS.name, REFUSALS.name}

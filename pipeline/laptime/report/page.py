@@ -21,6 +21,7 @@ from laptime.report.parts import Parts, as_json
 from laptime.report.project import Gatherer, Project
 from laptime.report.segments import RECENT_SEGMENTS
 from laptime.report.source import Source
+from laptime.warehouse import databases
 from laptime.warehouse.published import check_project, connect, projects
 
 _FOLDER = Path(__file__).parent
@@ -74,9 +75,9 @@ def _gather(home: Home, parts: Parts, project: str | None, only_recent: bool) ->
 
 
 def _version() -> str:
-    """Changes with the code that decides what a part holds."""
+    """Changes with the code and the masks that decide what a part holds."""
     sources = [*sorted(_FOLDER.rglob("*.py")), Path(points.__file__)]
-    return short_hash([path.read_bytes().hex() for path in sources])
+    return short_hash([path.read_bytes().hex() for path in sources], databases.version())
 
 
 def _render(home: Home, gathered: list[Project], parts: Parts, embedded: Iterable[str]) -> str:

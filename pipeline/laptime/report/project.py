@@ -75,11 +75,13 @@ class Gatherer:
         tests, statuses = read_health(source.database, name), judgements.counts(source)
         segments, data["cut_histories"] = write_segments(source, parts, self.only_recent)
         lists["health"] = health.lists(tests)
+        lists["health"]["benchmarks"] = health.benchmark_list(source)
         lists["unjudged"] = statuses
         lists["inventory"] = sweeps.inventory(source)
         lists["shifts"] = judgements.shifts(source)
         data["tables"]["changes"] = parts.add_table(judgements.changes(source))
         data["tables"]["statuses"] = parts.add_table(judgements.statuses(source))
+        data["tables"]["formers"] = parts.add_table(judgements.former_keys(source))
         data["tables"]["devices"] = parts.add_table(sweeps.usual_times(source))
         data["tables"]["verdicts"] = parts.add_table(verdicts.by_run(source))
         data["devices"] = sweeps.devices(source)
@@ -90,7 +92,8 @@ class Gatherer:
         }
         return [
             *today.broken_tests(name, tests),
-            *today.broken_operators(source),
+            *today.broken_benchmarks(source),
+            *today.swept_operators(source),
             *today.slower(name, data["findings"], statuses),
             *today.flaky(name, tests),
             *today.partial(name, tests),
@@ -102,7 +105,7 @@ def _pages(data: Record, lists: Record) -> list[str]:
     segments = data["segments"]
     has_content = {
         "findings": True,
-        "health": segments.get("reports"),
+        "health": segments.get("reports") or lists.get("health", {}).get("benchmarks"),
         "runs": any(segments.values()),
         "time": lists["time"]["files"],
         "skips": any(lists["skips"].values()),

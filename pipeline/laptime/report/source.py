@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from laptime.core.records import Record
-from laptime.warehouse.published import has_mart, records, stream
+from laptime.warehouse.published import NEWEST_MART, has_mart, records, stream
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -19,7 +19,7 @@ class Source:
     @property
     def is_current(self) -> bool:
         """False for a file that an earlier release published, which lacks most marts."""
-        return has_mart(self.database, "run_verdicts")
+        return has_mart(self.database, NEWEST_MART)
 
     def rows(self, sql: str, **parameters: object) -> list[Record]:
         """`$project` is filled in."""

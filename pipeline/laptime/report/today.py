@@ -12,7 +12,8 @@ from laptime.core.files import write_json
 from laptime.core.home import Home
 from laptime.core.records import Record
 from laptime.core.text import counted, some_of
-from laptime.findings import health, staleness, wording
+from laptime.findings import benchmarks, health, staleness, wording
+from laptime.findings.listing import Filter
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.points import SEPARATOR, STATUSES
 from laptime.gates.run.tests import test_name
@@ -81,32 +82,35 @@ def broken_tests(project: str, found: health.Health) -> Iterator[Line]:
     elif found.last_runs and not found.outdated_runs:
         jobs = counted(len(found.last_runs), "job")
         yield Line("Broke", "good", f"No test fails in main's last run of {jobs}", page)
+    if files := found.missing_files:
+        count = counted(len({file["path"] for file in files}), "test file")
+        text = f"{count} no longer run, but not deleted"
+        examples = [Example(x["path"], page, health.absence(x)) for x in files[:_EXAMPLES]]
+        yield Line("Broke", "bad", text, page, examples)
     if runs := found.outdated_runs:
         text = f"{counted(len(runs), 'job')} stopped reporting while tests were failing"
         examples = [_run_example(project, run, health.caveat(run)) for run in runs[:_EXAMPLES]]
         yield Line("Broke", "warning", text, page, examples)
 
 
-def broken_operators(source: Source) -> Iterator[Line]:
-    outcomes = sweeps.last_outcomes(source)
-    page = link("sweeps", source.project)
-    if failed := [row for row in outcomes if row["outcome"] in ("failed", "timeout", "wrong")]:
-        fresh = [row for row in failed if row["passed_before"]]
-        text = f"{len(failed):,} of {counted(len(outcomes), 'operator')} failed"
-        text += " or were wrong" * any(row["outcome"] == "wrong" for row in failed)
-        text += " when last swept"
+def broken_benchmarks(source: Source) -> Iterator[Line]:
+    page = link("health", source.project)
+    if failing := benchmarks.failing_benchmarks(source.database, Filter(source.project)):
+        fresh = [row for row in failing if row["previous_run_id"]]
+        text = f"{counted(len(failing), 'benchmark')} failing or wrong on main"
+        text += f", {len(fresh):,} of which passed before" * bool(fresh)
         examples = [
-            Example(
-                row["op"], link("operator", source.project, row["op"]), "passed the time before"
-            )
-            for row in fresh[:_EXAMPLES]
+            Example(benchmarks.title(row), page, health.since(row)) for row in fresh[:_EXAMPLES]
         ]
-        text += f", {len(fresh):,} of them newly" * bool(fresh)
         yield Line("Broke", "bad" if fresh else "warning", text, page, examples)
-    elif outcomes:
+
+
+def swept_operators(source: Source) -> Iterator[Line]:
+    if outcomes := sweeps.last_outcomes(source):
         passed = sum(row["outcome"] == "passed" for row in outcomes)
-        text = f"{passed:,} of {counted(len(outcomes), 'operator')} passed, and none failed"
-        yield Line("Sweeps", "good" if passed == len(outcomes) else "plain", text, page)
+        text = f"{passed:,} of {counted(len(outcomes), 'operator')} passed when last swept"
+        tone: Literal["good", "plain"] = "good" if passed == len(outcomes) else "plain"
+        yield Line("Sweeps", tone, text, link("sweeps", source.project))
 
 
 def slower(project: str, findings: list[Record], statuses: dict[str, int]) -> Iterator[Line]:

@@ -6,33 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from laptime.core import progress
+from laptime.core.ci import DETACHED, find_labels
 from laptime.core.clock import as_utc
 from laptime.core.errors import LaptimeError
 from laptime.core.git import Git
 from laptime.core.labels import DIRTY, Labels
 from laptime.core.settings.projects import Project
-from laptime.core.text import valid_text
 from laptime.sweep import source_files
-
-# Results with no branch count as main's, so a commit that cannot be placed needs a name.
-DETACHED = "detached"
-
-
-class _CiVariables(NamedTuple):
-    commit: str
-    branch: str
-    request_branch: str
-    """Set only for a pull request."""
-
-
-_CI_SYSTEMS = (
-    _CiVariables("GITHUB_SHA", "GITHUB_REF_NAME", "GITHUB_HEAD_REF"),
-    _CiVariables("CI_COMMIT_SHA", "CI_COMMIT_REF_NAME", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"),
-    _CiVariables("GIT_COMMIT", "BRANCH_NAME", "CHANGE_BRANCH"),  # Jenkins
-)
 
 
 @dataclass(frozen=True)
@@ -56,7 +38,11 @@ def find(place: Path, project: Project) -> Checkout | None:
         if not git.run(*listed, "--", str(place)):
             return None
         [commit] = git.lines("rev-parse", "--verify", "HEAD")
-        return Checkout(root, commit, valid_text(_branch(git, commit, project)), _changes(git))
+        labels = find_labels(os.environ, root, project.main_names)
+        # The CI job may be about another repository.
+        if labels.get("commit") != commit and project.is_main(labels.get("branch")):
+            labels = find_labels({}, root, project.main_names)
+        return Checkout(root, commit, labels.get("branch", DETACHED), _changes(git))
     except LaptimeError as error:
         progress.log.warning(
             "Warning: the commit of %s is unknown, so give --commit and --branch. %s", root, error
@@ -90,31 +76,6 @@ def _changes(git: Git) -> tuple[str, ...]:
         for entry in entries
         if entry and (entry[:2] != "??" or source_files.is_written_code(git.folder, entry[3:]))
     )
-
-
-def _branch(git: Git, commit: str, project: Project) -> str:
-    if current := git.lines("branch", "--show-current"):
-        return current[0]
-    if stated := _branch_in_ci(commit, project):
-        return stated
-    for name in project.main_names:
-        refs = (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
-        if git.lines("for-each-ref", f"--contains={commit}", *refs):
-            return name
-    return DETACHED
-
-
-def _branch_in_ci(commit: str, project: Project) -> str | None:
-    for system in _CI_SYSTEMS:
-        # A job may check out another commit, or another repository, than the one that started it.
-        if os.environ.get(system.commit, commit) != commit:
-            continue
-        if branch := os.environ.get(system.request_branch):
-            # A pull request may come from a fork's main branch.
-            return DETACHED if project.is_main(branch) else branch
-        if branch := os.environ.get(system.branch):
-            return branch
-    return None
 
 
 def _commit_time(checkout: Checkout, name: str) -> datetime | None:

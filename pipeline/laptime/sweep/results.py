@@ -10,7 +10,9 @@ from typing import Any
 from laptime.core import clock, tabular
 from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
+from laptime.core.masking import masked
 from laptime.core.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS
+from laptime.core.text import valid_text
 from laptime.formats import reading, registry
 from laptime.formats.parsing.document import Document
 from laptime.formats.sweeps.sweep import VERSION
@@ -41,7 +43,7 @@ def entry_for(folder: SweepFolder, operator: Operator, outcome: Outcome) -> Entr
         "op": operator.op,
         "op_file": operator.op_file,
         "status": status,
-        "reason": reason and reason.encode(errors="backslashreplace").decode(),
+        "reason": reason and masked(valid_text(reason)),
         "attempts": outcome.attempts,
         "slot": outcome.slot,
         "measurements": [{**row, **outcome.environment} for row in rows],

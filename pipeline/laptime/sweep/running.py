@@ -10,12 +10,14 @@ from pathlib import Path
 import yaml
 
 from laptime.core import clock, progress
+from laptime.core.ci import DETACHED
 from laptime.core.errors import LaptimeError
 from laptime.core.files import write_atomically, write_json
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.core.lock import locked
+from laptime.core.masking import mask_file
 from laptime.core.settings import read_settings
 from laptime.core.settings.sweep import SweepSettings
 from laptime.core.text import counted, shown
@@ -30,6 +32,7 @@ from laptime.sweep.worker.protocol import Outcome, SweepFolder
 
 # After this, half a sweep would be older than the code that the other half measures.
 _RESUME_WITHIN = timedelta(hours=20)
+_SAID_BY_WORKERS = ("*.log", "outcome.json", "*.broken")
 _STATE = "sweep.json"
 
 
@@ -89,7 +92,11 @@ def run_sweep(
         state.is_finished = False
         _set_up(folder, job, state)
 
-        scheduler.run()
+        try:
+            scheduler.run()
+        finally:
+            for path in (path for name in _SAID_BY_WORKERS for path in folder.path.rglob(name)):
+                mask_file(path)
         started_at = datetime.fromisoformat(state.started_at)
         # Each operator loads the code anew, so an edit or a pull reaches a running sweep.
         has_code_changed = bool(source_files.changed(job.subject.loaded))
@@ -118,7 +125,7 @@ def _log_commit(job: Job, given: Labels) -> None:
             shown(changes[0]),
             "" if given.commit or given.branch else " Its times stay off the main line.",
         )
-    elif labels.branch == checkout.DETACHED:
+    elif labels.branch == DETACHED:
         progress.log.warning(
             "Warning: its times stay off the main line. Give --branch if it is on it."
         )

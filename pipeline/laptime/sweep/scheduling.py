@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from laptime.core import progress
+from laptime.core.masking import masked
 from laptime.sweep import launchers
 from laptime.sweep.preparation import Job
 from laptime.sweep.worker import protocol
@@ -129,7 +130,7 @@ class Scheduler:
             path = self.folder.breakdown_file(slot)
             if path.exists():
                 breakdown = Breakdown(**json.loads(path.read_bytes()))
-                self.lost[slot] = breakdown.reason
+                self.lost[slot] = masked(breakdown.reason)
                 doubtful += breakdown.failed_keys
             elif not any(operator.key in self.outcomes for operator in operators):
                 self._idle_rounds[slot] += 1

@@ -9,18 +9,18 @@ from laptime.core.repository import range_url
 from laptime.core.schemas import Table
 from laptime.core.schemas.bookkeeping import (
     ACKNOWLEDGEMENTS,
-    OWNER_RULES,
     PLANS,
     PROJECTS,
     QUARANTINE_PINS,
     REFUSALS,
     SETTINGS,
     THRESHOLDS,
+    UNPLACED_COMMITS,
 )
 from laptime.core.settings import Settings
 from laptime.core.settings.projects import Project
 from laptime.core.settings.thresholds import DEFAULT_THRESHOLDS
-from laptime.warehouse import commits, owners, raw
+from laptime.warehouse import commits, merges, owners, raw
 
 
 def outdated(
@@ -53,7 +53,8 @@ def outdated(
             for is_in, patterns in ((True, project.quarantine), (False, project.never_quarantine))
             for pattern in patterns
         ],
-        OWNER_RULES: owners.rules(database, home, settings),
+        UNPLACED_COMMITS: merges.rows(database, home, settings),
+        **owners.rows(database, home, settings),
         **commits.rows(database, home, settings),
     }
     return {table: rows for table, rows in tables.items() if raw.differs(database, table, rows)}

@@ -20,6 +20,8 @@ _NAMED_IN = {
         select project, commit from raw.kernel_timings
         union all
         select project, commit from raw.measurements
+        union all
+        select project, commit from raw.sweep_results
     )""",
 }
 

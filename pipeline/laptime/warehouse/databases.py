@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from laptime.core import progress
+from laptime.core import masking, progress
 from laptime.core.errors import shortage
 from laptime.core.home import Home
 from laptime.core.settings import Storage
@@ -78,7 +78,7 @@ class Databases:
         is_new = not home.work_database.exists()
         with self.work() as database:
             if is_new:
-                raw.create_schema(database, dbt.fingerprint())
+                raw.create_schema(database, version())
             generation = base_generation(database)
             if not home.draft_database.exists():
                 # Whatever was built since the last publish may have gone with a draft.
@@ -116,7 +116,7 @@ class Databases:
                 raise
             return False
         if not is_this_version:
-            progress.report("laptime has changed: rebuilding from the archive")
+            progress.report("laptime or what it masks has changed: rebuilding from the archive")
             return False
         return not generation or seal.is_intact(generations.path_of(self._home, generation))
 
@@ -137,7 +137,11 @@ def base_generation(work: DuckDBPyConnection) -> str | None:
 
 
 def is_of_this_version(work: DuckDBPyConnection) -> bool:
-    return raw.column(work, "select fingerprint from raw.build") == {dbt.fingerprint()}
+    return raw.column(work, "select fingerprint from raw.build") == {version()}
+
+
+def version() -> str:
+    return f"{dbt.fingerprint()} {masking.rules_id()}"
 
 
 def _delete(folder: Path, pattern: str) -> None:

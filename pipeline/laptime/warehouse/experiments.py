@@ -4,6 +4,7 @@ from duckdb import DuckDBPyConnection
 
 from laptime.archive.experiments import Experiment, Experiments
 from laptime.core.home import Home
+from laptime.core.masking import masked_command
 from laptime.core.schemas.experiments import EXPERIMENT_RESULTS, EXPERIMENTS
 from laptime.warehouse import raw
 
@@ -27,7 +28,8 @@ def load(database: DuckDBPyConnection, home: Home) -> set[str]:
             f"where experiment_id in (select unnest({raw.text_list(forgotten)}))"
         )
         raw.note_change(database, table)
-    raw.insert(database, "raw", EXPERIMENTS, map(vars, new))
+    records = ({**vars(each), "command": masked_command(each.command)} for each in new)
+    raw.insert(database, "raw", EXPERIMENTS, records)
     for experiment in new:
         rows = (
             {**vars(experiment), **vars(compared), **vars(judgement)}

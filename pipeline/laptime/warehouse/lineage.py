@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS
-from laptime.core.schemas.bookkeeping import CHANGES, LOADS, PLANS
+from laptime.core.schemas.bookkeeping import CHANGES, LOADS, PLANS, UNPLACED_COMMITS
 from laptime.warehouse.dbt import Manifest
 
 Node = dict[str, Any]
@@ -18,6 +18,7 @@ PYTHON_MART_PARENTS = {
         *("kernel_timings", "measurements", "sweep_results", "sweep_measurements", "faults"),
         *("test_series", "kernel_series", "metric_series", "quarantined_tests", "owner_rules"),
         *("test_baselines", "kernel_baselines", "metric_baselines", "loads"),
+        *("test_paths", "moved_tests"),
     ),
 }
 """The marts that each of Python's marts reads."""
@@ -47,10 +48,10 @@ class Lineage:
         }
         self._parents |= {name: set(parents) for name, parents in PYTHON_MART_PARENTS.items()}
         self._parents[SHARD_PLANS.name].add(source(PLANS.name))
-        # These two change with every load. A model looks in them only for the loads of the tables
-        # that it also reads, except for the mart that lists them all.
+        # A model looks in these only for the loads of the tables that it also reads, except for
+        # the mart that lists them all. Those loads count as changed whenever these rows do.
         for parents in self._parents.values():
-            parents -= {source(LOADS.name), source(CHANGES.name)}
+            parents -= {source(table.name) for table in (LOADS, CHANGES, UNPLACED_COMMITS)}
         self._parents["loads"].add(source(LOADS.name))
         order = TopologicalSorter(self._parents).static_order()
         self._order = [name for name in order if name in self._parents]

@@ -13,6 +13,8 @@ from laptime.core.text import shown
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+NEWEST_MART = "failing_benchmarks"
+
 
 def connect(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
     """Open the newest published warehouse, read-only, with `marts` on the search path.
@@ -63,8 +65,7 @@ def require_mart(database: "DuckDBPyConnection", name: str) -> None:
 
 
 def require_current(database: "DuckDBPyConnection") -> None:
-    """For the gates, which need the newest of the marts."""
-    require_mart(database, "run_verdicts")
+    require_mart(database, NEWEST_MART)
 
 
 def projects(database: "DuckDBPyConnection") -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
+from laptime.core.masking import masked_value
 from laptime.core.schemas import PROVENANCE, TABLES, TEST_CASES, Table
 from laptime.core.schemas.bookkeeping import BOOKKEEPING
 from laptime.core.schemas.model import Field
@@ -65,10 +66,7 @@ def view_files(database: DuckDBPyConnection, table: Table, patterns: Sequence[st
 def insert(database: DuckDBPyConnection, schema: str, table: Table, rows: Iterable[Row]) -> None:
     """As one JSON value, which DuckDB takes far faster than it takes Python's objects."""
     types = {field.name: field.type.sql for field in table.fields}
-    # Earlier releases stored names and notes that are not UTF-8.
-    text = json.dumps(
-        [{name: with_valid_text(row.get(name)) for name in types} for row in rows], default=str
-    )
+    text = json.dumps([_as_stored(table, row) for row in rows], default=str)
     database.execute(
         f"insert into {schema}.{table.name} "
         f"select unnest(from_json_strict({literal(text)}, '{json.dumps([types])}'), max_depth := 2)"
@@ -77,9 +75,13 @@ def insert(database: DuckDBPyConnection, schema: str, table: Table, rows: Iterab
 
 def differs(database: DuckDBPyConnection, table: Table, rows: Iterable[Row]) -> bool:
     stored = database.execute(f"from raw.{table.name}").fetchall()
-    return set(stored) != {
-        tuple(with_valid_text(row.get(f.name)) for f in table.fields) for row in rows
-    }
+    return set(stored) != {tuple(_as_stored(table, row).values()) for row in rows}
+
+
+def _as_stored(table: Table, row: Row) -> dict[str, object]:
+    """The archive's records may have secrets in them, and text that is not UTF-8."""
+    values = ((field, with_valid_text(row.get(field.name))) for field in table.fields)
+    return {f.name: masked_value(value) if f.type.is_masked else value for f, value in values}
 
 
 def replace(database: DuckDBPyConnection, table: Table, rows: Sequence[Row]) -> None:

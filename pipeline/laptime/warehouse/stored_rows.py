@@ -1,6 +1,7 @@
 """An archived file's rows: from its Parquet, or parsed again if that will not do."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from pyarrow.parquet import ParquetFile
 
@@ -53,5 +54,5 @@ def _tasks(
             on_fault(load, str(error))
             continue
         labels, day = load.labels.escaped(), load.measured_on
-        task = Task(load.load_id, load.name, content, labels, day, load.format, is_archived=True)
-        yield load, task
+        task = Task(load.load_id, load.name, content, labels, day, load.format)
+        yield load, replace(task, is_archived=True, arrived_at=load.arrived_at)

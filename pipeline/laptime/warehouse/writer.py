@@ -15,7 +15,7 @@ from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, TABLES, TEST_CASES, Table
-from laptime.core.schemas.bookkeeping import BOOKKEEPING, REFUSALS
+from laptime.core.schemas.bookkeeping import BOOKKEEPING, REFUSALS, UNPLACED_COMMITS
 from laptime.core.settings import read_settings
 from laptime.core.text import counted
 from laptime.warehouse import (
@@ -27,8 +27,10 @@ from laptime.warehouse import (
     freshness,
     generations,
     leftovers,
+    merges,
     python_marts,
     raw,
+    remasking,
 )
 from laptime.warehouse.backlog import Backlog, with_followers
 from laptime.warehouse.databases import Databases, base_generation
@@ -103,6 +105,8 @@ class Writer:
         with self.connect() as database:
             outdated = bookkeeping.outdated(database, self.home, self.settings)
             changed = [table for table in tables if table in outdated]
+            if UNPLACED_COMMITS in changed:
+                merges.note_changes(database, outdated[UNPLACED_COMMITS])
             for table in changed:
                 raw.replace(database, table, outdated[table])
             names = {table.name for table in changed}
@@ -211,7 +215,11 @@ class Writer:
             database.execute(f"begin; update raw.build set generation = '{generation}'")
             raw.view_files(database, TEST_CASES, [])
             database.execute("delete from raw.changes; delete from raw.stale; commit")
-        generations.show(self.home, generation, self.settings.storage.keep_generations)
+        if remasking.is_due(self.home):
+            generations.show(self.home, generation, keep=1)
+            remasking.mask_again(self.home)
+        else:
+            generations.show(self.home, generation, self.settings.storage.keep_generations)
         return generations.path_of(self.home, generation)
 
     def _record_build(self, passed: Iterable[str], failed: Iterable[str] = ()) -> None:

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from pytest_laptime import labels, root_folder
-from pytest_laptime.quarantine import Quarantine, read_node_ids
+from pytest_laptime.quarantine import Quarantine, read_reruns
 from pytest_laptime.recording import NodeIds, Recorder, Setups
 from pytest_laptime.selection import Selection, load
 
@@ -34,7 +34,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--laptime-quarantine",
         metavar="FILE",
-        help="Run the tests in this quarantine.json, but do not let them fail the build.",
+        help="Run the tests in this quarantine.json again when they fail. One pass will do.",
     )
     add(
         "--laptime-mode",
@@ -73,8 +73,8 @@ def pytest_configure(config: pytest.Config) -> None:
         selection = Selection(config)
         config.pluginmanager.register(selection, "laptime-selection")
         planned = selection.planned()
-    if (node_ids := load(config, option.laptime_quarantine, read_node_ids)) is not None:
-        config.pluginmanager.register(Quarantine(node_ids), "laptime-quarantine")
+    if (reruns := load(config, option.laptime_quarantine, read_reruns)) is not None:
+        config.pluginmanager.register(Quarantine(reruns, config.rootpath), "laptime-quarantine")
     given = dict(map(_label, option.laptime_label)) | planned
     if getattr(option, "xmlpath", None):
         config.pluginmanager.register(NodeIds(config), "laptime-node-ids")

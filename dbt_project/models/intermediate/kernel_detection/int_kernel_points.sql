@@ -15,7 +15,7 @@ with results as not materialized (
 ),
 
 samples as not materialized (
-    select results.*, runs.run_key, runs.run_number, runs.run_at, runs.has_reruns
+    select results.*, runs.run_key, runs.run_number, runs.run_at, runs.has_reruns, runs.night
     from results
     inner join {{ ref('int_kernel_runs') }} as runs on results.run_hash = runs.run_hash
     where

@@ -2,52 +2,79 @@
 
 with series as (select * from {{ stale_series(ref('int_test_series')) }} as stale),
 
-single_tests as (select * from series where test_hash is not null),
-
-runs as (
-    select * from {{ main_runs('history_from') }} as recent
-    where
-        is_report
-        and project in (select single_tests.project from single_tests)
-        and run_hash in (
-            select sizes.run_hash from {{ ref('int_run_sizes') }} as sizes
-            where not sizes.mostly_failed
-        )
-),
-
-tests as ({{ tests_of_runs('runs', 'single_tests') }}),
-
-samples as materialized (
-    select
-        series.series_id,
-        files.run_hash,
-        files.run_key,
-        files.run_number,
-        files.run_at,
-        files.has_reruns,
-        1 as calls,
-        files.duration_s as value
-    from ({{ file_samples('history_from', 'history_from') }}) as files
-    inner join series using (project, job, config, test_file)
-    where
-        series.test_hash is null
-        and files.is_finished
-        and not files.is_carried_over
-        and files.duration_s > 0
+names as materialized (
+    select series_id, project, job, config, test_file, test_hash, false as is_former from series
     union all
     select
-        single_tests.series_id,
-        runs.run_hash,
-        runs.run_key,
-        runs.run_number,
-        runs.run_at,
-        runs.has_reruns,
-        1 as calls,
-        tests.duration_s as value
-    from tests
-    inner join runs using (run_hash)
-    inner join single_tests using (job, config, test_hash)
-    where not tests.is_skipped and not tests.has_failed and tests.duration_s > 0
+        series_id, project, job, config,
+        former['test_file'] as test_file, former['test_hash'] as test_hash, true as is_former
+    from (select *, unnest(formers) as former from series) as moved
+),
+
+recent as materialized ({{ test_samples('names') }}),
+
+-- A regression is open for as long as it lasts, so a series that was once faster keeps all its past.
+levels as materialized (
+    select
+        series_id,
+        greatest(median(value), list_median(arg_max(value, run_number, {{ var('level_runs') }})))
+            as level,
+        least(level / (1 + min_change), level - min_delta) as faster_below
+    from recent
+    inner join series using (series_id)
+    group by series_id, min_change, min_delta
+    having faster_below > 0
+),
+
+could_be_slower as (select * from names semi join levels using (series_id)),
+
+were_faster as (
+    select series_id
+    from ({{ test_samples('could_be_slower', is_older=true) }}) as older
+    inner join levels using (series_id)
+    group by series_id
+    having
+        arg_min(value < faster_below, run_number)
+        or min(run_at::date) filter (where value < faster_below)
+        < max(run_at::date) filter (where value < faster_below)
+),
+
+-- As many other files go with them, to show whether a whole run moved.
+kept_whole as (
+    select series_id
+    from (
+        select *, series_id in (select were_faster.series_id from were_faster) as was_faster
+        from series
+    ) as marked
+    window cohort as (partition by cohort_id)
+    qualify was_faster or (
+        test_hash is null
+        and bool_or(was_faster) over cohort
+        and row_number() over (partition by cohort_id, was_faster, test_hash order by series_id)
+        <= greatest(count_if(was_faster) over cohort, {{ var('witness_files') }})
+    )
+),
+
+with_a_past as (select * from names semi join kept_whole using (series_id)),
+
+all_samples as materialized (
+    select * from recent
+    union all
+    select * from ({{ test_samples('with_a_past', is_older=true) }}) as older
+),
+
+-- A day's unlabelled reports can have a file under two of its names.
+of_moved as (
+    select * from all_samples
+    semi join (select series_id from names where is_former) as moved using (series_id)
+    qualify row_number() over (partition by series_id, run_hash order by is_former, value) = 1
+),
+
+samples as materialized (
+    select * from all_samples
+    anti join (select series_id from names where is_former) as moved using (series_id)
+    union all
+    select * from of_moved
 )
 
 {{ series_points('samples') }}

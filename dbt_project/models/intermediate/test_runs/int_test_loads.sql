@@ -93,6 +93,8 @@ select
         project, job, config,
         coalesce(commit, run_id || '@' || run_on || coalesce(branch, ''), load_id)
     ) as trial_hash,
+    -- The jobs of one workflow share their run id.
+    if(is_labelled, hash(labels_hash, run_on), hash(load_id)) as workflow_run_hash,
     previous_load_id,
     previous_measured_on
 from in_runs

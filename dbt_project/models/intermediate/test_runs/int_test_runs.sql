@@ -59,7 +59,7 @@ named as (
     from reused
 ),
 
-ordered as ({{ in_commit_order('named', ref('stg_raw__test_commits')) }})
+ordered as ({{ in_commit_order('named', ref('stg_raw__test_commits'), 'project, job, config') }})
 
 select -- noqa: AM07
     * exclude (is_first_of_day),

@@ -96,7 +96,6 @@ whole as not materialized (
         failed_count + untimed_count as doubtful_count
     from files
     anti join short using (run_hash, test_file)
-    where run_on >= (select min(first_day) from {{ ref('int_test_horizons') }})
 ),
 
 doubtful as materialized (select * from whole where doubtful_count > 0),

@@ -1,7 +1,20 @@
-with samples as (
+with lost as (select * from {{ ref('int_missing_files') }}),
+
+sampled as (
+    select * from ({{ file_samples('weights_from', 'first_day') }}) as files
+    union all by name
+    -- A file that the repository still has keeps its weight, however long ago it ran.
+    select runs.*, files.test_file, files.duration_s, files.setup_s, false as is_finished
+    from lost
+    inner join {{ main_runs('beginning') }} as runs on lost.last_run_hash = runs.run_hash
+    inner join {{ ref('int_run_files') }} as files
+        on lost.last_run_hash = files.run_hash and lost.test_file = files.test_file
+),
+
+samples as (
     -- An unfinished time serves only where there is no other.
     select *, if(is_finished, run_number, -1 / run_number) as preference
-    from ({{ file_samples('weights_from', 'first_day') }}) as files
+    from sampled
 ),
 
 cells as (
@@ -48,11 +61,16 @@ from cells
 left join expected using (project, job, config, test_file)
 left join newest using (project, job, config)
 where
-    greatest(cells.last_seen_on, expected.expected_on) >= cells.weights_from
-    -- Only a labelled run is known to be the whole job, so only its files go before they age out.
-    and (
-        cells.is_labelled
-        and newest.is_labelled
-        and greatest(cells.last_point, expected.expected_point) < newest.point_number
-        and (newest.commit is not null or cells.last_seen_on < newest.placed_on)
-    ) is not true
+    (project, job, config, test_file) in (
+        select lost.project, lost.job, lost.config, lost.test_file from lost
+    )
+    or (
+        greatest(cells.last_seen_on, expected.expected_on) >= cells.weights_from
+        -- Only a labelled run is known to be the whole job, so only its files go before they age out.
+        and (
+            cells.is_labelled
+            and newest.is_labelled
+            and greatest(cells.last_point, expected.expected_point) < newest.point_number
+            and (newest.commit is not null or cells.last_seen_on < newest.placed_on)
+        ) is not true
+    )

@@ -5,8 +5,9 @@ with samples as (
         config,
         test_file,
         tests_run_hash,
-        unnest(list_distinct([tests_run_hash] || list_transform(recent, lambda s: s['run_hash'])))
-            as run_hash
+        unnest(list_distinct(
+            list_concat([tests_run_hash], list_transform(recent, lambda s: s['run_hash']))
+        )) as run_hash
     from {{ ref('int_recent_files') }}
     where tests_run_hash is not null
 ),

@@ -41,7 +41,7 @@ members as (
         before_s as before,
         after_s as after,
         's' as unit,
-        {{ owners_of('tests', 'test_file') }} as owners
+        {{ owners_of_tests('tests', has_job=true) }} as owners
     from tests
 )
 

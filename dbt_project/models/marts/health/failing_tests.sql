@@ -15,6 +15,8 @@ streaks as (
         max(started_at) filter (where is_failure) as last_failed_at,
         arg_max(message, attempt_number) filter (where is_failure) as message,
         max(pass_count) > 0 as has_ever_passed,
+        any_value(run_number) filter (where is_pass) as last_good_number,
+        min(run_number) filter (where is_failure) as first_bad_number,
         max(run_number) as last_run_number,
         max(run_number) filter (where is_failure) as last_failed_number,
         arg_max(
@@ -40,6 +42,8 @@ absences as (
         named.job,
         named.config,
         bool_or(runs.run_number > named.last_run_number) as is_missing,
+        -- A file that the repository still has has not been deleted.
+        bool_or(lost.test_file is not null) as is_lost,
         count_if(unfinished.run_hash is null and runs.run_number > named.last_run_number)
         >= {{ var('mass_deleted_after_runs') }} as is_deleted,
         -- A test that has never passed in a job, and no longer runs there, was not meant for it.
@@ -60,22 +64,34 @@ absences as (
         on runs.run_hash = unfinished.run_hash and named.test_file = unfinished.test_file
     left join {{ ref('int_run_files') }} as files
         on runs.run_hash = files.run_hash and named.test_file = files.test_file
+    left join {{ ref('int_missing_files') }} as lost
+        on
+            (named.project, named.job, named.config, named.test_file)
+            = (lost.project, lost.job, lost.config, lost.test_file)
     group by all
 ),
 
 failing as (
-    select
-        named.* replace (
-            if(absences.is_missing, 'missing', named.last_result) as last_result
-        ),
-        -- Like messages differ in numbers, in quoted text and in the test's own name.
-        regexp_replace(
-            replace(split_part(coalesce(named.message, ''), chr(10), 1), named.test_name, ''),
-            '\w*\d\w*|\x27[^\x27]*\x27', '', 'g'
-        ) as message_pattern
+    select named.* replace (if(absences.is_missing, 'missing', named.last_result) as last_result)
     from named
     left join absences using (test_hash, job, config)
-    where (absences.is_deleted or absences.is_withdrawn or absences.is_imported) is not true
+    where absences.is_lost or (absences.is_deleted or absences.is_withdrawn or absences.is_imported) is not true
+),
+
+-- A job that does not run on every commit finds later what another job has found already.
+causes as (
+    select
+        own.test_hash,
+        own.job,
+        own.config,
+        arg_min(coalesce(other.commit, other.run_id), other.first_bad_number) as cause
+    from failing as own
+    inner join failing as other
+        on
+            own.test_hash = other.test_hash
+            and other.first_bad_number
+            between coalesce(own.last_good_number, own.first_bad_number) and own.first_bad_number
+    group by all
 )
 
 select
@@ -89,15 +105,12 @@ select
     failing.commit,
     failing.failing_runs,
     failing.message,
-    {{ owners_of('failing', 'test_file') }} as owners,
+    {{ owners_of_tests('failing', has_job=true) }} as owners,
     failing.has_ever_passed,
     failing.last_result,
     flaky.is_beyond_one_branch is not true or failing.failing_runs >= settings.broken_after_runs
         as is_broken,
-    {{ stable_id([
-        'failing.project', 'coalesce(failing.commit, failing.run_id)', 'failing.message_pattern',
-        'failing.has_ever_passed'
-    ]) }} as group_id,
+    {{ stable_id(['failing.project', 'causes.cause']) }} as group_id,
     failing.previous_run_id,
     failing.run_id,
     failing.first_failed_at,
@@ -105,6 +118,7 @@ select
     {{ range_url('failing') }} as range_url,
     failing.node_id
 from failing
+inner join causes using (test_hash, job, config)
 left join {{ ref('flaky_tests') }} as flaky using (project, test_file, test_class, test_name)
 cross join {{ ref('stg_raw__settings') }} as settings
 order by failing.project, failing.first_failed_at

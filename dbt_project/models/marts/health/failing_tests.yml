@@ -54,7 +54,7 @@ models:
         description: False for a flaky test that has failed too few runs in a row to tell.
       - name: group_id
         data_type: varchar
-        description: Shared by failures that began together with like messages.
+        description: Shared by the failures that one commit, or else one run, began.
       - name: previous_run_id
         data_type: varchar
         description: The last run in which it passed.

@@ -8,7 +8,12 @@ with attempts as (
             as is_both_on_a_commit,
         bool_or(is_pass) over (partition by test_hash, trial_hash) as has_passed_on_commit
     from {{ ref('int_test_attempts') }}
-    where is_recent and (is_pass or (is_failure and not is_bad_report))
+    where
+        is_recent
+        and (is_pass or (is_failure and not is_bad_report))
+        and hash({{ series }}, is_main, attempt_number) not in (
+            select hash({{ series }}, is_main, attempt_number) from {{ ref('int_test_incidents') }}
+        )
 ),
 
 -- Short streaks of failures on main, between two passes.
@@ -43,7 +48,7 @@ flaky_series as (
     select
         {{ series }},
         min(kind) as evidence,
-        bool_or(is_main) or count(distinct branch) > 1 as is_beyond_one_branch,
+        bool_or(is_main) or {{ pull_request_count('branch') }} > 1 as is_beyond_one_branch,
         bool_or(is_main) as is_on_main,
         not bool_and(is_main) as is_on_a_branch
     from evidence
@@ -109,6 +114,7 @@ flaky as (
         bool_or(is_beyond_one_branch) as is_beyond_one_branch,
         count_if(is_flake)::bigint as failures,
         sum(1 + is_pass_on_retry::int)::bigint as attempts,
+        max(retries_to_pass)::bigint as most_retries,
         count(distinct if(is_failure, build_hash, null)) as builds_lost,
         coalesce(sum(if(is_failure, wall_s, duration_s)) filter (where is_flake), 0) as lost_s,
         arg_max(message, (started_at, message)) filter (where is_flake) as message
@@ -154,9 +160,10 @@ select
     furthest.passes_needed,
     flaky.is_beyond_one_branch,
     flaky.message,
-    {{ owners_of('names', 'test_file') }} as owners,
+    {{ owners_of_tests('names') }} as owners,
     names.node_id,
-    coalesce(known_flakes.flakes, []) as flakes
+    coalesce(known_flakes.flakes, []) as flakes,
+    flaky.most_retries
 from flaky
 inner join trials using (test_hash)
 inner join furthest using (test_hash)

@@ -90,3 +90,6 @@ models:
       - name: flakes
         data_type: struct(job varchar, config varchar, message varchar)[]
         description: '{{ doc("flakes") }}'
+      - name: most_retries
+        data_type: bigint
+        description: The most retries within one report that it has needed to pass.

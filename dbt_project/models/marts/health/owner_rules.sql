@@ -1,1 +1,2 @@
-select project, line, pattern, owners from {{ ref('stg_raw__owner_rules') }}
+select project, line, pattern, owners, section, is_exclusion, regex
+from {{ ref('stg_raw__owner_rules') }}

@@ -1,7 +1,7 @@
 models:
   - name: quarantined_tests
     description: >-
-      A test whose failure does not fail a build that applies `quarantine.json`.
+      A test whose flakes do not fail a build that applies `quarantine.json`.
     data_tests:
       - has_grain:
           name: quarantined_tests_grain
@@ -36,3 +36,6 @@ models:
       - name: flakes
         data_type: struct(job varchar, config varchar, message varchar)[]
         description: '{{ doc("flakes") }}'
+      - name: reruns
+        data_type: bigint
+        description: How often the plugin runs a flaky one again before it fails the build.

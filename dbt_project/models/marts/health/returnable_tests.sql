@@ -77,7 +77,7 @@ select
     entries.passes,
     entries.last_passed_on,
     entries.passes_needed,
-    {{ owners_of('files', 'test_file') }} as owners
+    {{ owners_of_tests('files') }} as owners
 from entries
 inner join {{ ref('disabled_tests') }} as disabled using (project, test_key)
 inner join files using (project, test_key)

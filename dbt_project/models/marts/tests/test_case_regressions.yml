@@ -1,7 +1,7 @@
 models:
   - name: test_case_regressions
     description: >-
-      A lasting slowdown of a single test in one job and config, within `history_days`, whether or
+      A lasting slowdown of a single test in one job and config, whether or
       not its file moved. Rows are in order of time lost.
     data_tests:
       - has_grain:

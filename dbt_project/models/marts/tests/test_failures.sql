@@ -21,6 +21,7 @@ select
     coalesce(loads.attempt, 1) as attempt,
     failures.message,
     failures.is_retried_in_report or retried.load_hash is not null as is_retried,
+    failures.retries,
     failures.has_file_gone_on,
     failures.node_id,
     loads.run_on,

@@ -42,6 +42,9 @@ models:
       - name: is_retried
         data_type: boolean
         description: Whether a stated retry replaces it. If not, the failure stands.
+      - name: retries
+        data_type: bigint
+        description: How many attempts in its report came before it.
       - name: has_file_gone_on
         data_type: boolean
         description: Whether a test of its file is known to have passed after it.

@@ -1,7 +1,7 @@
 models:
   - name: test_regressions
     description: >-
-      A lasting slowdown of a test file in one job and config, within `history_days`. Rows are in
+      A lasting slowdown of a test file in one job and config. Rows are in
       order of time lost.
     data_tests:
       - has_grain:

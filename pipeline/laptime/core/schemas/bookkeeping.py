@@ -1,7 +1,18 @@
 """The raw tables that describe loads and settings, not measurements."""
 
 from laptime.core.schemas.experiments import EXPERIMENT_RESULTS, EXPERIMENTS
-from laptime.core.schemas.model import AMOUNT, COUNT, FLAG, MOMENT, TEXT, TEXTS, Field, Table
+from laptime.core.schemas.model import (
+    AMOUNT,
+    COUNT,
+    FLAG,
+    MOMENT,
+    PROSE,
+    SENTENCES,
+    TEXT,
+    TEXTS,
+    Field,
+    Table,
+)
 from laptime.core.schemas.tables import PROVENANCE, REPORT_FIELDS
 from laptime.core.settings import Tests
 from laptime.core.settings.base import Section
@@ -42,7 +53,7 @@ LOADS = Table(
         Field("started_at", MOMENT, "When a test report's first suite began.", optional=True),
         Field("row_count", COUNT, "Its rows in the table."),
         Field("table_names", TEXTS, "All the tables that it fills."),
-        Field("warnings", TEXTS, "What was unusual about it."),
+        Field("warnings", SENTENCES, "What was unusual about it."),
     ),
     key=("load_id", "table_name"),
 )
@@ -55,7 +66,7 @@ REFUSALS = Table(
         _PROJECT,
         *_FILE,
         Field("refused_at", MOMENT, "When it was refused."),
-        Field("reason", TEXT, "The place and the cause."),
+        Field("reason", PROSE, "The place and the cause."),
     ),
     key=("refusal_id",),
 )
@@ -118,8 +129,29 @@ OWNER_RULES = Table(
         Field("pattern", TEXT, "The paths that it is for."),
         Field("regex", TEXT, "The same, as a regular expression."),
         Field("owners", TEXT, "Their owners, with spaces between them."),
+        Field("section", TEXT, "GitLab's section that it is in, or empty."),
+        Field("is_exclusion", FLAG, "Whether it takes its paths out of that section."),
     ),
     key=("project", "line"),
+)
+
+REPOSITORY_FILES = Table(
+    "repository_files",
+    "The files on each project's main branch.",
+    (_PROJECT, Field("path", TEXT, "From the repository's root.")),
+    key=("project", "path"),
+)
+
+UNPLACED_COMMITS = Table(
+    "unplaced_commits",
+    "The commits that were tested in a merge queue, or with no branch checked out.",
+    (
+        _PROJECT,
+        Field("branch", TEXT, "As the results name it."),
+        Field("commit", TEXT, "As the results name it.", optional=True),
+        Field("is_on_main", FLAG, "Whether the main line has it. Its results are then main's."),
+    ),
+    key=("project", "branch", "commit"),
 )
 
 QUARANTINE_PINS = Table(
@@ -155,6 +187,6 @@ TEST_COMMITS, KERNEL_COMMITS = _commits("test"), _commits("kernel")
 BOOKKEEPING = (
     *(ACKNOWLEDGEMENTS, LOADS, REFUSALS, CHANGES),
     *(THRESHOLDS, SETTINGS, PLANS, PROJECTS, QUARANTINE_PINS),
-    *(TEST_COMMITS, KERNEL_COMMITS, OWNER_RULES),
+    *(TEST_COMMITS, KERNEL_COMMITS, UNPLACED_COMMITS, OWNER_RULES, REPOSITORY_FILES),
     *(EXPERIMENTS, EXPERIMENT_RESULTS),
 )

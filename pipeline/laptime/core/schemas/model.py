@@ -22,6 +22,7 @@ class Rule:
 class Type:
     sql: str
     rule: Rule | None = None
+    is_masked: bool = False
 
 
 def _between(low: float, high: float, requirement: str) -> Rule:
@@ -29,8 +30,11 @@ def _between(low: float, high: float, requirement: str) -> Rule:
 
 
 TEXT = Type("varchar")
+PROSE = Type("varchar", is_masked=True)
+"""What a program said, which may hold a secret."""
 NAME = Type("varchar", Rule("must not be empty", lambda v: v.str.strip_chars() != ""))
 TEXTS = Type("varchar[]")
+SENTENCES = Type("varchar[]", is_masked=True)
 NUMBERS = Type("double[]")
 FLAG = Type("boolean")
 DAY = Type("date")
@@ -64,6 +68,10 @@ class Table:
     """A file is the whole state on its date, so a later file for that date replaces it."""
     sampled: str | None = None
     """If a file's rows with one key are samples of one measurement, the field that they measure."""
+
+    @property
+    def column_names(self) -> list[str]:
+        return [field.name for field in self.fields]
 
     @cached_property
     def column_types(self) -> dict[str, "pl.DataType"]:

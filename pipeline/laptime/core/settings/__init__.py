@@ -1,6 +1,9 @@
 """`laptime.toml`. Everything in it is optional."""
 
+import re
 import tomllib
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import (
@@ -13,6 +16,7 @@ from pydantic import (
     field_validator,
 )
 
+from laptime.core import masking
 from laptime.core.bucket_urls import BucketUrl
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
@@ -100,6 +104,23 @@ class Notifications(Section):
     """Or the URL itself."""
 
 
+def _check_pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"it is no regular expression ({error.msg})") from None
+    return pattern
+
+
+class Secrets(Section):
+    """What is [masked](operating.md#secrets), beyond the secrets that laptime knows."""
+
+    patterns: tuple[Annotated[str, AfterValidator(_check_pattern)], ...] = Field(
+        default=(), repr=False
+    )
+    """Regular expressions, as Python writes them. If one has a named group, only that is masked."""
+
+
 class Settings(Section):
     projects: dict[ProjectName, Project] = Field(default={})
     sources: tuple[Source, ...] = ()
@@ -107,6 +128,7 @@ class Settings(Section):
     exports: Exports = Exports()
     publish: Publish = Publish()
     notifications: Notifications = Notifications()
+    secrets: Secrets = Secrets()
     sweep: SweepSettings = SweepSettings()
     schedule: Schedule = Schedule()
     storage: Storage = Storage()
@@ -135,7 +157,19 @@ class Settings(Section):
 
 
 def read_settings(home: Home) -> Settings:
-    path = home.settings_file
+    """From then on, this process masks the secrets that they describe."""
+    settings = _parsed(home.settings_file)
+    masking.use_patterns(settings.secrets.patterns)
+    return settings
+
+
+def use_secret_patterns(home: Home) -> None:
+    """For a command that needs no other setting, and so can do without faulty ones."""
+    with suppress(LaptimeError):
+        read_settings(home)
+
+
+def _parsed(path: Path) -> Settings:
     try:
         return Settings.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
     except FileNotFoundError:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
@@ -46,6 +47,7 @@ class _Row(BaseModel):
 class _Context(BaseModel):
     date: str | None = None
     commit: str | None = None
+    branch: str | None = None
 
 
 class _Results(BaseModel):
@@ -85,7 +87,9 @@ def read(document: Document) -> Contents:
         _add(results, benchmark, by_statistic[statistic], are_repetitions=not statistic)
     day = stored.context.date
     order = document.labels.date_order
-    return results.contents(parse_moment(day, "context.date", order) if day else None)
+    contents = results.contents(parse_moment(day, "context.date", order) if day else None)
+    branch = stored.context.branch
+    return replace(contents, labels={"branch": branch} if branch else {})
 
 
 def _row(item: Any, place: str) -> _Row:
@@ -121,5 +125,5 @@ def _add(
 
 
 FORMAT = Format(
-    "google-benchmark", KERNEL_TIMINGS, recognises, read, version=2, allows_repeated_keys=True
+    "google-benchmark", KERNEL_TIMINGS, recognises, read, version=3, allows_repeated_keys=True
 )

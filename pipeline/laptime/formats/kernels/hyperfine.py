@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from laptime.core.masking import masked
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels.results import Results
@@ -35,13 +36,14 @@ def read(document: Document) -> Contents:
     results = Results("hyperfine", notes)
     stored = expect(document.json_object.get("results"), list, "results")
     for run in each_as(_Command, stored, "results", notes):
-        shape = " ".join(f"{name}={value}" for name, value in run.parameters.items())
+        command = masked(run.command)
+        shape = masked(" ".join(f"{name}={value}" for name, value in run.parameters.items()))
         # A command that fails often fails early, which would pass for a speed-up.
         if failed := [code for code in run.exit_codes if code != 0]:
             ending = "was killed" if failed[0] is None else f"exited with {failed[0]}"
-            notes.failed(run.command, f"it {ending}", shape)
+            notes.failed(command, f"it {ending}", shape)
             continue
-        benchmark = {"kernel": run.command, "shape": shape}
+        benchmark = {"kernel": command, "shape": shape}
         least, most = (seconds and seconds * 1e6 for seconds in (run.min, run.max))
         calls = len(run.times) or None
         results.add_time(benchmark, run.mean * 1e6, min_us=least, max_us=most, calls=calls)

@@ -1,10 +1,12 @@
 """pytest-benchmark's JSON, which is always in seconds."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel
 
+from laptime.core.ci import DETACHED
 from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.formats.format import Contents, Format
@@ -39,6 +41,7 @@ class _Machine(BaseModel):
 class _Commit(BaseModel):
     id: str | None = None
     time: str | None = None
+    branch: str | None = None
 
 
 class _Results(BaseModel):
@@ -76,7 +79,9 @@ def read(document: Document) -> Contents:
         )
     day = results.datetime
     measured_at = parse_moment(day, "datetime", document.labels.date_order) if day else None
-    return timings.contents(measured_at)
+    branch = results.commit_info.branch
+    branch = {"(detached head)": DETACHED, "(unknown)": None}.get(branch or "", branch)
+    return replace(timings.contents(measured_at), labels={"branch": branch} if branch else {})
 
 
-FORMAT = Format("pytest-benchmark", KERNEL_TIMINGS, recognises, read, version=2)
+FORMAT = Format("pytest-benchmark", KERNEL_TIMINGS, recognises, read, version=3)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from laptime.core.errors import BadInput
+from laptime.core.masking import masked
 from laptime.core.text import counted, shown, valid_text
 
 _LISTED = 10
@@ -112,4 +113,4 @@ class Notes:
         texts = [*self._about_file, *self._about_rows]
         if self._unlisted:
             texts.append(f"and {counted(self._unlisted, 'more warning')} about rows")
-        return list(map(valid_text, texts))
+        return [masked(valid_text(text)) for text in texts]

@@ -41,6 +41,8 @@ class Failure:
     stands: bool
     has_file_gone_on: bool
     """Whether its file is known to have run on after it."""
+    attempt_count: int
+    """How often it was tried in a row."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,9 @@ def failures_of(rows: Iterable[Record]) -> dict[Test, Failure]:
             tuple(sorted(messages, key=lambda message: (message is None, message))),
             stands=bool(standing),
             has_file_gone_on=all(row["has_file_gone_on"] for row in standing),
+            attempt_count=max(
+                len(attempts) // len(messages), *(x["retries"] + 1 for x in attempts)
+            ),
         )
     return failures
 

@@ -8,7 +8,7 @@ import hashlib
 import os
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from urllib.parse import unquote, urlsplit
@@ -17,7 +17,6 @@ import httpx
 
 from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.home import Home
-from laptime.core.labels import Labels
 from laptime.core.retries import LONGEST_SILENCE_S, TryAgain, with_retries
 from laptime.core.settings.sources import Source
 from laptime.core.text import valid_text, without_secrets
@@ -48,15 +47,15 @@ def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None
         state.seen = {**reply.validators, "sha256": sha256}
 
 
-def take_urls(intake: Intake, urls: Sequence[str], labels: Labels, origin: str) -> None:
+def take_urls(intake: Intake, urls: Sequence[str], template: Arrival) -> None:
     for url in urls:
         try:
-            reply = _download(Source.model_construct(name=origin, url=url), {})
+            reply = _download(Source.model_construct(name=template.origin, url=url), {})
         except LaptimeError as error:
             intake.receipt.unreachable.append(str(error))
             continue
         if reply:
-            intake.take(Arrival(valid_text(_file_name(url)), reply.content, labels, origin))
+            intake.take(replace(template, name=valid_text(_file_name(url)), content=reply.content))
 
 
 def _file_name(url: str) -> str:

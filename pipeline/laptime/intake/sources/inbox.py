@@ -6,6 +6,7 @@ import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from laptime.core import clock, progress
@@ -135,5 +136,6 @@ def _read(home: Home, intake: Intake, path: Path) -> Arrival | None:
     # Projects never mix, so the inbox's own labels apply only to the files that lie beside them.
     folder = path.relative_to(home.inbox).parent.parts[:1]
     roots = [root.joinpath(*folder) for root in (home.inbox, _used_labels(home))]
-    label_file = label_files.nearest_on_disk(path, roots)
-    return Arrival(name, path.read_bytes(), labels, "inbox", is_update=True, label_file=label_file)
+    present, nearest = (label_files.nearest_on_disk(path, among) for among in (roots[:1], roots))
+    arrival = Arrival(name, path.read_bytes(), labels, "inbox", is_update=True, label_file=present)
+    return arrival if nearest == present else replace(arrival, left_label_file=nearest)

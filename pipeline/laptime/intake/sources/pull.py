@@ -59,13 +59,35 @@ def pull_source(home: Home, source: Source, intake: Intake) -> SourceState:
         from laptime.intake.sources.buckets import pull
     elif source.url:
         from laptime.intake.sources.http import pull
+    receipt = intake.receipt
+    handled_before, refused_before = receipt.handled, len(receipt.refused)
     try:
         pull(home, source, state, intake)
-        state.pulled_at, state.error = clock.now(), None
+        state.error = None
     except LaptimeError as error:
         state.error = str(error)
+    if count := receipt.handled - handled_before:
+        refused = receipt.refused[refused_before:]
+        # Of a git source's versions, it is the newest that matters.
+        is_useless = len(refused) == count or bool(source.git and receipt.is_last_refused)
+        state.refused = {r.refusal_id: str(r) for r in refused if is_useless}
+    if source.glob:
+        # Nothing may ever replace a stray file, so forgetting it must do.
+        state.refused = {id: why for id, why in state.refused.items() if intake.refusals.has(id)}
+    if state.refused and not state.error:
+        state.error = f"What it last brought was refused: {[*state.refused.values()][-1]}"
+    if not state.error:
+        state.pulled_at = clock.now()
     state.save(home)
     return state
+
+
+def note_accepted(home: Home, refusal_id: str) -> None:
+    """A held file has been let in, so its source has brought something usable after all."""
+    for state in all_states(home):
+        if refusal_id in state.refused:
+            state.refused = {}
+            state.save(home)
 
 
 def drop_unconfigured(home: Home, sources: Sequence[Source]) -> None:

@@ -20,6 +20,8 @@ class SourceState:
     """Each kind of source notes here what it need not read again."""
     pulled_at: datetime | None = None
     error: str | None = None
+    refused: dict[str, str] = field(default_factory=dict)
+    """If what it last brought was of no use, the reasons, by the ids of the refusals."""
 
     @property
     def condition(self) -> str:

@@ -1,9 +1,11 @@
-"""Failing, flaky, quarantined and returnable tests."""
+"""The lists of the page of health."""
 
 from laptime.core.records import Record
-from laptime.findings import health
+from laptime.findings import benchmarks, health
+from laptime.findings.listing import Filter
 from laptime.findings.points import SEPARATOR
 from laptime.gates.run.tests import test_name
+from laptime.report.source import Source
 
 
 def key_of(test: Record) -> str:
@@ -27,4 +29,12 @@ def lists(found: health.Health) -> Record:
         "flaky": [named(test) | {"rate": health.failure_rate(test)} for test in found.flaky],
         "quarantined": list(map(named, found.quarantined)),
         "returnable": found.returnable,
+        "incidents": found.incidents,
+        "missing": [file | {"absence": health.absence(file)} for file in found.missing_files],
     }
+
+
+def benchmark_list(source: Source) -> list[Record]:
+    failing = benchmarks.failing_benchmarks(source.database, Filter(source.project, state=None))
+    words = {"title": benchmarks.title, "trouble": benchmarks.trouble, "since": health.since}
+    return [row | {name: word(row) for name, word in words.items()} for row in failing]

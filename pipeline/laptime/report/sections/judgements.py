@@ -39,3 +39,8 @@ def shifts(source: Source) -> list[Record]:
 def counts(source: Source) -> dict[str, int]:
     """How many series have each status."""
     return dict(source.tuples(_COUNTS))
+
+
+def former_keys(source: Source) -> Iterator[tuple[str, str]]:
+    sql = _BY_SUBJECT.format(item="former_key", order="former_key", rows=points.FORMER_KEYS)
+    return source.tuples(sql)

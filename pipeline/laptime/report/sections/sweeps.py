@@ -14,9 +14,7 @@ _LAST_OUTCOMES = """
         select distinct project, sweep_id, op, true as is_wrong
         from sweep_measurements where not is_accurate
     )
-    select
-        op, if(is_wrong, 'wrong', status) as outcome,
-        lead(outcome) over newest_first = 'passed' as passed_before
+    select op, if(is_wrong, 'wrong', status) as outcome
     from sweep_results left join wrong using (project, sweep_id, op)
     where project = $project and is_main
     window newest_first as (partition by repo, op, op_file order by swept_at desc, sweep_id desc)

@@ -5,8 +5,13 @@ const HISTORIES_OF = { file: ["snapshots", "reports"], test: ["reports"], kernel
 /** One series for each job or case, and each metric. */
 async function loadSeries(project, kind, key, all) {
   const subject = kind + SEPARATOR + key;
+  const keys = [...(await formerKeys(project, kind, key)), key];
   const [pieces, changes = [], statuses = [], shifts] = await Promise.all([
-    Promise.all(HISTORIES_OF[kind].map((history) => loadPieces(project, history, kind, key, all))),
+    Promise.all(
+      HISTORIES_OF[kind].flatMap((history) =>
+        keys.map((each) => loadPieces(project, history, kind, each, all)),
+      ),
+    ),
     lookUp(project.tables.changes, subject),
     lookUp(project.tables.statuses, subject),
     loadList(project, "shifts"),
@@ -22,7 +27,7 @@ async function loadSeries(project, kind, key, all) {
       place,
       metric,
       unit,
-      points: group.flatMap((piece) => piece.points),
+      points: withoutFalseGaps(group.flatMap((piece) => piece.points)),
       changes: changes.filter(isOwn),
       shifts: shifts.filter(
         (shift) =>
@@ -31,6 +36,13 @@ async function loadSeries(project, kind, key, all) {
       status: statuses.find(([place, metric]) => isOwn({ place, metric }))?.[2],
     };
   });
+}
+
+/** What a file or a test was called before its file moved. */
+async function formerKeys(project, kind, key) {
+  const start = kind === "test" ? key.slice(0, key.lastIndexOf(SEPARATOR)) : key;
+  const formers = await lookUp(project.tables.formers, kind + SEPARATOR + start);
+  return (formers ?? []).map((former) => former + key.slice(start.length));
 }
 
 async function loadPieces(project, history, kind, key, all) {
@@ -43,10 +55,16 @@ async function loadPieces(project, history, kind, key, all) {
           value: piece.values[i],
           mark: piece.marks[i],
         })),
-        ...partialRunsWithout(piece, runs).map((run) => ({ run, value: null })),
+        ...partialRunsWithout(piece, runs).map((run) => ({ run, value: null, isGap: true })),
       ],
     }));
   return Promise.all((await loadSegments(project, history, all)).map(read));
+}
+
+/** A partial run lacks a moved file under one of its names only. */
+function withoutFalseGaps(points) {
+  const runs = new Set(points.filter((point) => !point.isGap).map((point) => point.run));
+  return points.filter((point) => !point.isGap || (!runs.has(point.run) && runs.add(point.run)));
 }
 
 /** Otherwise a history would close up over the very runs that lost it. */

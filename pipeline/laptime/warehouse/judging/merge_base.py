@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from laptime.core.branches import is_unplaced
 from laptime.core.errors import LaptimeError
 from laptime.core.repository import Repository
 from laptime.core.settings.projects import Project
@@ -28,7 +29,8 @@ class Base:
 def find_base(
     repository: Repository | None, project: Project, commit: str | None, branch: str | None
 ) -> Base:
-    now = Base(before=commit, is_of_main=True) if project.is_main(branch) else Base()
+    may_be_mains = project.is_main(branch) or is_unplaced(branch)
+    now = Base(before=commit if may_be_mains else None, is_of_main=project.is_main(branch))
     if not repository or not (commit or not project.is_main(branch)):
         return now
     try:
@@ -42,7 +44,7 @@ def find_base(
         commits = _ancestors(repository, base)
     except (LaptimeError, OSError) as error:
         return replace(now, note=f"{_PRESENT}, since the repository cannot be read: {error}")
-    if head == base and project.is_main(branch):
+    if head == base and may_be_mains:
         note = f"Compared with main before {base[:10]}."
         return replace(now, commits=commits - {base}, note=note, head=head)
     return Base(commits, f"Compared with main at the merge base, {base[:10]}.", head=head)

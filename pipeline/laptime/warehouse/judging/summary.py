@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from laptime.core.labels import Labels
 from laptime.core.messages import signature
-from laptime.core.owners import Owners
+from laptime.core.owners import Owners, Rule
 from laptime.gates.run.failures import with_failures
 from laptime.gates.run.results import Result, Results, is_same_commit
 from laptime.gates.run.series import Kind, Series
@@ -25,6 +25,18 @@ if TYPE_CHECKING:
 _OPERATORS = """
     select suite, kernel, device, dtype, shape, method, arg_max(op, swept_at) as op
     from sweep_measurements where project = ? group by all
+"""
+_PATHS = """
+    select job, config, map(list(test_file), list(path)) from test_paths
+    where project = ? group by all
+"""
+# A branch may be older than the move of a test's file.
+_QUARANTINED = """
+    from quarantined_tests where project = $project
+    union all
+    select tests.* replace (former_file as test_file, former_class as test_class)
+    from quarantined_tests as tests inner join moved_tests using (project, test_file, test_class)
+    where project = $project
 """
 _JOBS = "select distinct job, config from runs where project = ? and is_main"
 _BENCHMARKED_COMMITS = """
@@ -73,13 +85,15 @@ def main_summary(
 
 
 def read_owners(database: "DuckDBPyConnection", project: str) -> Owners:
-    rules = "select pattern, owners from owner_rules where project = ? order by line"
-    return Owners(database.execute(rules, [project]).fetchall())
+    sql = "select regex, owners, section, is_exclusion from owner_rules where project = ?"
+    rules = [Rule(*row) for row in database.execute(f"{sql} order by line", [project]).fetchall()]
+    jobs = database.execute(_PATHS, [project]).fetchall() if rules else []
+    return Owners(rules, {(job, config): paths for job, config, paths in jobs})
 
 
 def _quarantine(database: "DuckDBPyConnection", project: str) -> dict[Test, Quarantined]:
     quarantine = {}
-    for row in records(database, "from quarantined_tests where project = ?", [project]):
+    for row in records(database, _QUARANTINED, {"project": project}):
         flakes: dict[Job, dict[str, str | None]] = {}
         for flake in row["flakes"]:
             in_job = flakes.setdefault(Job(flake["job"], flake["config"]), {})

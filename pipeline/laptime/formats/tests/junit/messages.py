@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from laptime.core.masking import masked
 from laptime.core.messages import FURTHER_FAILURE, MESSAGE_LENGTH, first_line, is_bare
 
 _LINES_KEPT, _LINE_LENGTH = 12, 200
+# A secret that is cut short may no longer look like one, so more is masked than is kept.
+_LONGEST_SECRET, _READ = 2000, 100_000
 # The lines that Go and Playwright put around a test's output.
 _FRAMING = re.compile(r"=== (RUN|PAUSE|CONT|NAME)|--- (FAIL|PASS|SKIP): |(\S+ › )?\S+:\d+:\d+ › ")  # noqa: RUF001
 # What follows the cause: Go's stacks, and Playwright's code, stack and log of calls.
@@ -21,10 +24,15 @@ def kept_message(stated: str, text: str, further: Sequence[str]) -> str | None:
     """`further` has the messages of the case's other failures."""
     if stated and text.strip():
         # Such a text is a log, and the cause is at its end.
-        said = map(str.strip, _AFTERMATH.split(text, maxsplit=1)[0].splitlines())
+        log = masked(_AFTERMATH.split(text, maxsplit=1)[0][-_READ:])
+        said = map(str.strip, log.splitlines())
         lines = [line[:_LINE_LENGTH] for line in said if line and not _FRAMING.match(line)]
-        lines = [stated[:_LINE_LENGTH], *lines[-_LINES_KEPT:]]
+        lines = [_start(stated, _LINE_LENGTH), *lines[-_LINES_KEPT:]]
     else:
-        lines = [(stated or text.strip())[:MESSAGE_LENGTH]]
-    lines += (FURTHER_FAILURE + first_line(other)[:_LINE_LENGTH] for other in further[:_LINES_KEPT])
+        lines = [_start(stated or text.strip(), MESSAGE_LENGTH)]
+    lines += (FURTHER_FAILURE + first_line(_start(x, _LINE_LENGTH)) for x in further[:_LINES_KEPT])
     return "\n".join(lines) or None
+
+
+def _start(text: str, length: int) -> str:
+    return masked(text[: length + _LONGEST_SECRET])[:length]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from laptime.core.messages import MESSAGE_LENGTH
 from laptime.core.schemas import LINE
 from laptime.core.text import shown
 from laptime.formats.parsing.document import Document
@@ -242,7 +241,7 @@ class _Scanner:
         if runner == "node":
             test_class = " > ".join(suite.path) or test_class
         if case.skip_message and runners.has_failed_to_start(runner, case.skip_message):
-            case.outcome, case.message = "error", case.skip_message[:MESSAGE_LENGTH]
+            case.outcome, case.message = "error", messages.kept_message(case.skip_message, "", ())
             self._accounts.count_failure()
         file, node_id = self._locate(case, suite, runner, test_class, name)
 

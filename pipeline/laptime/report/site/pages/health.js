@@ -1,12 +1,13 @@
-// Failing, flaky, quarantined and returnable tests.
+// Failing, flaky, quarantined and returnable tests, incidents, and benchmarks that fail.
 
 async function healthPage(project) {
   const health = await loadList(project, "health");
+  const benchmarks = health.benchmarks.length > 0 && section(benchmarkTable(project, health));
   if (!health.has_runs) {
     const ingest = command("ingest", "report.xml", "--project", project.name, "--commit", "SHA");
     return {
       title: "Test health",
-      content: note("This needs JUnit reports of the main line: ", ingest),
+      content: [benchmarks, note("Tests need JUnit reports of the main line: ", ingest)],
     };
   }
   const noFailure = health.caveats.length
@@ -16,6 +17,9 @@ async function healthPage(project) {
   const content = [
     health.caveats.map(caveat),
     section(failingTable(project, health.failing, noFailure)),
+    benchmarks,
+    health.missing.length > 0 && section(missingTable(project, health.missing)),
+    health.incidents.length > 0 && section(incidentTable(project, health.incidents)),
     section(flakyTable(project, health.flaky, "No test flaked in the newest reports.")),
     section(quarantineTable(project, health.quarantined, "No test is in quarantine.")),
     health.returnable.length > 0 && section(returnableTable(health.returnable)),
@@ -79,6 +83,52 @@ function quarantineTable(project, tests, empty) {
     numberColumn("Passes to go", (test) => test.passes_to_go),
   ];
   return table("In quarantine", tests, columns, { empty });
+}
+
+function benchmarkTable(project, { benchmarks }) {
+  // One that has never given a time has no page of its own.
+  const page = (row) => row.kernel && row.previous_run_id && subjectLink(project, "kernel", row.kernel);
+  const about = (row) => joined([row.state, row.failure_id, ...row.owners]);
+  return table("Benchmarks that fail on main", benchmarks, [
+    textColumn(
+      "Benchmark",
+      (row) => `${row.title} ${about(row)}`,
+      (row) => [page(row) ? nameOf(row.title, page(row)) : row.title, small(about(row))],
+    ),
+    textColumn(
+      "Last good and first bad run",
+      (row) => `${row.first_failed_at} ${row.since}`,
+      (row) => outside(row.range_url, row.since),
+    ),
+    messageColumn("How", (row) => row.trouble),
+  ]);
+}
+
+function missingTable(project, files) {
+  return table("No longer run, but still in the repository", files, [
+    textColumn(
+      "File",
+      (file) => file.path,
+      (file) => [
+        nameOf(file.path, subjectLink(project, "file", file.test_file)),
+        small(joined([file.missing_id, ...file.owners])),
+      ],
+    ),
+    textColumn("Missing", (file) => file.absence),
+    numberColumn("Tests", (file) => file.test_count),
+  ]);
+}
+
+function incidentTable(project, incidents) {
+  const run = (row) => [
+    anchor(link("run", [project.name, row.run_on, row.run_id]), row.run_id),
+    small(joined([moment(row.started_at), row.branch, ...row.jobs])),
+  ];
+  return table("Incidents: tests that failed together, and then passed", incidents, [
+    textColumn("Run", (row) => row.started_at, run),
+    numberColumn("Tests", (row) => row.test_count),
+    messageColumn("Message", (row) => row.message),
+  ]);
 }
 
 function returnableTable(tests) {

@@ -19,34 +19,44 @@ with loads as materialized (
 
 recent_loads as (select * from loads where is_recent),
 
+moved as (select test_hash, present_hash from {{ ref('int_moved_tests') }}),
+
 bad_results as materialized (
     select * from {{ ref('int_test_results') }}
     where has_bad_attempt and measured_on >= (select min(measured_on) from recent_loads)
 ),
 
 -- Few tests need a closer look. A branch's only failure on a commit says nothing of main.
-troubled as materialized (
-    select test_hash from ({{ results_of('recent_loads', 'bad_results') }}) as results
-    where not is_outage and (is_main or has_passed_on_retry or (is_repeated and not is_bad_report))
+in_trouble as (
+    select coalesce(present_hash, test_hash) as test_hash
+    from ({{ results_of('recent_loads', 'bad_results') }}) as results
+    left join moved using (test_hash)
+    where not is_outage and (is_main or retries_to_pass > 0 or (is_repeated and not is_bad_report))
     union
     select test_hash from {{ ref('int_skip_matches') }}
     where list = 'disabled'
 ),
+
+troubled as materialized ({{ with_former_names('in_trouble') }}),
 
 recent_results as materialized ({{ few_results('troubled', 'recent_loads') }}),
 
 recent as materialized ({{ results_of('recent_loads', 'recent_results') }}),
 
 -- The last good commit can be older than the window, and so can a disabled test's failures.
-with_a_past as materialized (
-    select test_hash from recent
+lacking_a_pass as (
+    select coalesce(present_hash, test_hash) as test_hash
+    from recent
+    left join moved using (test_hash)
     where is_main
-    group by test_hash, job, config
+    group by coalesce(present_hash, test_hash), job, config
     having not bool_or(has_passed and not has_failed)
     union
     select test_hash from {{ ref('int_skip_matches') }}
     where list = 'disabled'
 ),
+
+with_a_past as materialized ({{ with_former_names('lacking_a_pass') }}),
 
 older_results as materialized ({{ few_results('with_a_past', 'loads') }}),
 
@@ -58,11 +68,14 @@ results as (
 
 -- A pass in one leg of a matrix says nothing of a failure in another.
 in_turns as (
-    select results.*, coalesce(shared.turn, 1) as turn
+    select
+        results.* replace (coalesce(moved.present_hash, results.test_hash) as test_hash),
+        coalesce(shared.turn, 1) as turn
     from results
     left join (
         select * from {{ ref('int_shared_results') }} semi join troubled using (test_hash)
     ) as shared using (load_hash, test_hash)
+    left join moved on results.test_hash = moved.test_hash
     where shared.is_outvoted is not true
 ),
 
@@ -71,12 +84,12 @@ attempts as (
     select distinct
         project, job, config, test_hash, is_main, branch, commit, trial_hash, run_hash, run_name,
         run_number, turn, started_at, run_on, is_recent, is_outage, is_bad_report, wall_s,
-        duration_s, message, has_skip,
+        duration_s, message, has_skip, retries_to_pass, workflow_run_hash,
         -- Without a run id, nothing says that a later report is a retry, and not another build.
         if(run_id is null, hash(trial_hash, started_at), run_hash) as build_hash,
         has_failed and not is_outage as is_failure,
         has_passed and not has_failed as is_pass,
-        is_pass and has_passed_on_retry and not is_outage as is_pass_on_retry
+        is_pass and retries_to_pass > 0 and not is_outage as is_pass_on_retry
     from in_turns
 ),
 

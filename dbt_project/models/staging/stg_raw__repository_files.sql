@@ -1,0 +1,1 @@
+select project, path from {{ source('raw', 'repository_files') }}

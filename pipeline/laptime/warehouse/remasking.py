@@ -1,0 +1,59 @@
+"""Masks what was written before an upgrade, or before a new pattern, and is not made again."""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from laptime.core import masking
+from laptime.core.files import write_atomically
+from laptime.core.home import Home
+
+_TEXT_FILES = (
+    *("notifications.json", "last-run.json", "last-run.txt", "sources/*.json"),
+    *("rejected/*/refusal.json", "rejected/*/reason.txt", "experiments/logs/*/*"),
+    *("sweeps/**/*.log", "sweeps/**/outcome.json", "sweeps/*/*/results.json"),
+    "sweeps/*/*/summary.csv",
+)
+_DAGSTERS_COLUMNS = (
+    ("event_logs", "event"),
+    ("asset_check_executions", "evaluation_event"),
+    ("job_ticks", "tick_body"),
+)
+
+
+def is_due(home: Home) -> bool:
+    path = _stamp_path(home)
+    return not path.exists() or path.read_text() != masking.rules_id()
+
+
+def mask_again(home: Home) -> None:
+    """Call this under the writer's lock."""
+    for pattern in _TEXT_FILES:
+        for path in home.root.glob(pattern):
+            with suppress(FileNotFoundError):
+                masking.mask_file(path)
+    # These are single projects' explorers, which only `laptime report` writes.
+    for path in set(home.report.glob("*.html")) - {home.report_page}:
+        path.unlink()
+    for path in home.dagster.rglob("*.db"):
+        _mask_events(path)
+    write_atomically(_stamp_path(home), masking.rules_id())
+
+
+def _mask_events(path: Path) -> None:
+    """Dagster has no way to change an event, and deleting a run leaves its checks' results."""
+    with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
+        database.create_function("masked", 1, lambda text: text and masking.masked_json(text))
+        database.execute("pragma secure_delete = on")
+        tables = {name for (name,) in database.execute("select name from sqlite_master")}
+        for table, column in _DAGSTERS_COLUMNS:
+            if table in tables:
+                new = f"masked({column})"
+                database.execute(f"update {table} set {column} = {new} where {column} != {new}")
+        if database.total_changes:
+            database.execute("vacuum")
+            database.execute("pragma wal_checkpoint(truncate)")
+
+
+def _stamp_path(home: Home) -> Path:
+    return home.build / "masked"
