@@ -21,6 +21,8 @@ SHAPES = [
         *(f"{start}SECRET" for start in ("ghp_", "github_pat_", "glpat-", "xoxb-", "sk-", "hf_")),
         *("AIzaSECRET", "npm_SECRET", "sk_live_SECRET", "eyJhbGciOiJ9.eyJzdWIiOiJ9.SECRET"),
         f"AKIA{SECRET[:16]}",
+        *("pwd=SECRET", "bad token: word-SECRET", "<password>SECRET</password>", "auth=SECRET"),
+        *("curl -u me:SECRET", "the password is SECRET"),
         *("Bearer SECRET", "Authorization: Basic SECRET", "Cookie: session=SECRET"),
         *("password=SECRET", "DB_PASSWORD: SECRET", "Server=db;Pwd=SECRET;", "--api-key SECRET"),
         *("{'client_secret': 'a SECRET'}", '{"apiKey":"SECRET"}', r"{\"token\": \"SECRET\"}"),

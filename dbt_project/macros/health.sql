@@ -55,17 +55,20 @@
 {# In each section of CODEOWNERS the last line that matches counts, unless one excludes the path. #}
 {% macro owners_of_paths(row, paths) -%}
     (
-        select coalesce(list_filter(owners, lambda owner, i: list_position(owners, owner) = i), [])
-        from (
-            select flatten(list(owners order by line)) as owners
-            from (
-                select max(rules.line) as line, arg_max(rules.owners, rules.line) as owners
-                from {{ ref('stg_raw__owner_rules') }} as rules, {{ paths }} as paths
-                where rules.project = {{ row }}.project and regexp_matches(paths.path, rules.regex)
-                group by paths.path, rules.section
-                having not bool_or(rules.is_exclusion)
-            )
+        with sections as (
+            select max(rules.line) as line, arg_max(rules.owners, rules.line) as owners
+            from {{ ref('stg_raw__owner_rules') }} as rules, {{ paths }} as paths
+            where rules.project = {{ row }}.project and regexp_matches(paths.path, rules.regex)
+            group by paths.path, rules.section
+            having not bool_or(rules.is_exclusion)
+        ),
+
+        named as (
+            select unnest(owners) as name, [line, generate_subscripts(owners, 1)] as place from sections
         )
+
+        select coalesce(list(name order by place), [])
+        from (select name, min(place) as place from named group by name)
     )
 {%- endmacro %}
 
@@ -79,8 +82,9 @@
 {%- endmacro %}
 
 {# These tests, and those that they were before their files moved. #}
-{% macro with_former_names(tests) -%}
+{% macro with_former_names(tests) %}
     select test_hash from {{ tests }}
     union
-    select test_hash from {{ ref('int_moved_tests') }} where present_hash in (select test_hash from {{ tests }})
-{%- endmacro %}
+    select moved.test_hash from {{ ref('int_moved_tests') }} as moved
+    where moved.present_hash in (select own.test_hash from {{ tests }} as own)
+{% endmacro %}

@@ -32,19 +32,28 @@ with neighboured as (
         max(believed_at) over (in_turn rows unbounded preceding) as before_at,
         first_value(believed_at ignore nulls) over (
             in_turn rows between 1 following and unbounded following
-        ) as after_at
+        ) as after_at,
+        {# A job's build numbers rise with time, so a run that is out of step with them has a wrong time. #}
+        {{ line != 'project' }}
+        and bool_and(regexp_full_match(run_name, '\d+')) over (in_turn rows between 1 preceding and 1 following)
+        and coalesce(lag(run_at, 2) over in_turn <= lag(run_at) over in_turn, true)
+        and lag(run_at) over in_turn < lead(run_at) over in_turn
+        and coalesce(lead(run_at) over in_turn <= lead(run_at, 2) over in_turn, true)
+        and run_at < lead(run_at) over in_turn + interval {{ var('far_ahead_days') }} day as has_steady_neighbours
     from {{ runs }}
     window in_turn as (partition by {{ line }} order by run_order, run_at, run_hash)
 ),
 
 named as (
     select
-        runs.* exclude (believed_at, before_at, after_at),
+        runs.* exclude (believed_at, before_at, after_at, has_steady_neighbours),
         {# A fast clock must not put a run after those that follow it. If it was far ahead, the
            run has its arrival for a time, and may have been made at any time before that. #}
         if(
-            believed_at is null
-            and after_at > if(run_at = arrived_at, coalesce(before_at, '-infinity'), arrived_at),
+            has_steady_neighbours or (
+                believed_at is null
+                and after_at > if(run_at = arrived_at, coalesce(before_at, '-infinity'), arrived_at)
+            ),
             least(run_at, after_at - interval 1 microsecond),
             run_at
         ) as placed_at,

@@ -168,6 +168,14 @@ def test_files_with_faulty_labels_are_refused_once_and_read_when_those_are_mende
     assert branches(home) == {"pr/a.xml": "pr"}
 
 
+def test_labels_that_are_uploaded_just_after_their_reports_still_apply(home, bucket):
+    bucket.put({"pr/a.xml": report(1)})
+    pull(home, bucket.url)
+    bucket.put({"pr/laptime.json": {"branch": "pr"}})
+    assert [pull(home, bucket.url)[0].handled for _ in range(2)] == [1, 0]
+    assert [load.labels.branch for load in Archive(home).loads()] == ["pr"]
+
+
 def test_a_forbidden_object_harms_only_itself(home, bucket, relay):
     bucket.put({"a.xml": report(1), "b.xml": report(2), "c.xml": report(3)})
     relay.denies = lambda request: request.endswith("/b.xml")

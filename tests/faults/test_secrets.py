@@ -103,6 +103,8 @@ def test_nothing_that_laptime_prints_sends_publishes_or_logs_has_a_secret(new_ho
         # What laptime did not know to be a secret is everywhere, until a pattern names it.
         holders = {name.split("/")[0] for name in files_that_hold(home, OURS)}
         assert holders >= {"archive", "generations", "build", "exports", "report", "dagster"}
+        run("export", "--mart", "failing_tests", "--format", "csv")
+        run("report", "--project", "default")
         home.settings_file.write_text(f"secrets.patterns = ['ACME-\\d+']\n{settings}")
         printed.clear()
         run("run", status=1)

@@ -9,7 +9,7 @@ from laptime.exports import upkeep
 from laptime.findings import messages, webhook
 from laptime.findings.notifier import open_notifier
 from laptime.warehouse.published import connect
-from tests.support import build, ingest, kernel_csv, laptime, serving
+from tests.support import build, day, ingest, junit, kernel_csv, laptime, rows, serving
 
 OK, DOWN = (200, {}, b"ok"), (500, {}, b"")
 
@@ -95,3 +95,14 @@ def test_a_runs_id_stays_text():
     text = messages.of_trouble({**kinds, "flake": []}) + messages.of_failure(id)
     assert text.count("@everyone") > 5
     assert not re.search("@everyone|channel|example", re.sub("`[^`\n]*`", "", text))
+
+
+def test_a_flake_is_not_announced_again_when_its_file_moves(new_home):
+    home, counts = new_home(), []
+    home.settings_file.write_text('notifications.webhook_env = "UNSET"')
+    for number, (name, inside) in enumerate([("a", "<flakyFailure/>"), ("b", "")]):
+        ingest(home, junit((f"test_{name}", "test_x", 1, inside)), commit=name, date=day(number))
+        build(home)
+        with open_notifier(home) as notifier, connect(home.root) as database:
+            counts.append(notifier.queue_findings(database))
+    assert (counts, rows(home, "select test_file from flaky_tests")) == ([1, 0], [("test_b.py",)])

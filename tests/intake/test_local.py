@@ -1,6 +1,7 @@
 import os
 import time
 
+from laptime.archive.loads import Archive
 from laptime.core.settings.sources import Source
 from laptime.intake.door import Intake
 from laptime.intake.sources import inbox
@@ -73,3 +74,14 @@ def test_a_file_dropped_just_before_a_run_is_taken_by_it(home):
     (home.inbox / "a.xml").write_text(REPORT)
     os.utime(home.inbox / "a.xml", (0, time.time() - MIN_SETTLE_S + 0.2))
     assert len(pull_all(home, []).receipt.accepted) == 1
+
+
+def test_labels_that_come_just_after_a_report_apply_to_it_and_not_to_old_ones(home):
+    settled(home.root / "ci/old.xml", junit(("C", "old", 1)))
+    os.utime(settled(home.root / "ci/new.xml", REPORT), (time.time() - 60,) * 2)
+    for labels in (None, '{"branch": "topic"}', '{"branch": "next"}'):
+        if labels:
+            (home.root / "ci/laptime.json").write_text(labels)
+        pull_source(home, Source(name="ci", glob="ci/*.xml"), Intake(home))
+    loads = Archive(home).loads()
+    assert [(x.name, x.labels.branch) for x in loads] == [("old.xml", None), ("new.xml", "topic")]

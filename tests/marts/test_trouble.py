@@ -221,6 +221,17 @@ def nor_does_a_clock_that_is_a_few_hours_fast(project):
 
 
 @story
+def nor_does_one_that_was_fast_long_ago_unless_the_numbers_began_again(project):
+    for job, numbers in (("fast", (1, 2, 4, 5, 3)), ("reset", (50, 51, 52, 1, 2))):
+        for hours, number in enumerate(numbers):
+            report = junit(*file("a", 1), timestamp=START + timedelta(hours=13 * hours))
+            project.ingest(report, job=job, run_id=str(number))
+    yield
+    order = project.select("run_id::int", "runs", order="job, run_number")
+    assert order == [1, 2, 3, 4, 5, 50, 51, 52, 1, 2]
+
+
+@story
 def nor_does_a_commit_that_is_dated_ahead(project):
     project.run(file("a", (1, FAILED)), committed_at=clock.now() + timedelta(days=2))
     project.run(file("a", 1), committed_at=START + timedelta(hours=3))

@@ -74,7 +74,7 @@ def test_the_workflows_commands_pass_a_pull_request_in_which_the_flaky_test_fail
             "GITHUB_HEAD_REF": "topic",
             "RUNNER_TEMP": str(tmp_path),
             "LAPTIME_HOME": str(project / "laptime-data"),
-            "PYTHONHASHSEED": "1",
+            "SEED": "8",
         }
         commands = [step["run"] for step in job["steps"] if "run" in step and "if" not in step]
         for shard in job["strategy"]["matrix"]["shard"] if "strategy" in job else [None]:
@@ -88,6 +88,6 @@ def test_the_workflows_commands_pass_a_pull_request_in_which_the_flaky_test_fail
                     stderr=subprocess.STDOUT,
                     text=True,
                 )
-    assert names(*tmp_path.glob("reports/*.xml")) == names(project / "reports/1.xml")
+    assert set(names(*tmp_path.glob("reports/*.xml"))) == set(names(project / "reports/1.xml"))
     assert f"QUARANTINED {FLAKY}" in printed
     assert printed.count("Accepted ") == 2

@@ -54,7 +54,7 @@ moved as (
     select project, test_file, test_hash, present_file, present_hash, last_point
     from {{ ref('int_moved_tests') }}
     union
-    select project, test_file, null, present_file, null, last_point
+    select project, test_file, null as test_hash, present_file, null as present_hash, last_point
     from {{ ref('int_moved_tests') }}
     where is_whole_file
 ),
@@ -101,7 +101,8 @@ in_cohorts as (
         if(test_hash is null and not has_moved, seen.series_id, null) as kernel_key,
         1 as vote,
         {{ has_changed('settings thresholds test_commits') }}
-        or project in (select stale.project from {{ ref('int_stale_test_days') }} as stale) as is_stale
+        or project in (select stale.project from {{ ref('int_stale_test_days') }} as stale)
+            as is_stale
     from seen
     left join inherited on seen.series_id = inherited.series_id
     left join left_behind on seen.series_id = left_behind.series_id

@@ -6,9 +6,14 @@ with own as (
 ),
 
 -- Ids go by the name that a file had at the time, so that a move keeps its acknowledgements.
-{% set name_then = "list_filter(changes.formers, lambda x: x['last_point'] >= points.point_number)[1]" %}
+{% set series_then -%}
+    coalesce(
+        list_filter(formers, lambda x: x['last_point'] >= points.point_number)[1]['series_id'],
+        changes.series_id
+    )
+{%- endset %}
 changes as (
-    {{ place_changes('test', 'own', "coalesce(" ~ name_then ~ "['series_id'], changes.series_id)") }}
+    {{ place_changes('test', 'own', series_then) }}
 ),
 
 slower as (
@@ -29,10 +34,8 @@ slower as (
         last_good.run_on as last_good_on,
         changes.first_seen_at::date as first_seen_on,
         {{ change_id('changes.id_series', 'changes.first_seen_at::date') }} as day_id,
-        coalesce(
-            list_filter(changes.formers, lambda x: x['series_id'] = changes.id_series)[1]['test_file'],
-            series.test_file
-        ) as file_then
+        list_filter(changes.formers, lambda x: x['series_id'] = changes.id_series)[1] as former,
+        coalesce(former['test_file'], series.test_file) as file_then
     from changes
     inner join {{ ref('int_test_series') }} as series on changes.series_id = series.series_id
     inner join {{ ref('int_test_runs') }} as first_bad on changes.run_hash = first_bad.run_hash

@@ -53,6 +53,8 @@ models:
       one rule for the ways in which runners name files.
   - name: int_missing_files
     description: The test files that a job's last run lacks, and that the repository still has.
+  - name: int_benchmark_outcomes
+    description: Whether main's operators and answers passed, and the benchmarks that ever failed.
   - name: int_failing_benchmarks
     description: The benchmarks that have crashed or been wrong on main, and not passed since.
   - name: int_recent_files

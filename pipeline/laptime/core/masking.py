@@ -16,11 +16,12 @@ _VERSION = 1
 # A shorter secret is masked only where it is marked as one, and not wherever else it occurs.
 _SHORTEST_REPEATED = 8
 
-_PASSWORD = r"pass(?:word|wd|phrase)|[_.-](?:pwd|pass)|(?<=;)pwd"
+_PASSWORD = r"pass(?:word|wd|phrase)|[_.?&-]pass|pwd(?!\W{1,4}/)"
 _NAME = rf"""
     {_PASSWORD} | secret | credentials? | cookie | authorization | [?&](?:sig|key) | -signature
-    | [_.-]auth | (?:api|access|account|private|secret|license|signing|encryption)[_-]?key(?:_base)?
-    | token(?!:\ +[a-z]{{1,15}}\b)  # but not as in "invalid token: expired"
+    | (?:api|access|account|private|secret|license|signing|encryption)[_-]?key(?:_base)?
+    | (?<![a-z])auth
+    | (?<!\ )token | token(?!:\ +(?-i:[a-z]){{1,15}}(?![.+/=-]?\w))  # not "bad token: expired"
 """
 _QUOTED = r"""b?(?P<quote>\\?["'`])(?P<quoted>[^\n]+?)(?:(?<!\\)(?P=quote)|$)"""
 _SCHEME = r"(?:(?:bearer|basic|token)\ +)?"
@@ -52,7 +53,10 @@ _RULES = [
             (?:{_QUOTED}|{_SCHEME}{_BARE})""",
         ),
         ("--", rf"(?i)--[\w-]{{0,30}}?(?:{_NAME})\ +(?!-)(?:{_QUOTED}|{_BARE})"),
-        ("pass", rf"(?i)(?:{_PASSWORD})\ +{_QUOTED}"),
+        ("pass", rf"(?i)(?:{_PASSWORD})(?:\ is|\ was)?\ +{_QUOTED}"),
+        ("pass", rf"(?i)(?:{_PASSWORD})(?:\ is|\ was)?\ +(?=[a-z]{{1,99}}[\d_]){_BARE}"),
+        ("</", rf"(?i)(?:{_NAME})>(?P<value>[^<\n]{{1,2000}})</"),
+        ("curl", r"\ (?:-u|--user)\ ['\"]?[^\s:]+:(?P<password>[^\s'\"]+)"),
     )
 ]
 

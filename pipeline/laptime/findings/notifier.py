@@ -30,6 +30,10 @@ if TYPE_CHECKING:
 
 # These blame the message, and not the webhook or its address.
 _BAD_MESSAGE = (400, 413, 422)
+_MOVED_FLAKES = """
+    select project, test_file, test_class, test_name, former_file, former_class
+    from flaky_tests inner join moved_tests using (project, test_file, test_class)
+"""
 _MEMBER_IDS = """
     select finding_id, flatten(list(nearby_ids)), list(change_id) from finding_members group by all
 """
@@ -146,6 +150,9 @@ class Notifier:
             "flake": (found.flaky, [test]),
         }
         known, standing = set(self._ledger.health), set[str]()
+        for project, file, test_class, name, *former in database.execute(_MOVED_FLAKES).fetchall():
+            if short_hash([project, *former, name]) in known:
+                known.add(short_hash([project, file, test_class, name]))
         new: dict[str, list[Record]] = {kind: [] for kind in kinds}
         for kind, (rows, identities) in kinds.items():
             for row in rows:

@@ -41,6 +41,8 @@ class Arrival:
     """The nearest `laptime.json`. The door adds its labels to those that the file was given."""
     left_label_file: LabelFile | None = None
     """A nearer one that has left the inbox with its run. It labels only that run's late files."""
+    is_relabelled: bool = False
+    """Its source has brought it before, ahead of its `laptime.json`. This replaces that load."""
     ci_job: CiJob | None = None
     """The CI job in which it is ingested. That names its branch, if nothing else does."""
     original_sha256: str | None = None

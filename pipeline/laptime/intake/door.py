@@ -41,6 +41,7 @@ class Intake:
         use_secret_patterns(home)
         self._unsaved: dict[str, tuple[Load, bytes]] = {}
         self._gzipping: dict[str, Future[bytes]] = {}
+        self._mislabelled: set[str] = set()
         self._unsaved_rows: dict[str, dict[str, bytes]] = {}
 
     def take(self, arrival: Arrival) -> None:
@@ -155,6 +156,8 @@ class Intake:
     ) -> None:
         """`outcome` is that of reading the file ahead, under the id that it most likely gets."""
         load_id = self._load_id(arrival)
+        if arrival.is_relabelled:
+            self._mislabelled |= self._earlier_ids(arrival) - {load_id}
         if known := self._stored(load_id):
             if load_id not in self._unsaved and not self.archive.is_intact(known):
                 self._unsaved[load_id] = (known, gzipped(arrival.content))
@@ -206,6 +209,12 @@ class Intake:
         for load_id in self._unsaved:
             self.refusals.remove(load_id)
         self._unsaved.clear()
+        while self._mislabelled:
+            self.archive.remove(self._mislabelled.pop())
+
+    def _earlier_ids(self, arrival: Arrival) -> set[str]:
+        file = (arrival.origin, arrival.name, arrival.sha256)
+        return {x.load_id for x in self._history if (x.origin, x.name, x.sha256) == file}
 
     def _stored(self, load_id: str) -> Load | None:
         return self._unsaved[load_id][0] if load_id in self._unsaved else self.archive.get(load_id)

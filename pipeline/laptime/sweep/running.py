@@ -22,6 +22,7 @@ from laptime.core.settings import read_settings
 from laptime.core.settings.sweep import SweepSettings
 from laptime.core.text import counted, shown
 from laptime.intake.arrivals import Arrival
+from laptime.intake.ci_job import find_ci_job
 from laptime.intake.door import Intake
 from laptime.sweep import checkout, launchers, results, source_files, stamp
 from laptime.sweep.interpreter import WORKER
@@ -216,7 +217,8 @@ def _conclude(
     write_atomically(folder.path / "summary.csv", results.summary_csv(entries))
     intake = Intake(home)
     if not has_code_changed:
-        intake.take(Arrival(f"{sweep_id}/results.json", text.encode(), labels, "sweep"))
+        name, ci_job = f"{sweep_id}/results.json", find_ci_job(home, labels.project)
+        intake.take(Arrival(name, text.encode(), labels, "sweep", ci_job=ci_job))
         stamp.touch(home)
 
     statuses = Counter(entry["status"] for entry in entries)

@@ -1,10 +1,13 @@
 """Masks what was written before an upgrade, or before a new pattern, and is not made again."""
 
+import glob
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from laptime.core import masking
+import duckdb
+
+from laptime.core import masking, progress
 from laptime.core.files import write_atomically
 from laptime.core.home import Home
 
@@ -14,6 +17,7 @@ _TEXT_FILES = (
     *("sweeps/**/*.log", "sweeps/**/outcome.json", "sweeps/*/*/results.json"),
     "sweeps/*/*/summary.csv",
 )
+_SAID_IN_MARTS = "message|reason|evidence|cause|command|flakes|issue_url"
 _DAGSTERS_COLUMNS = (
     ("event_logs", "event"),
     ("asset_check_executions", "evaluation_event"),
@@ -35,9 +39,23 @@ def mask_again(home: Home) -> None:
     # These are single projects' explorers, which only `laptime report` writes.
     for path in set(home.report.glob("*.html")) - {home.report_page}:
         path.unlink()
+    for path in (*home.exports.glob("*.parquet"), *home.exports.glob("*.csv")):
+        if _has_a_secret(path):
+            path.unlink()
+            progress.log.warning("Warning: %s held a secret, and has been deleted.", path)
     for path in home.dagster.rglob("*.db"):
         _mask_events(path)
     write_atomically(_stamp_path(home), masking.rules_id())
+
+
+def _has_a_secret(mart: Path) -> bool:
+    reader = "read_parquet" if mart.suffix == ".parquet" else "read_csv"
+    sql = f"select distinct columns('{_SAID_IN_MARTS}')::varchar from {reader}(?)"
+    # Most marts have no such column, which DuckDB takes for an error.
+    with duckdb.connect() as database, suppress(duckdb.Error):
+        rows = database.execute(sql, [glob.escape(str(mart))]).fetchall()
+        return any(text and masking.masked(text) != text for row in rows for text in row)
+    return False
 
 
 def _mask_events(path: Path) -> None:

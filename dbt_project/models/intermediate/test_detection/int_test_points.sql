@@ -13,7 +13,7 @@ names as materialized (
 
 recent as materialized ({{ test_samples('names') }}),
 
--- A regression is open for as long as it lasts, so a series that was once faster keeps all its past.
+-- A regression is open for as long as it lasts, so a series that was once faster keeps its past.
 levels as materialized (
     select
         series_id,

@@ -56,7 +56,7 @@ tests as materialized (
     inner join files using (project, test_file)
     where
         (files.project, files.test_file) in (
-            select pairs.project, unnest([pairs.gone_file, pairs.came_file]) from pairs
+            select pairs.project, unnest([pairs.gone_file, pairs.came_file]) as file from pairs
         )
     group by all
 ),

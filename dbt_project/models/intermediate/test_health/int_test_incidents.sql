@@ -61,7 +61,9 @@ unusual as (
     select project, workflow_run_hash, pattern
     from bursts
     left join usual using (project, workflow, pattern)
-    where test_count >= greatest({{ var('incident_tests') }}, {{ var('incident_factor') }} * usual_count)
+    where
+        test_count >= {{ var('incident_tests') }}
+        and test_count >= {{ var('incident_factor') }} * coalesce(usual_count, 0)
 ),
 
 -- An incident that outlasts a run of main is still one.

@@ -66,7 +66,7 @@ where
     )
     or (
         greatest(cells.last_seen_on, expected.expected_on) >= cells.weights_from
-        -- Only a labelled run is known to be the whole job, so only its files go before they age out.
+        -- Only a labelled run is known to be the whole job, so only its files go early.
         and (
             cells.is_labelled
             and newest.is_labelled

@@ -75,7 +75,9 @@ failing as (
     select named.* replace (if(absences.is_missing, 'missing', named.last_result) as last_result)
     from named
     left join absences using (test_hash, job, config)
-    where absences.is_lost or (absences.is_deleted or absences.is_withdrawn or absences.is_imported) is not true
+    where
+        absences.is_lost
+        or (absences.is_deleted or absences.is_withdrawn or absences.is_imported) is not true
 ),
 
 -- A job that does not run on every commit finds later what another job has found already.

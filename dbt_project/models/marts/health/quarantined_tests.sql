@@ -20,7 +20,9 @@ pinned as (
             known.project = pins.project
             and (
                 regexp_full_match(
-                    coalesce(spellings.node_id, spellings.test_class || '::' || spellings.test_name),
+                    coalesce(
+                        spellings.node_id, spellings.test_class || '::' || spellings.test_name
+                    ),
                     pins.regex
                 )
                 -- A pin that names none of Playwright's projects is for all of them.
@@ -44,7 +46,8 @@ flaky as (
 
 chosen as (
     select
-        {{ test }}, node_id, 'flaky' as reason, passes_needed - passes_since as passes_to_go, flakes,
+        {{ test }}, node_id, 'flaky' as reason, passes_needed - passes_since as passes_to_go,
+        flakes,
         least(
             greatest(
                 ceil(ln({{ var('rerun_luck') }}) / ln(least(failure_rate_high, 0.99))),
@@ -55,13 +58,20 @@ chosen as (
         )::bigint as reruns
     from flaky
     union all
-    select {{ test }}, node_id, 'pinned' as reason, null as passes_to_go, [] as flakes, null as reruns
+    select
+        {{ test }}, node_id, 'pinned' as reason, null as passes_to_go, [] as flakes, null as reruns
     from pinned
     where is_in
 )
 
 select
-    chosen.* exclude (flakes, reruns),
+    chosen.project,
+    chosen.test_file,
+    chosen.test_class,
+    chosen.test_name,
+    chosen.node_id,
+    chosen.reason,
+    chosen.passes_to_go,
     {{ owners_of_tests('chosen') }} as owners,
     chosen.flakes,
     chosen.reruns

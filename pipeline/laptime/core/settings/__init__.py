@@ -54,7 +54,7 @@ class Tests(Section):
     max_age_days: PositiveInt = 14
     """A file or job that has not appeared for this long has no weight. Outlasts a weekly job."""
     history_days: PositiveInt = 60
-    """How far back test files are searched for regressions."""
+    """How far back all tests are searched for regressions. One that lasts stays open beyond it."""
     slow_over_s: PositiveFloat = 60
     """A test becomes slow when its passing runs take longer than this."""
     slow_release: float = Field(default=0.8, gt=0, le=1)

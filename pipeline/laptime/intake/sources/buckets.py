@@ -33,12 +33,26 @@ def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None
     state.seen = {file.key: state.seen[file.key] for file in files if file.key in state.seen}
     unseen = [f for f in files if state.seen.get(f.key) not in (f.stamp, _stamp_with_labels(f))]
     template = Arrival("", b"", source.labels, source.name, is_update=True, bundle=Bundle())
+    state.early = {file.key: state.early[file.key] for file in files if file.key in state.early}
+    if late := [file for file in files if state.has_late_labels(*_labelling(file))]:
+        again = _Download(bucket, intake, replace(template, is_relabelled=True), len(late))
+        again.take(late)
+        again.check()
     download = _Download(bucket, intake, template, len(unseen))
     for start in range(0, len(unseen), _FILES_BETWEEN_SAVES):
         download.take(unseen[start : start + _FILES_BETWEEN_SAVES])
         state.seen |= download.taken
         state.save(home)
+    for file in files:
+        if file.key in download.taken or file.key in state.early:
+            state.note_labels(*_labelling(file)[:3])
     download.check()
+
+
+def _labelling(file: Listed) -> tuple[str, float, str, float]:
+    labels = file.label_file
+    place, written_at = (labels.key, labels.modified_at.timestamp()) if labels else ("", 0)
+    return file.key, file.modified_at.timestamp(), place, written_at
 
 
 def take_objects(intake: Intake, urls: Sequence[str], template: Arrival) -> None:

@@ -2,6 +2,7 @@
 
 import glob
 from contextlib import suppress
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -42,10 +43,24 @@ def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None
     changed.sort(key=lambda path: path.stat().st_mtime)
     template = Arrival("", b"", source.labels, source.name, is_update=True, bundle=Bundle())
     earlier_faults = len(intake.receipt.unreachable)
+    early = [path for path in stamps if str(path) in state.early]
+    late = [path for path in early if state.has_late_labels(*_labelling(path, base))]
+    intake.take_all(found_files(intake, late, base, replace(template, is_relabelled=True)))
     intake.take_all(found_files(intake, changed, base, template))
     if faults := intake.receipt.unreachable[earlier_faults:]:
         raise LaptimeError(faults[0])
     state.seen = {str(path): stamp + marks.get(path, "") for path, stamp in stamps.items()}
+    state.early = {}
+    for path in (*early, *changed):
+        state.note_labels(*_labelling(path, base)[:3])
+
+
+def _labelling(path: Path, base: Path) -> tuple[str, float, str, float]:
+    with suppress(FileNotFoundError):
+        file = label_files.nearest_on_disk(path, [base])
+        place, written_at = (file.name, Path(file.name).stat().st_mtime) if file else ("", 0)
+        return str(path), path.stat().st_mtime, place, written_at
+    return str(path), 0, "", 0
 
 
 def _mark_of_faulty_labels(path: Path, base: Path) -> str:

@@ -1,6 +1,7 @@
 """What is remembered of each source between runs: how far it was read, and how that went."""
 
 import json
+import time
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -10,6 +11,7 @@ from laptime.core.files import write_json
 from laptime.core.home import Home
 
 STALE_AFTER = timedelta(hours=48)
+_LABELS_FOLLOW_S = 3600
 
 
 @dataclass
@@ -20,6 +22,9 @@ class SourceState:
     """Each kind of source notes here what it need not read again."""
     pulled_at: datetime | None = None
     error: str | None = None
+    early: dict[str, str] = field(default_factory=dict)
+    """The files that were read while their labels could still be on the way, each with the
+    `laptime.json` that it had."""
     refused: dict[str, str] = field(default_factory=dict)
     """If what it last brought was of no use, the reasons, by the ids of the refusals."""
 
@@ -28,6 +33,17 @@ class SourceState:
         if self.error:
             return "failed, stale"
         return "ok" if self.pulled_at and clock.now() - self.pulled_at < STALE_AFTER else "stale"
+
+    def has_late_labels(self, key: str, written_at: float, labels: str, labelled_at: float) -> bool:
+        """Whether a nearer `laptime.json` was written with a file, and came after it was read."""
+        is_other = self.early.get(key, labels) != labels
+        return bool(labels) and is_other and abs(labelled_at - written_at) < _LABELS_FOLLOW_S
+
+    def note_labels(self, key: str, written_at: float, labels: str) -> None:
+        """For a file that has been read, or that is `early`."""
+        self.early.pop(key, None)
+        if time.time() - written_at < _LABELS_FOLLOW_S:
+            self.early[key] = labels
 
     def save(self, home: Home) -> None:
         write_json(state_path(home, self.name), asdict(self))

@@ -1,5 +1,4 @@
 {% set run = 'project, run_id, run_at, commit' %}
-{% set benchmark = 'project, source, suite, kernel, device, dtype, shape' %}
 
 with cases as materialized (
     select *, sweep_id as run_id, swept_at as run_at from {{ ref('stg_raw__sweep_measurements') }}
@@ -102,101 +101,14 @@ runs as (
         run_id as run_name,
         min(run_at) as run_at,
         min(arrived_at) as arrived_at,
-        {{ run_order('run_id', 'min(in_runs.arrived_at)') }} as run_order,
+        {{ run_order('run_id', 'min(arrived_at)') }} as run_order,
         min(committed_at) as committed_at
     from in_runs
     group by run_hash, project, commit, run_id
 ),
 
-ordered as ({{ in_commit_order('runs', ref('stg_raw__kernel_commits')) }}),
+ordered as ({{ in_commit_order('runs', ref('stg_raw__kernel_commits')) }})
 
-events as materialized (
-    select in_runs.*, struct_pack(ordered.run_number, in_runs.attempt) as moment
-    from in_runs
-    inner join ordered using (run_hash)
-),
-
-failures as (
-    select *, hash({{ benchmark }}) as benchmark_hash from events
-    where outcome != 'passed'
-),
-
-failed as (select distinct benchmark_hash, {{ benchmark }}, family from failures),
-
-seen as (
-    select
-        {{ benchmark }},
-        unnest([family, '']) as family,
-        max(run_at) as seen_at,
-        max(struct_pack(moment, run_id, commit)) filter (where outcome = 'passed') as pass
-    from events
-    group by {{ benchmark }}, events.family
-),
-
-last_seen as (
-    select failed.benchmark_hash, max(seen.pass) as pass, max(seen.seen_at) as seen_at
-    from failed
-    inner join seen
-        on
-            failed.project = seen.project
-            and failed.source = seen.source
-            and coalesce(failed.family, '') = seen.family
-    where
-        {% for name in ('suite', 'device', 'dtype', 'shape') %}
-            (failed.{{ name }} != seen.{{ name }}) is not true and
-        {% endfor %}
-        (failed.kernel is null or starts_with(seen.kernel || '/', failed.kernel || '/'))
-    group by all
-),
-
-newest as (
-    select project, max(run_at) as newest_at
-    from (
-        select project, run_at from {{ ref('int_kernel_runs') }}
-        union all
-        select project, run_at from runs
-    ) as all_runs
-    group by all
-),
-
-standing as (
-    select
-        {{ benchmark }},
-        any_value(pass) as pass,
-        arg_max(outcome, (moment, outcome)) as fault,
-        arg_max_null(reason, (moment, reason)) as reason,
-        arg_min(struct_pack(run_id, run_on := run_at::date, commit), moment) as first_run,
-        min(run_at) as first_failed_at,
-        max(run_at) as last_failed_at,
-        count(distinct run_hash) as failing_runs
-    from failures
-    inner join last_seen using (benchmark_hash)
-    inner join newest using (project)
-    where
-        (pass is null or moment >= pass['moment'])
-        and seen_at >= newest_at - interval {{ var('vanished_after_days') }} day
-    group by {{ benchmark }}
-)
-
-select
-    project,
-    suite,
-    kernel,
-    device,
-    fault,
-    list_sort(list_filter(list(concat_ws(' ', nullif(dtype, ''), shape)), lambda x: x != ''))
-        as cases,
-    min(reason) as reason,
-    max(pass)['run_id'] as previous_run_id,
-    max(pass)['commit'] as previous_commit,
-    first_run['run_id'] as run_id,
-    first_run['commit'] as commit,
-    max(failing_runs) as failing_runs,
-    min(first_failed_at) as first_failed_at,
-    max(last_failed_at) as last_failed_at,
-    {{ stable_id([
-        "'benchmark'", 'project', 'suite', 'kernel', 'device', "fault = 'wrong'",
-        "first_run['run_id']", "first_run['run_on']"
-    ]) }} as failure_id
-from standing
-group by project, suite, kernel, device, fault, first_run
+select in_runs.*, struct_pack(ordered.run_number, in_runs.attempt) as moment
+from in_runs
+inner join ordered using (run_hash)
