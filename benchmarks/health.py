@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
+from unittest import mock
 
 from benchmarks import simulation
 from benchmarks.harness import Figure
@@ -15,7 +16,7 @@ from laptime.core.home import Home
 from laptime.gates import quarantine_file
 from laptime.intake.arrivals import Arrival
 from laptime.intake.door import Intake
-from laptime.warehouse import dbt
+from laptime.warehouse import dbt, python_marts
 from laptime.warehouse.published import connect, records
 from laptime.warehouse.writer import open_writer
 
@@ -26,7 +27,8 @@ Tests = set[tuple[str, str]]
 
 def publish(home: Home) -> None:
     """From dbt's compiled SQL, which spares each of a hundred runs dbt's start."""
-    with open_writer(home) as writer:
+    # Nothing here reads the verdicts on pull requests, which would take most of the time.
+    with open_writer(home) as writer, mock.patch.object(python_marts, "write_run_verdicts"):
         writer.load_all()
         stale = writer.stale_models()
         if not writer.has_published():

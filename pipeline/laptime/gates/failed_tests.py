@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 
 from laptime.core.messages import gist, signature
 from laptime.core.text import counted, shown, some_of
 from laptime.gates.ledger import Row, Verdict
 from laptime.gates.run.tests import Failure, Job, JobResults, Test, name_hash
-from laptime.gates.summary import MainFailure, MainJob, MainSummary, Quarantined
+from laptime.gates.summary import MainFailure, MainFile, MainJob, MainSummary, Quarantined
 
 _LEGS = (
     "Several reports with the same labels ran it, and none is stated to retry all the others, so "
@@ -102,6 +103,7 @@ def _former_names(
 ) -> dict[Test, Test]:
     """For each failed test that has been moved or renamed, the one of `known` that it was."""
     former: dict[Test, Test] = {}
+    names_in = cache(lambda file: set(tests.names_in([file])[file]))
     by_file = defaultdict(list)
     for test in dict.fromkeys(known):
         by_file[test.test_file].append(test)
@@ -109,17 +111,17 @@ def _former_names(
         old_file = old_names.get(test.test_file, test.test_file)
         others = [old for old in by_file[old_file] if old not in former.values()]
         moved = [old for old in others if _within_file(old) == _within_file(test)]
-        if found := moved or (main and others and _renamed_from(test, others, tests, main)):
-            former[test] = found[0]
+        usual = main and main.files.get(test.test_file)
+        is_as_large = usual and usual.ran_count == tests.files[test.test_file].ran_count
+        if usual and is_as_large and others and not moved:
+            moved = _renamed_from(test, others, names_in(test.test_file), usual)
+        if moved:
+            former[test] = moved[0]
     return former
 
 
-def _renamed_from(test: Test, others: list[Test], tests: JobResults, main: MainJob) -> list[Test]:
+def _renamed_from(test: Test, others: list[Test], names: set[str], usual: MainFile) -> list[Test]:
     """It must have taken the place of one that is gone, in a file that is otherwise as it was."""
-    usual, size = main.files.get(test.test_file), tests.files[test.test_file]
-    if not usual or usual.ran_count != size.ran_count:
-        return []
-    names = set(tests.names_in([test.test_file])[test.test_file])
     gone = [old for old in others if old.test_name not in names]
     # A test that is renamed in one browser is renamed in all.
     titles = {old.test_name.removeprefix(_browser(old.test_name)) for old in gone}
