@@ -13,7 +13,19 @@ from laptime.report import parts, search, segments, today
 from laptime.report.links import link
 from laptime.report.page import write_report
 from tests.explorer.visitor import expect
-from tests.support import build, day, git, ingest, junit, kernel_csv, laptime, offer, rows, touch
+from tests.support import (
+    CASES,
+    build,
+    day,
+    git,
+    ingest,
+    junit,
+    kernel_csv,
+    laptime,
+    offer,
+    rows,
+    touch,
+)
 
 SCRIPT = "</script><img src=x onerror=window.pwned=1><!--"
 # In the order of code points, which is not that of JavaScript's strings.
@@ -45,6 +57,9 @@ def awkward(new_home):
             ("tests.test_b", html.escape(SCRIPT), 1, f"<failure>{html.escape(SCRIPT)}</failure>")
         )
         ingest(home, junit(*cases), date=day(number), run_id=f"n{number}")
+    for name in ("blip", "renamed-flake"):
+        for path in (CASES / "histories" / name / "main").iterdir():
+            ingest(home, path, project=name)
     git(home.root, "init", "-qb", "main", "code")
     (home.root / "code/CODEOWNERS").write_text("tests/test_a.py @org/a")
     touch(home.root / "code", "tests/test_a.py")
@@ -134,6 +149,19 @@ def test_an_operator_that_passes_with_wrong_answers_is_no_all_clear(awkward, vis
     assert "1 benchmark failing or wrong on main" in visitor.page.inner_text("#project-wrong")
     assert "wrong answer" in visitor.go(link("health", "wrong")).column("How")[0]
     assert visitor.go(link("operator", "wrong", "abs")).column("Status") == ["passed wrong"]
+
+
+def test_an_incident_is_listed_and_leads_to_its_run(awkward, visit):
+    visitor = visit(write_report(awkward), link("health", "blip"))
+    assert visitor.column("Tests") == ["10"]
+    assert "report 1 replaced" in visitor.follow("4").text
+
+
+def test_a_history_reaches_back_past_a_rename(awkward, visit):
+    visitor = visit(write_report(awkward), link("file", "renamed-flake", "tests/test_network.py"))
+    assert "7 points" in visitor.text
+    test = ("tests/test_network.py", "tests.test_network", "test_net_0")
+    assert "9 points" in visitor.go(link("test", "renamed-flake", *test)).text
 
 
 def test_a_job_that_stopped_while_it_was_failing_is_no_all_clear(awkward, visit):

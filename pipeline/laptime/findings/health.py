@@ -117,7 +117,8 @@ def failure_rate(flake: Record) -> str:
 
 def absence(file: Record) -> str:
     runs = counted(file["missing_runs"], "run")
-    return f"{file['job']} / {file['config']} has lacked it for {runs}, since {file['last_run_id']}"
+    job = f"{file['job']} / {file['config']}"
+    return f"{job} has lacked it for {runs}, after run {file['last_run_id']}"
 
 
 def caveat(run: Record) -> str:

@@ -79,7 +79,7 @@ def broken_tests(project: str, found: health.Health) -> Iterator[Line]:
         yield Line("Broke", "bad", f"{count} failing on main", page, examples)
     elif found.unfinished_runs:
         yield Line("Broke", "warning", "No failure is known, but a last run is not whole", page)
-    elif found.last_runs and not found.outdated_runs:
+    elif found.last_runs and not (found.outdated_runs or found.missing_files):
         jobs = counted(len(found.last_runs), "job")
         yield Line("Broke", "good", f"No test fails in main's last run of {jobs}", page)
     if files := found.missing_files:
