@@ -12,7 +12,8 @@ import pytest
 from benchmarks.simulation import NAMES, Run
 
 _FILE = "tests/test_all.py"
-_OPTIONS = ("-p", "pytest_laptime.plugin", "-p", "no:cacheprovider", "--tb=no", "--assert=plain")
+# The last of these plugins would collect this whole process's garbage after each session.
+_OPTIONS = ("-ppytest_laptime.plugin", "-pno:cacheprovider", "-pno:unraisableexception", "--tb=no")
 
 
 class ScriptedSuite:
@@ -33,7 +34,12 @@ class ScriptedSuite:
             redirect_stdout(io.StringIO()) as said,
             mock.patch.dict(os.environ, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1"),
         ):
-            options = [*_OPTIONS, "--import-mode=importlib", f"--laptime-quarantine={path}"]
+            options = [
+                *_OPTIONS,
+                "--assert=plain",
+                "--import-mode=importlib",
+                f"--laptime-quarantine={path}",
+            ]
             status = pytest.main([*options, *tests], [script])
         assert status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED), said.getvalue()
         return script.tries, status == pytest.ExitCode.TESTS_FAILED

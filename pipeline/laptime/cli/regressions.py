@@ -97,8 +97,9 @@ def regressions(
             print_sentences([f"For {whole['finding_id']} as a whole, {culprit}"], format)
         _print_blame(found[:limit], "change_id" if id else "finding_id", format)
     _print_failing(failing[:limit], format, follows_a_table=bool(found))
-    if len(found) > (limit or len(found)):
-        say(f"Showing {limit:,} of {len(found):,}.")
+    for rows, noun in ((found, ""), (failing, " failing benchmarks")):
+        if len(rows) > (limit or len(rows)):
+            say(f"Showing {limit:,} of {len(rows):,}{noun}.")
     for gap in gaps:
         say(gap)
     counts = [
