@@ -103,7 +103,7 @@ def figures(
     detail = f"from {len(by_flakes)} to {sum(by_flakes)}"
     fall = 1 - sum(by_flakes) / len(by_flakes)
     name = "fall in builds that are red only by flakes"
-    yield Figure(name, fall, at_least=0.85 if retries else None, detail=detail)
+    yield Figure(name, fall, at_least=0.85 if retries else 0.8, detail=detail)
     broken = [build for build in builds if build.run.broken]
     hidden, detail = sum(not b.is_red for b in broken), f"of {len(broken)} with a breakage"
     yield Figure("green builds in which a test was broken", hidden, 0, detail=detail)
