@@ -24,6 +24,7 @@ def test_each_kind_of_secret_is_masked_once_and_for_all(shape):
         "max_tokens=5, tokenizer=bpe, passed=3, bypass=1",
         "tests/test_password.py::test_token::test_secret failed",
         "KeyError: 'password'",
+        "test_auth: expected 200",
         "password authentication failed for user 'app', and the password is wrong in PWD=/home/ci",
         "GET http://localhost:8080/users/@me, and ssh://git@example.org/a.git",
         "the bearer of bad news, in task-with-a-long-name-that-goes-on",

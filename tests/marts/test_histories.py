@@ -75,4 +75,5 @@ def test_trouble_is_announced_once_and_without_its_secret(home):
         assert not announce(home).new_findings
     sent = "\n".join(json.loads(request.body)["text"] for request in requests)
     assert all(x in sent for x in ("1 newly failing benchmark", "1 incident", "app:***@db"))
+    assert "secret: `tests/test_user.py::test_user_0`" in sent
     assert "correct-horse" not in sent

@@ -20,7 +20,7 @@ _PASSWORD = r"pass(?:word|wd|phrase)|[_.?&-]pass|pwd(?!\W{1,4}/)"
 _NAME = rf"""
     {_PASSWORD} | secret | credentials? | cookie | authorization | [?&](?:sig|key) | -signature
     | (?:api|access|account|private|secret|license|signing|encryption)[_-]?key(?:_base)?
-    | (?<![a-z])auth
+    | (?<![a-z])auth(?!:)
     | (?<!\ )token | token(?!:\ +(?-i:[a-z]){{1,15}}(?![.+/=-]?\w))  # not "bad token: expired"
 """
 _QUOTED = r"""b?(?P<quote>\\?["'`])(?P<quoted>[^\n]+?)(?:(?<!\\)(?P=quote)|$)"""

@@ -16,7 +16,6 @@ from laptime.core.files import write_json
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
-from laptime.core.masking import masked
 from laptime.core.records import Record
 from laptime.core.settings import Notifications, read_settings
 from laptime.findings import messages, webhook
@@ -171,7 +170,7 @@ class Notifier:
         if not url:
             raise LaptimeError("The environment variable that webhook_env names is not set.")
         outbox = self._ledger.outbox
-        outbox[:] = [part for message in outbox for part in webhook.in_parts(masked(message))]
+        outbox[:] = [part for message in outbox for part in webhook.in_parts(message)]
         refused, has_sent = {}, False
         for text in list(outbox):
             if 200 <= (status := webhook.post(url, text)) < 300:
