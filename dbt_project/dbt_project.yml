@@ -64,7 +64,7 @@ vars:
   # The gates excuse no test that has failed the fewest reruns too. See `gates/failed_tests.py`.
   fewest_reruns: 3
   most_reruns: 15
-  # A series that is judged on all of its history is joined by at least this many other files.
+  # The series that are judged on their older history are joined by at least this many other files.
   witness_files: 20
   # A run dated this long after its arrival has a wrong clock. Intake holds such files.
   far_ahead_days: 7

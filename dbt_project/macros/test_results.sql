@@ -137,7 +137,7 @@ names: series_id, project, job, config, test_file, test_hash (null for a whole f
 {% macro test_samples(names, is_older=false) %}
     {%- set first_day = 'beginning' if is_older else 'history_from' %}
     {%- set is_in_reach = 'placed_on < history_from' if is_older else 'true' %}
-    {%- set of_run = 'run_hash, run_key, run_number, run_at, has_reruns, night' %}
+    {%- set of_run = 'run_hash, run_key, run_number, run_at, placed_on, has_reruns, night' %}
     with single_tests as (select * from {{ names }} where test_hash is not null),
 
     runs as (

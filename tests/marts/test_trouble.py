@@ -49,6 +49,15 @@ def an_old_regression_keeps_its_id_until_it_is_mended(project):
 
 
 @story
+def an_old_regression_outlasts_one_quick_run(project):
+    seconds = [30] * 5 + [90] * 20 + [2] + [90] * 30
+    for number, time in enumerate(seconds):
+        project.ingest(junit(*file("a", time)), date=day(8 * number), commit=f"c{number}")
+    yield
+    assert project.findings == [("tests/test_a.py", "c4", "c5", "open")]
+
+
+@story
 def an_old_shift_stays_one_and_a_few_slow_files_become_none(project):
     def cases(factor, slowed):
         times = {f"f{n}": (20 + n) * factor * (3 if n < slowed else 1) for n in range(40)}

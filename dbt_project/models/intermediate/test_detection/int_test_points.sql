@@ -17,50 +17,80 @@ recent as materialized ({{ test_samples('names') }}),
 levels as materialized (
     select
         series_id,
+        min_change,
         greatest(median(value), list_median(arg_max(value, run_number, {{ var('level_runs') }})))
             as level,
-        least(level / (1 + min_change), level - min_delta) as faster_below
+        least(level / (1 + min_change), level - min_delta) as faster_below,
+        least(level / (1 + large_change), faster_below) as far_faster_below
     from recent
     inner join series using (series_id)
-    group by series_id, min_change, min_delta
+    group by series_id, min_change, large_change, min_delta
     having faster_below > 0
 ),
 
 could_be_slower as (select * from names semi join levels using (series_id)),
 
-were_faster as (
-    select series_id
+weeks as (
+    select
+        series_id,
+        min_change,
+        max(run_number) as last_number,
+        count(*) as run_count,
+        avg(value) as mean,
+        mean < faster_below or bool_or(value < far_faster_below) as is_faster
     from ({{ test_samples('could_be_slower', is_older=true) }}) as older
     inner join levels using (series_id)
-    group by series_id
-    having
-        arg_min(value < faster_below, run_number)
-        or min(run_at::date) filter (where value < faster_below)
-        < max(run_at::date) filter (where value < faster_below)
+    group by series_id, min_change, faster_below, epoch(run_at)::bigint // (7 * 86400)
 ),
 
--- As many other files go with them, to show whether a whole run moved.
-kept_whole as (
-    select series_id
+-- All that it did before it last stayed at its fastest has been undone since.
+were_faster as (
+    select
+        series_id,
+        coalesce(max(last_number) filter (where is_at_fastest), min(last_number)) as fastest_number
     from (
-        select *, series_id in (select were_faster.series_id from were_faster) as was_faster
-        from series
-    ) as marked
+        select
+            *,
+            run_count >= {{ var('confirm_runs') }}
+            and mean <= min(mean) over (partition by series_id) * (1 + min_change) as is_at_fastest
+        from weeks
+        where is_faster
+    ) as faster
+    group by all
+),
+
+starts as (
+    select
+        were_faster.series_id,
+        runs.placed_on - settings.history_days as first_day
+    from were_faster
+    inner join series using (series_id)
+    inner join {{ ref('int_test_runs') }} as runs
+        on series.project = runs.project and were_faster.fastest_number = runs.run_number
+    cross join {{ ref('stg_raw__settings') }} as settings
+),
+
+-- Other files go with them, so that a few slow ones do not pass for a whole run that moved.
+reaches as (
+    select series_id, coalesce(first_day, min(first_day) over cohort) as reach
+    from series
+    left join starts using (series_id)
     window cohort as (partition by cohort_id)
-    qualify was_faster or (
+    qualify first_day is not null or (
         test_hash is null
-        and bool_or(was_faster) over cohort
-        and row_number() over (partition by cohort_id, was_faster, test_hash order by series_id)
-        <= greatest(count_if(was_faster) over cohort, {{ var('witness_files') }})
+        and reach is not null
+        and row_number() over (partition by cohort_id, first_day, test_hash order by series_id)
+        <= greatest(count(first_day) over cohort / 2, {{ var('witness_files') }})
     )
 ),
 
-with_a_past as (select * from names semi join kept_whole using (series_id)),
+with_a_past as (select * from names semi join reaches using (series_id)),
 
 all_samples as materialized (
     select * from recent
     union all
-    select * from ({{ test_samples('with_a_past', is_older=true) }}) as older
+    select older.* from ({{ test_samples('with_a_past', is_older=true) }}) as older
+    inner join reaches on older.series_id = reaches.series_id and older.placed_on >= reaches.reach
 ),
 
 -- A day's unlabelled reports can have a file under two of its names.
