@@ -52,7 +52,7 @@ def an_old_regression_keeps_its_id_until_it_is_mended(project):
 def an_old_regression_outlasts_one_quick_run(project):
     seconds = [30] * 5 + [90] * 20 + [2] + [90] * 30
     for number, time in enumerate(seconds):
-        project.ingest(junit(*file("a", time)), date=day(8 * number), commit=f"c{number}")
+        project.ingest(junit(*file("a", time)), date=day(8 * number - 400), commit=f"c{number}")
     yield
     assert project.findings == [("tests/test_a.py", "c4", "c5", "open")]
 
