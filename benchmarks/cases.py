@@ -10,8 +10,8 @@ from benchmarks.harness import Figure, Usage, in_turns, laptime, ratio
 from laptime.core.clock import midnight
 from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
 
 TESTS, SHARDS, RUNS_A_DAY = 100_000, 10, 5
 USUAL_RUNS, LARGE_RUNS = 50, 500

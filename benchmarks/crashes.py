@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.harness import Figure, best_of
 from laptime.core.home import Home
-from laptime.warehouse import dbt
+from laptime.warehouse.build import dbt
 from tests.faults.scene import Scene, killed
 from tests.support import laptime, marts
 

@@ -14,7 +14,7 @@ import polars as pl
 from benchmarks.harness import Figure, best_of, build, corpus, ingest, peer_python
 from laptime.core.home import Home
 from laptime.core.labels import Labels
-from laptime.warehouse import dbt
+from laptime.warehouse.build import dbt
 
 TARGETS = {"plain": 0.97, "shifted": 0.96}
 MODELS = ("runs", "series", "points", "histories", "shifts", "levels", "changes", "placed_changes")

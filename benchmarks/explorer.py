@@ -14,10 +14,10 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks import history, reports
 from benchmarks.harness import Figure, Unavailable, corpus, in_turns, laptime, ratio
-from laptime.cli.samples import PLANS
 from laptime.core.home import Home
+from laptime.demo.real_samples import PLANS
+from laptime.explorer.links import address, link
 from laptime.orchestration.names import REPORT
-from laptime.report.links import address, link
 
 ADDED_DAYS = 8
 DAYS, TESTS, TEST_RUNS = 8, 10_000, 3

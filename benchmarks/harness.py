@@ -10,9 +10,9 @@ from pathlib import Path
 
 from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
-from laptime.warehouse import dbt
+from laptime.warehouse.build import dbt
 from laptime.warehouse.writer import open_writer
 
 ROOT = Path(__file__).parents[1]

@@ -14,9 +14,9 @@ from benchmarks.scripted_suite import ScriptedSuite
 from benchmarks.simulation import Run
 from laptime.core.home import Home
 from laptime.gates import quarantine_file
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
-from laptime.warehouse import dbt, python_marts
+from laptime.warehouse.build import dbt, python_marts
 from laptime.warehouse.published import connect, records
 from laptime.warehouse.writer import open_writer
 

@@ -9,9 +9,9 @@ from datetime import date, timedelta
 from itertools import count, cycle, islice
 from pathlib import Path
 
-from laptime.cli.samples import SAMPLES
 from laptime.core.labels import Labels
 from laptime.core.schemas import KERNEL_TIMINGS
+from laptime.demo.real_samples import SAMPLES
 from laptime.formats import reading, registry
 from laptime.formats.parsing.document import Document
 

@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.harness import Figure, best_of, laptime, ratio
-from laptime.cli.samples import SAMPLES
 from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.demo.real_samples import SAMPLES
 from laptime.formats import reading, registry
 from laptime.formats.parsing.document import Document
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.harness import ROOT, Figure, Usage, best_of, in_turns, laptime, measure, ratio
 from benchmarks.history import write_days
-from laptime.cli.samples import PLANS
 from laptime.core.home import Home
+from laptime.demo.real_samples import PLANS
 from laptime.warehouse.published import connect
 
 USUAL, LARGE = 90, 900

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from benchmarks import reports
 from benchmarks.harness import Figure, Usage, in_turns, laptime, ratio, release
-from laptime.cli.samples import ingest_samples
 from laptime.core.clock import midnight
 from laptime.core.home import Home
-from laptime.warehouse import dbt
+from laptime.demo.real_samples import ingest_samples
+from laptime.warehouse.build import dbt
 from laptime.warehouse.published import connect
 from laptime.warehouse.writer import open_writer
 

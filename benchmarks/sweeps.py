@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import ROOT, Figure, Unavailable, laptime, measure, ratio
-from laptime.cli.samples import SAMPLES
 from laptime.core.home import Home
+from laptime.demo.real_samples import SAMPLES
 
 PYTHON = ROOT / ".venv-worker/bin/python"
 COPIES = 200

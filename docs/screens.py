@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from laptime.core.home import Home
-from laptime.report.links import address, link
+from laptime.explorer.links import address, link
 from laptime.warehouse.published import connect
 
 IMAGES = Path(__file__).with_name("images")

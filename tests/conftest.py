@@ -5,11 +5,11 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from laptime.cli.samples import ingest_samples
 from laptime.core import masking
 from laptime.core.home import Home
 from laptime.core.lock import locked
-from laptime.warehouse import dbt
+from laptime.demo.real_samples import ingest_samples
+from laptime.warehouse.build import dbt
 
 pytest.register_assert_rewrite("tests.support", "tests.marts.stories")
 

@@ -16,12 +16,12 @@ import pytest
 
 from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
+from laptime.explorer.parts import Parts
 from laptime.formats import reading, registry
 from laptime.formats.parsing.document import Document
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
-from laptime.report.parts import Parts
-from laptime.warehouse import dbt
+from laptime.warehouse.build import dbt
 from laptime.warehouse.published import connect
 from laptime.warehouse.writer import open_writer
 from tests import forked

@@ -6,7 +6,7 @@ from contextlib import suppress
 import dagster as dg
 
 from laptime.core.errors import LaptimeError
-from laptime.findings.notifier import announce, open_notifier
+from laptime.notifications.notifier import announce, open_notifier
 from laptime.orchestration.names import NOTIFICATIONS, WAREHOUSE
 from laptime_assets.conventions import Event
 from laptime_assets.resources import WriterResource

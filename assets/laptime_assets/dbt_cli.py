@@ -13,7 +13,7 @@ from packaging.version import Version
 
 from laptime.core import progress
 from laptime.core.home import Home
-from laptime.warehouse import dbt
+from laptime.warehouse.build import dbt
 
 
 class _QuickDbtCli(DbtCliResource):

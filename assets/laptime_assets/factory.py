@@ -6,7 +6,7 @@ import dagster as dg
 
 from laptime.core.home import Home
 from laptime.core.settings import read_settings
-from laptime.warehouse import dbt
+from laptime.warehouse.build import dbt
 from laptime_assets import alerts, bisection, jobs, publish
 from laptime_assets.dbt_cli import dbt_resource
 from laptime_assets.intake import intake_assets

@@ -8,10 +8,10 @@ import dagster as dg
 from laptime.archive.loads import Archive
 from laptime.core.schemas import TABLES
 from laptime.core.settings import Settings
-from laptime.findings.notifier import open_notifier
 from laptime.intake import projects
 from laptime.intake.sources.finished import MIN_SETTLE_S
 from laptime.intake.sources.pull import drop_unconfigured, pull_all
+from laptime.notifications.notifier import open_notifier
 from laptime.orchestration.names import ARCHIVE, INBOX, source_key
 from laptime_assets.conventions import Event, is_changes_only, unchanged
 from laptime_assets.resources import PulledResource, WriterResource

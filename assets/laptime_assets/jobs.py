@@ -13,7 +13,7 @@ from laptime.intake.sources import inbox
 from laptime.orchestration.names import BISECTION, DAILY_JOB, REPUBLISH_JOB, SWEEP
 from laptime.orchestration.runs import catch_up_request
 from laptime.sweep import stamp
-from laptime.warehouse import generations
+from laptime.warehouse.publish import generations
 from laptime_assets.alerts import notify_of_failure
 
 # A run that was killed can look unfinished for ever. If it is alive, the next one waits for it.

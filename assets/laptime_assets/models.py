@@ -13,8 +13,8 @@ from dagster_dbt import (
 )
 
 from laptime.core import progress
-from laptime.warehouse import dbt
-from laptime.warehouse.failures import explain_failure
+from laptime.warehouse.build import dbt
+from laptime.warehouse.build.failures import explain_failure
 from laptime.warehouse.writer import Writer
 from laptime_assets.conventions import is_changes_only, unchanged, unpublished_note
 from laptime_assets.dbt_cli import keeping_log

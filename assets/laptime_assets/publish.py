@@ -6,11 +6,11 @@ import dagster as dg
 
 from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, Table
 from laptime.core.schemas.bookkeeping import PLANS
+from laptime.explorer import stamp
+from laptime.explorer.page import write_report
 from laptime.exports import publishing, upkeep
 from laptime.orchestration.names import BUCKET, EXPORTS, REPORT, WAREHOUSE, raw_key
-from laptime.report import stamp
-from laptime.report.page import write_report
-from laptime.warehouse.lineage import PYTHON_MART_PARENTS
+from laptime.warehouse.build.lineage import PYTHON_MART_PARENTS
 from laptime.warehouse.writer import Writer
 from laptime_assets.conventions import (
     Event,

@@ -10,8 +10,8 @@ from laptime.core.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS, SWEEP_RESUL
 from laptime.core.schemas.bookkeeping import BOOKKEEPING, CHANGES, LOADS, REFUSALS
 from laptime.core.text import valid_text
 from laptime.orchestration.names import ARCHIVE, BISECTION, SWEEP, raw_key
-from laptime.warehouse import experiments
-from laptime.warehouse.raw import columns_of
+from laptime.warehouse.load import experiments
+from laptime.warehouse.load.raw import columns_of
 from laptime_assets.conventions import (
     Event,
     column_schema,

@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from laptime.core.home import Home
-from laptime.warehouse.raw import row_count
+from laptime.warehouse.load.raw import row_count
 from laptime.warehouse.writer import open_writer
 from tests.support import explorer_text, free_port, rows, start, wait_for
 from tests.sweep.helpers import survivors

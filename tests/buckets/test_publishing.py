@@ -6,10 +6,10 @@ import pytest
 
 from laptime.core.errors import LaptimeError
 from laptime.core.settings import read_settings
+from laptime.explorer.page import write_report
 from laptime.exports import publishing, upkeep
 from laptime.exports.folder import WRITTEN, written_names
 from laptime.orchestration.names import BUCKET
-from laptime.report.page import write_report
 from tests.buckets.server import SECRET_KEY
 from tests.support import build, ingest, kernel_csv, laptime, value
 

@@ -8,8 +8,8 @@ from laptime.core.labels import Labels
 from laptime.core.settings import describe
 from laptime.core.settings.sources import Source
 from laptime.formats.parsing import limits
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
 from laptime.intake.sources.buckets import take_objects
 from laptime.intake.sources.local import take_paths
 from laptime.intake.sources.pull import pull_source

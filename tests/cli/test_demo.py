@@ -9,12 +9,12 @@ import pytest
 
 from laptime.archive.experiments import Experiments
 from laptime.archive.loads import Archive
-from laptime.cli.made_up import junit, kernels
-from laptime.cli.made_up.culprit import bisect
-from laptime.cli.made_up.history import commit_hash, nights_until
-from laptime.cli.made_up.loading import ingest_made_up
 from laptime.core import clock
 from laptime.core.home import Home
+from laptime.demo.made_up import junit, kernels
+from laptime.demo.made_up.culprit import bisect
+from laptime.demo.made_up.history import commit_hash, nights_until
+from laptime.demo.made_up.loading import ingest_made_up
 from tests.support import build, day, ingest, kernel_csv, laptime, rows, value
 
 CULPRIT = commit_hash(kernels.SLOWING_COMMIT)

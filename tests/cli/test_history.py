@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from laptime.cli.history import sparkline
+from laptime.cli.commands.history import sparkline
 from tests.support import laptime, rows
 
 BROKEN = "tests/test_checkpoint.py::test_load_old_checkpoint"

@@ -5,7 +5,7 @@ import os
 import polars as pl
 import pytest
 
-from laptime.cli.samples import SAMPLES
+from laptime.demo.real_samples import SAMPLES
 from tests.support import laptime, rows
 
 PYTORCH = ("--project", "pytorch")

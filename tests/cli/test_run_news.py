@@ -10,9 +10,9 @@ import pytest
 
 from laptime.cli.news import print_news
 from laptime.core.settings import read_settings
+from laptime.explorer.links import address, link
 from laptime.exports import upkeep
-from laptime.findings.last_run import last_reported, take_news
-from laptime.report.links import address, link
+from laptime.notifications.last_run import last_reported, take_news
 from tests.marts.stories import FAILED, Project, file
 from tests.support import build, ingest, junit, kernel_csv, laptime, offer, value
 

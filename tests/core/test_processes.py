@@ -11,8 +11,8 @@ import pytest
 from laptime.core import processes
 from laptime.core.errors import LaptimeError
 from laptime.core.git import Git
-from laptime.warehouse import dbt
-from laptime.warehouse.dbt_main import dbt_lock
+from laptime.warehouse.build import dbt
+from laptime.warehouse.build.dbt_main import dbt_lock
 from pytest_laptime import labels
 from tests.support import wait_for
 

@@ -9,10 +9,10 @@ from laptime.archive.experiments import Experiments
 from laptime.archive.forget import forget, select
 from laptime.core.settings import read_settings
 from laptime.experiments.suspects import find_suspect
+from laptime.explorer.page import write_report
 from laptime.exports.upkeep import refresh
-from laptime.findings.notifier import announce
 from laptime.intake.projects import keep_up
-from laptime.report.page import write_report
+from laptime.notifications.notifier import announce
 from laptime.warehouse.published import connect
 from laptime.warehouse.writer import writer_lock
 from laptime_assets.factory import make_definitions

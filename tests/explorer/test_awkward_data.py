@@ -8,10 +8,10 @@ from datetime import timedelta
 import pytest
 
 from laptime.core import clock
+from laptime.explorer import parts, search, segments, today
+from laptime.explorer.links import link
+from laptime.explorer.page import write_report
 from laptime.findings.health import Health
-from laptime.report import parts, search, segments, today
-from laptime.report.links import link
-from laptime.report.page import write_report
 from tests.explorer.visitor import expect
 from tests.support import (
     CASES,

@@ -3,7 +3,7 @@
 import shlex
 from datetime import UTC, datetime, timedelta
 
-from laptime.report.links import link
+from laptime.explorer.links import link
 from tests.explorer.visitor import expect
 from tests.support import laptime, rows, value
 

@@ -4,8 +4,8 @@ import html
 
 import pytest
 
-from laptime.report.links import link
-from laptime.report.page import write_report
+from laptime.explorer.links import link
+from laptime.explorer.page import write_report
 from tests.support import build, day, ingest, junit, kernel_csv
 
 MARKUP = "<b>total</b> is 3"

@@ -6,7 +6,9 @@ import sys
 
 from laptime.archive.rows import Rows
 from laptime.core.home import Home
-from laptime.warehouse import changes, compiled, generations
+from laptime.warehouse.build import compiled
+from laptime.warehouse.load import changes
+from laptime.warehouse.publish import generations
 from tests.support import build
 
 # A function, and which of its calls is never made.

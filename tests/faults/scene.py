@@ -15,8 +15,8 @@ from pathlib import Path
 from laptime.archive.loads import Archive
 from laptime.core.home import Home
 from laptime.core.labels import Labels
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
 from laptime.intake.sources.local import take_paths
 from tests.support import build, day, ingest, junit, kernel_csv, marts, start
 

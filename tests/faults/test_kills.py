@@ -14,9 +14,9 @@ import pytest
 
 from laptime.archive.loads import Archive
 from laptime.core.errors import LaptimeError
-from laptime.warehouse import dbt
-from laptime.warehouse.dbt_main import dbt_lock
-from laptime.warehouse.dbt_standby import FLAG
+from laptime.warehouse.build import dbt
+from laptime.warehouse.build.dbt_main import dbt_lock
+from laptime.warehouse.build.dbt_standby import FLAG
 from tests.faults.dying import POINTS
 from tests.faults.scene import killed, until_it_adds, until_it_says
 from tests.support import ROOT, build, marts, rows, start, wait_for

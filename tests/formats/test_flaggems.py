@@ -5,8 +5,8 @@ import pytest
 
 from laptime.core.labels import Labels
 from laptime.core.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS, SWEEP_RESULTS
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
 from laptime.intake.sources.local import take_paths
 from tests.formats.examples import DOCUMENTS, TABLES
 from tests.support import corpus, frame, ingest, read

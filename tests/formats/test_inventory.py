@@ -1,4 +1,4 @@
-from laptime.cli.samples import SAMPLES
+from laptime.demo.real_samples import SAMPLES
 from tests.support import corpus, frame, warnings
 
 CSV = """\

@@ -10,9 +10,9 @@ from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.formats import pool
 from laptime.formats.tests import junit as junit_reader
-from laptime.intake import door
+from laptime.intake import acceptance
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival, Bundle
-from laptime.intake.door import Intake
 from tests.support import as_bytes, junit, kernel_csv, laptime, offer
 
 A, B = {"j": {"c": {"f": 1}}}, {"j": {"c": {"f": 2}}}
@@ -89,7 +89,7 @@ def test_the_command_refuses_such_a_label_before_it_reads_anything(home):
 
 
 def test_a_huge_file_is_compressed_on_the_way_and_kept_as_it_came(home, monkeypatch):
-    monkeypatch.setattr(door, "_HUGE_BYTES", 10)
+    monkeypatch.setattr(acceptance, "_HUGE_BYTES", 10)
     report = junit(("C", "t", 1)).encode()
     [load] = offer(home, report).accepted
     assert Archive(home).content(load) == report

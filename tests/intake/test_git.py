@@ -9,7 +9,7 @@ from laptime.core.repository import Repository
 from laptime.core.settings import Settings
 from laptime.core.settings.sources import Source
 from laptime.intake import projects
-from laptime.intake.door import Intake
+from laptime.intake.acceptance import Intake
 from laptime.intake.sources.pull import pull_source
 from tests.support import day, git
 

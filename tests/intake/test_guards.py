@@ -6,7 +6,7 @@ import pytest
 
 from laptime.formats.parsing import limits
 from laptime.formats.parsing.containers import pack
-from laptime.intake.door import Intake
+from laptime.intake.acceptance import Intake
 from tests.support import corpus, day, ingest, junit, offer, refusal
 
 FULL = {f"test_{i} (m.C)": ["1", "url", []] for i in range(20)}

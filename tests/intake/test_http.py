@@ -3,7 +3,7 @@ import time
 import pytest
 
 from laptime.core.settings.sources import Source
-from laptime.intake.door import Intake
+from laptime.intake.acceptance import Intake
 from laptime.intake.sources.pull import pull_source
 from tests.support import laptime, serving
 

@@ -10,8 +10,8 @@ from laptime.archive.loads import Archive
 from laptime.core import clock
 from laptime.core.labels import Labels
 from laptime.formats.parsing.containers import pack
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
 from laptime.intake.sources import inbox
 from laptime.intake.sources.local import take_paths
 from tests.gates.helpers import command

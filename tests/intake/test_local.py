@@ -3,7 +3,7 @@ import time
 
 from laptime.archive.loads import Archive
 from laptime.core.settings.sources import Source
-from laptime.intake.door import Intake
+from laptime.intake.acceptance import Intake
 from laptime.intake.sources import inbox
 from laptime.intake.sources.finished import MIN_SETTLE_S
 from laptime.intake.sources.pull import pull_all, pull_source

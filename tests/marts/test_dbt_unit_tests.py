@@ -1,4 +1,4 @@
-from laptime.warehouse import dbt
+from laptime.warehouse.build import dbt
 from laptime.warehouse.writer import open_writer
 
 

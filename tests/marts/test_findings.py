@@ -7,7 +7,8 @@ import pytest
 from laptime.archive.acknowledgements import Acknowledgement, Acknowledgements
 from laptime.core import clock
 from laptime.core.errors import LaptimeError
-from laptime.findings import listing, messages, triage, wording
+from laptime.findings import listing, triage, wording
+from laptime.notifications import messages
 from laptime.warehouse.published import connect
 from tests.marts.detector_stories import fleet, moved, noisy, step
 from tests.marts.stories import Stories, file

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from laptime.findings.notifier import announce
+from laptime.notifications.notifier import announce
 from tests.gates.helpers import command
 from tests.support import CASES, build, keeping_open, rows, serving
 

@@ -7,7 +7,7 @@ import pytest
 from laptime.core.owners import Owners, Rule
 from laptime.findings import triage
 from laptime.gates.checkout import Checkout
-from laptime.warehouse.owners import parse
+from laptime.warehouse.load.owners import parse
 from tests.gates.helpers import command, commit, ledger, repository_of, written
 from tests.marts.stories import FAILED, Stories, file
 from tests.support import git, junit, touch

@@ -5,8 +5,8 @@ import json
 from pytest import approx
 
 from laptime.archive.loads import Archive
-from laptime.cli.home_state import read_status
-from laptime.report.page import write_report
+from laptime.explorer.page import write_report
+from laptime.orchestration.home_state import read_status
 from tests.marts.stories import FAILED, Stories, file
 from tests.support import CASES, build, corpus, explorer_text, ingest, laptime, rows
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from laptime.report.page import write_report
+from laptime.explorer.page import write_report
 from tests.formats.examples import DOCUMENTS
 from tests.support import build, day, explorer_text, ingest, junit, rows
 

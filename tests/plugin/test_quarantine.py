@@ -7,7 +7,7 @@ import pytest
 
 from laptime.core.settings import read_settings
 from laptime.exports import upkeep
-from laptime.findings.notifier import announce
+from laptime.notifications.notifier import announce
 from tests.support import build, frame, git, ingest, junit, laptime, run_pytest, serving, warnings
 
 SUITE = """

@@ -6,7 +6,7 @@ import subprocess
 import dagster as dg
 import pytest
 
-from laptime.cli.samples import SAMPLES
+from laptime.demo.real_samples import SAMPLES
 from laptime_assets.factory import make_definitions
 from tests.support import ROOT, build, ingest, laptime, rows
 from tests.sweep.helpers import results

@@ -6,7 +6,7 @@ import dagster as dg
 
 from laptime.core import clock
 from laptime.orchestration import run_history
-from laptime.warehouse import leftovers
+from laptime.warehouse.publish import leftovers
 
 
 def test_old_runs_go_with_their_files(demo_copy, monkeypatch):

@@ -4,7 +4,7 @@ import shutil
 
 import duckdb
 
-from laptime.report.page import write_report
+from laptime.explorer.page import write_report
 from tests.support import laptime, marts
 
 

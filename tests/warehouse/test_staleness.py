@@ -6,10 +6,10 @@ import pytest
 
 from laptime.core.errors import LaptimeError
 from laptime.core.settings import read_settings
-from laptime.warehouse import dbt
+from laptime.warehouse.build import dbt
+from laptime.warehouse.build.lineage import Lineage
 from laptime.warehouse.freshness import is_up_to_date
-from laptime.warehouse.lineage import Lineage
-from laptime.warehouse.triage import publish_acknowledgements
+from laptime.warehouse.publish.triage import publish_acknowledgements
 from laptime.warehouse.writer import open_writer
 from tests.support import ingest, junit, kernel_csv, offer
 

@@ -11,18 +11,17 @@ import sys
 
 import typer
 
-from laptime.cli import (
+from laptime.cli import experiments, options
+from laptime.cli.commands import (
     ab,
     bisect,
     check,
     compare,
     diff,
-    experiments,
     export,
     health,
     history,
     ingest,
-    options,
     pipeline,
     plan,
     query,

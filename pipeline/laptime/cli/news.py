@@ -12,9 +12,9 @@ from laptime.core.labels import DEFAULT
 from laptime.core.messages import first_line
 from laptime.core.tabular import shorten
 from laptime.core.text import counted, some_of
-from laptime.findings.news import FindingChange, News
-from laptime.findings.snapshot import Failure, Finding, RefusedFile, Test, UnfinishedRun
-from laptime.report.links import address, link
+from laptime.explorer.links import address, link
+from laptime.notifications.news import FindingChange, News
+from laptime.notifications.snapshot import Failure, Finding, RefusedFile, Test, UnfinishedRun
 
 _ITEMS_SHOWN = 3
 _LONGEST_MESSAGE = 100

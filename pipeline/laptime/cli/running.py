@@ -29,9 +29,9 @@ def run_pipeline(
     """
     from laptime.archive.refusals import Refusals
     from laptime.core.settings import read_settings
-    from laptime.findings.last_run import last_reported, take_news
     from laptime.intake.renamed_devices import carry_over_acknowledgements
-    from laptime.warehouse import dbt
+    from laptime.notifications.last_run import last_reported, take_news
+    from laptime.warehouse.build import dbt
     from laptime.warehouse.writer import writer_lock, writing
 
     started_at = clock.now()
@@ -74,7 +74,7 @@ def publish_triage(home: Home, verbose: bool) -> None:
     """Acknowledgements and experiments reach only a few models, which need no Dagster or dbt."""
     from laptime.core.settings import read_settings
     from laptime.exports import publishing, upkeep
-    from laptime.warehouse.triage import publish_acknowledgements
+    from laptime.warehouse.publish.triage import publish_acknowledgements
     from laptime.warehouse.writer import writer_lock, writing
 
     started_at = clock.now()
@@ -105,8 +105,8 @@ def _pull(home: Home, settings: "Settings") -> "Pulled":
 
 
 def _has_work(home: Home, settings: "Settings", pulled: "Pulled | None") -> bool:
+    from laptime.explorer import stamp
     from laptime.exports import publishing, upkeep
-    from laptime.report import stamp
     from laptime.warehouse.freshness import is_up_to_date
 
     # The UI must not go on showing a source as it was before it failed or recovered.
@@ -121,11 +121,11 @@ def _has_work(home: Home, settings: "Settings", pulled: "Pulled | None") -> bool
 
 
 def _refresh_report_and_notify(home: Home) -> None:
-    from laptime.findings.notifier import announce
-    from laptime.report import stamp
+    from laptime.explorer import stamp
+    from laptime.notifications.notifier import announce
 
     if not stamp.is_current(home):
-        from laptime.report.page import write_report
+        from laptime.explorer.page import write_report
 
         write_report(home)
     announce(home)

@@ -1,8 +1,8 @@
 """What the demo prints once it has published: some of what it found, and what to try next."""
 
-from laptime.cli.made_up.history import PROJECT
 from laptime.cli.output import print_section
 from laptime.core.home import Home
+from laptime.demo.made_up.history import PROJECT
 from laptime.warehouse.published import connect, records
 
 _PROJECTS = [

@@ -7,7 +7,7 @@ from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.exports import folder
-from laptime.warehouse import generations
+from laptime.warehouse.publish import generations
 from laptime.warehouse.published import connect
 
 _MADE_FROM = ".made-from"

@@ -1,1 +1,1 @@
-"""Acting on findings: listing, triage, comparing a pull request, and notifications."""
+"""Acting on findings: listing, health, history and triage."""

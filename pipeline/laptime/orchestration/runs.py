@@ -24,7 +24,7 @@ from laptime.orchestration.names import (
     REPUBLISH_JOB,
     WAREHOUSE,
 )
-from laptime.warehouse import generations
+from laptime.warehouse.publish import generations
 from laptime.warehouse.writer import Writer
 
 # Dagster takes a moment to record each day of a run. Older files are loaded all the same.

@@ -5,8 +5,9 @@ import dagster as dg
 from laptime.core.schemas import KERNEL_TIMINGS, TABLES, TEST_CASES
 from laptime.core.schemas.bookkeeping import CHANGES, KERNEL_COMMITS, LOADS, REFUSALS, TEST_COMMITS
 from laptime.orchestration import names
-from laptime.warehouse import lineage, merges
-from laptime.warehouse.backlog import with_followers
+from laptime.warehouse.build import lineage
+from laptime.warehouse.load import merges
+from laptime.warehouse.load.backlog import with_followers
 from laptime.warehouse.writer import Writer
 
 _COMMITS_OF = {TEST_CASES.name: TEST_COMMITS, KERNEL_TIMINGS.name: KERNEL_COMMITS}

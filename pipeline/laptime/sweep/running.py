@@ -21,9 +21,9 @@ from laptime.core.masking import mask_file
 from laptime.core.settings import read_settings
 from laptime.core.settings.sweep import SweepSettings
 from laptime.core.text import counted, shown
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
 from laptime.intake.ci_job import find_ci_job
-from laptime.intake.door import Intake
 from laptime.sweep import checkout, launchers, results, source_files, stamp
 from laptime.sweep.interpreter import WORKER
 from laptime.sweep.preparation import Job, prepare

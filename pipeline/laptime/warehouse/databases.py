@@ -15,7 +15,9 @@ from laptime.core import masking, progress
 from laptime.core.errors import shortage
 from laptime.core.home import Home
 from laptime.core.settings import Storage
-from laptime.warehouse import audit, changes, dbt, generations, lineage, raw, seal
+from laptime.warehouse.build import dbt, lineage
+from laptime.warehouse.load import audit, changes, raw
+from laptime.warehouse.publish import generations, seal
 
 # DuckDB 2 would otherwise write files that 1.x clients cannot open.
 _STORAGE_VERSION = "v1.4.0"

@@ -5,8 +5,10 @@ from duckdb import DuckDBPyConnection
 
 from laptime.core.home import Home
 from laptime.core.settings import Settings
-from laptime.warehouse import bookkeeping, databases, experiments, generations, raw, seal
-from laptime.warehouse.backlog import Backlog
+from laptime.warehouse import databases
+from laptime.warehouse.load import bookkeeping, experiments, raw
+from laptime.warehouse.load.backlog import Backlog
+from laptime.warehouse.publish import generations, seal
 
 
 def is_up_to_date(home: Home, settings: Settings) -> bool:

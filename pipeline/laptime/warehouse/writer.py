@@ -18,27 +18,17 @@ from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, TABLES, TEST_CASES, 
 from laptime.core.schemas.bookkeeping import BOOKKEEPING, REFUSALS, UNPLACED_COMMITS
 from laptime.core.settings import read_settings
 from laptime.core.text import counted
-from laptime.warehouse import (
-    bookkeeping,
-    changes,
-    compiled,
-    dbt,
-    experiments,
-    freshness,
-    generations,
-    leftovers,
-    merges,
-    python_marts,
-    raw,
-    remasking,
-)
-from laptime.warehouse.backlog import Backlog, with_followers
+from laptime.warehouse import freshness
+from laptime.warehouse.build import compiled, dbt, python_marts
+from laptime.warehouse.build.dbt_main import dbt_lock
+from laptime.warehouse.build.lineage import Lineage
 from laptime.warehouse.databases import Databases, base_generation
-from laptime.warehouse.dbt_main import dbt_lock
-from laptime.warehouse.lineage import Lineage
+from laptime.warehouse.load import bookkeeping, changes, experiments, merges, raw
+from laptime.warehouse.load.backlog import Backlog, with_followers
+from laptime.warehouse.publish import generations, leftovers, remasking
 
 if TYPE_CHECKING:
-    from laptime.warehouse.loader import Loaded, Loader
+    from laptime.warehouse.load.loader import Loaded, Loader
 
 
 def writer_lock(home: Home) -> AbstractContextManager[int]:
@@ -237,6 +227,6 @@ class Writer:
     @cached_property
     def _loader(self) -> "Loader":
         # It brings Polars and Arrow, which a writer with nothing to load can do without.
-        from laptime.warehouse.loader import Loader
+        from laptime.warehouse.load.loader import Loader
 
         return Loader(self.home, self._backlog)

@@ -14,8 +14,8 @@ from laptime.core.settings.sources import Source
 from laptime.core.text import counted
 from laptime.formats.parsing import containers, limits
 from laptime.formats.tasks import Unreadable
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival, Bundle
-from laptime.intake.door import Intake
 from laptime.intake.label_files import LabelFile, is_sound
 from laptime.intake.sources.bucket_listing import Listed, list_files
 from laptime.intake.sources.state import SourceState

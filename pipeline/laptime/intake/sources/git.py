@@ -11,8 +11,8 @@ from laptime.core.git import Git
 from laptime.core.home import Home
 from laptime.core.settings.sources import Source
 from laptime.formats.parsing import limits
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
 from laptime.intake.sources.state import SourceState
 
 _TRACKED = "refs/heads/tracked"

@@ -10,8 +10,8 @@ from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.settings.sources import Source
 from laptime.intake import label_files
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival, Bundle
-from laptime.intake.door import Intake
 from laptime.intake.sources.finished import finished, stamp_of, wait_to_settle, warn_of_unfinished
 from laptime.intake.sources.local import files_below, found_files
 from laptime.intake.sources.state import SourceState

@@ -21,8 +21,8 @@ from laptime.core.retries import LONGEST_SILENCE_S, TryAgain, with_retries
 from laptime.core.settings.sources import Source
 from laptime.core.text import valid_text, without_secrets
 from laptime.formats.parsing import limits
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
 from laptime.intake.sources.state import SourceState
 
 _WORTH_RETRYING = (408, 425, 429, 500, 502, 503, 504)

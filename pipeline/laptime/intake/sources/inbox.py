@@ -19,8 +19,8 @@ from laptime.core.text import valid_text
 from laptime.formats.parsing import limits
 from laptime.formats.tasks import Unreadable
 from laptime.intake import label_files
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.intake.door import Intake
 from laptime.intake.sources.finished import (
     MIN_SETTLE_S,
     finished,

@@ -11,8 +11,8 @@ from laptime.formats.parsing import containers, limits
 from laptime.formats.sweeps.flaggems_folders import RECORD, SUMMARY, sweep_folders
 from laptime.formats.tasks import Unreadable
 from laptime.intake import label_files
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival, Bundle
-from laptime.intake.door import Intake
 
 
 def files_below(folder: Path) -> list[Path]:

@@ -9,8 +9,8 @@ from laptime.core.errors import LaptimeError
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings.sources import Source
+from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Receipt
-from laptime.intake.door import Intake
 from laptime.intake.sources import git, globs, inbox
 from laptime.intake.sources.finished import MIN_SETTLE_S
 from laptime.intake.sources.state import SourceState, all_states, load_state, state_path

@@ -15,9 +15,9 @@ from laptime.core.settings.projects import Project
 from laptime.gates.absences import Absences
 from laptime.gates.ledger import Row
 from laptime.gates.run.results import Results
-from laptime.warehouse import raw
 from laptime.warehouse.judging.gate import Gate
 from laptime.warehouse.judging.stored import Selection, Stored, test_results
+from laptime.warehouse.load import raw
 from laptime.warehouse.published import records
 
 # The manual gives these numbers.

@@ -1,0 +1,1 @@
+"""What `laptime demo` loads: real samples, and a made-up project."""

@@ -1,0 +1,51 @@
+"""Operators as the inventory lists them and as they last fared, and each device's usual times."""
+
+from collections.abc import Iterator
+
+from laptime.core.records import Record
+from laptime.explorer.source import Source
+
+_INVENTORY = """
+    select op, op_file, repo, is_marked_skip, sweep_status as status, sweep_reason as reason
+    from operators where project = $project order by op, op_file, repo
+"""
+_LAST_OUTCOMES = """
+    with wrong as (
+        select distinct project, sweep_id, op, true as is_wrong
+        from sweep_measurements where not is_accurate
+    )
+    select op, if(is_wrong, 'wrong', status) as outcome
+    from sweep_results left join wrong using (project, sweep_id, op)
+    where project = $project and is_main
+    window newest_first as (partition by repo, op, op_file order by swept_at desc, sweep_id desc)
+    qualify row_number() over newest_first = 1
+    order by op
+"""
+_USUAL_TIMES = """
+    select device, to_json(list({
+        suite: suite, kernel: kernel, device: device, dtype: dtype, shape: shape, method: method,
+        time_us: baseline_us
+    } order by series_id))
+    from kernel_series where project = $project and baseline_us is not null and status != 'vanished'
+    group by device order by device
+"""
+_DEVICES = """
+    select distinct device from kernel_series
+    where project = $project and baseline_us is not null and status != 'vanished' order by device
+"""
+
+
+def inventory(source: Source) -> list[Record]:
+    return source.rows(_INVENTORY)
+
+
+def last_outcomes(source: Source) -> list[Record]:
+    return source.rows(_LAST_OUTCOMES)
+
+
+def devices(source: Source) -> list[str]:
+    return [device for (device,) in source.tuples(_DEVICES)]
+
+
+def usual_times(source: Source) -> Iterator[tuple[str, str]]:
+    return source.tuples(_USUAL_TIMES)

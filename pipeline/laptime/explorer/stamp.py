@@ -1,0 +1,26 @@
+"""Whether `report/index.html` still says what a new one would."""
+
+from laptime.core import clock
+from laptime.core.files import write_atomically
+from laptime.core.hashing import short_hash
+from laptime.core.home import Home
+from laptime.intake.sources.state import all_states
+from laptime.warehouse.publish import generations
+
+
+def made_from(home: Home) -> str:
+    """The page tells how old the data is and how the sources fare, so those count too."""
+    sources = [(state.name, state.condition, state.error) for state in all_states(home)]
+    return short_hash(generations.current(home), clock.today(), sources)
+
+
+def record(home: Home, stamp: str) -> None:
+    write_atomically(home.report / ".made-from", stamp)
+
+
+def is_current(home: Home) -> bool:
+    try:
+        is_same = (home.report / ".made-from").read_text() == made_from(home)
+    except (OSError, ValueError):
+        return False
+    return is_same and home.report_page.exists() and home.report_data.exists()

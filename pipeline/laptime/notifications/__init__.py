@@ -1,0 +1,1 @@
+"""What is new since the last run, and telling people of it."""

@@ -1,0 +1,146 @@
+"""What has changed from one snapshot of the warehouse to a later one."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal
+
+from laptime.notifications.snapshot import (
+    Failure,
+    Finding,
+    RefusedFile,
+    Snapshot,
+    Test,
+    UnfinishedRun,
+)
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+FindingChange = Literal[
+    "new", "reopened", "confirmed", "recovered", "acknowledged", "gone", "withdrawn"
+]
+
+_LAST_PASSES = """
+    select
+        project, test_file, test_class, test_name, job, config,
+        max(coalesce(run_at, run_on::timestamp))
+    from test_case_results as results
+    semi join runs
+        on runs.is_main and results.project = runs.project
+            and results.branch is not distinct from runs.branch
+    -- A run counts on its first day, and may have gone on past midnight.
+    where outcome = 'passed' and run_on >= $since::date - 1
+        and test_name in (select unnest(from_json($names, '["varchar"]')))
+    group by all
+"""
+
+
+@dataclass(frozen=True)
+class News:
+    since: datetime | None
+    """When the earlier warehouse was published. None if this is the first."""
+    is_test_health_compared: bool
+    findings: dict[FindingChange, list[Finding]]
+    newly_failing: list[Failure]
+    passing_again: list[Failure]
+    no_longer_listed: list[Failure]
+    """They left the failing tests without a pass, as deleted tests and old failures do."""
+    newly_flaky: list[Test]
+    unfinished_runs: list[UnfinishedRun]
+    refused_files: list[RefusedFile]
+    forgotten_projects: list[str]
+
+
+def find_news(database: "DuckDBPyConnection", before: Snapshot, now: Snapshot) -> News:
+    """`database` is the warehouse that `now` was taken of."""
+    findings: dict[FindingChange, list[Finding]] = defaultdict(list)
+    for change, finding in _changed_findings(before, now):
+        findings[change].append(finding)
+
+    # Without an earlier list to hold them against, old failures would pass for new ones.
+    earlier = before if before.has_test_health else now
+    failed = {failure.key_in_job for failure in earlier.failures}
+    failing = {failure.key_in_job for failure in now.failures}
+    left = [
+        f for f in earlier.failures if f.key_in_job not in failing and f.project in now.projects
+    ]
+    passed = _passed_since_failing(database, left)
+    flaky = {test.key for test in earlier.flaky_tests}
+    unfinished = {run.key for run in earlier.unfinished_runs}
+    refused = {file.refusal_id for file in before.refused_files}
+    return News(
+        since=before.published_at,
+        is_test_health_compared=before.has_test_health,
+        findings=dict(findings),
+        newly_failing=[failure for failure in now.failures if failure.key_in_job not in failed],
+        passing_again=[failure for failure in left if failure in passed],
+        no_longer_listed=[failure for failure in left if failure not in passed],
+        newly_flaky=[test for test in now.flaky_tests if test.key not in flaky],
+        unfinished_runs=[run for run in now.unfinished_runs if run.key not in unfinished],
+        refused_files=[file for file in now.refused_files if file.refusal_id not in refused],
+        forgotten_projects=[name for name in before.projects if name not in now.projects],
+    )
+
+
+def _changed_findings(before: Snapshot, now: Snapshot) -> Iterator[tuple[FindingChange, Finding]]:
+    """More results can join or split findings, or move their start, and so change their ids."""
+    present_ids = {id for finding in now.findings for id in finding.ids}
+    by_id, moved_by_id = defaultdict(list), defaultdict(list)
+    for finding in before.findings:
+        for id in finding.ids:
+            by_id[id].append(finding)
+        # One that is still in its place has not moved, so a step just beside it is another.
+        if present_ids.isdisjoint(finding.ids):
+            for id in (*finding.ids, *finding.nearby_ids):
+                moved_by_id[id].append(finding)
+    matched: set[str] = set()
+    for finding in now.findings:
+        earlier = [each for id in finding.ids for each in by_id[id]] or [
+            each for id in (*finding.ids, *finding.nearby_ids) for each in moved_by_id[id]
+        ]
+        matched.update(each.finding_id for each in earlier)
+        if change := _change(earlier, finding):
+            yield change, finding
+    for finding in before.findings:
+        is_lost = finding.finding_id not in matched and finding.project in now.projects
+        if is_lost and finding.state == "open":
+            yield "withdrawn", finding
+
+
+def _change(earlier: list[Finding], finding: Finding) -> FindingChange | None:
+    were_open = [each for each in earlier if each.state == "open"]
+    match finding.state:
+        case "open" if not earlier:
+            return "new"
+        case "open" if not were_open:
+            return "reopened"
+        case "open" if finding.confidence == "confirmed":
+            return "confirmed" if all(e.confidence == "suspected" for e in were_open) else None
+        case "recovered" if any(each.state in ("open", "acknowledged") for each in earlier):
+            return "recovered"
+        case "acknowledged" if were_open:
+            return "acknowledged"
+        case "gone" if were_open:
+            return "gone"
+        case "improved" if were_open:
+            return "withdrawn"
+    return None
+
+
+def _passed_since_failing(database: "DuckDBPyConnection", failures: list[Failure]) -> set[Failure]:
+    if not failures:
+        return set()
+    wanted = {
+        "since": min(failure.last_failed_at for failure in failures),
+        "names": json.dumps([failure.test_name for failure in failures]),
+    }
+    last_passes = {row[:-1]: row[-1] for row in database.execute(_LAST_PASSES, wanted).fetchall()}
+    return {
+        failure
+        for failure in failures
+        if (passed_at := last_passes.get(failure.key_in_job))
+        and passed_at >= failure.last_failed_at
+    }

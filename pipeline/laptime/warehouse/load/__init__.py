@@ -1,0 +1,1 @@
+"""From the archive and the settings into the raw tables."""

@@ -1,0 +1,191 @@
+"""Brings the raw tables into line with the archive.
+
+Test cases are too many to hold twice. Their raw table is a view of the Parquet files of just the
+loads that have changed, which is all that their incremental models read.
+"""
+
+import glob
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date
+
+import duckdb
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+from pyarrow.parquet import ParquetFile
+
+from laptime.archive.loads import Archive, Load
+from laptime.core.home import Home
+from laptime.core.labels import DEFAULT
+from laptime.core.schemas import TEST_CASES, TEST_DURATIONS, Table
+from laptime.core.schemas.bookkeeping import LOADS
+from laptime.core.schemas.tables import REPORT_FIELDS
+from laptime.formats import parquet
+from laptime.warehouse.load import audit, changes, raw
+from laptime.warehouse.load.backlog import Backlog
+from laptime.warehouse.load.stored_rows import read_rows
+
+_ROWS_PER_TRANSACTION = 1_000_000
+# Faults of a file's rows. A full disk or a lack of memory is no file's fault.
+_BAD_ROWS = (duckdb.DataError, duckdb.InvalidInputException, pa.ArrowInvalid)
+
+_SAME_IN_ALL_ROWS = (
+    *("job", "config", "commit", "committed_at", "run_at"),
+    *(field.name for field in REPORT_FIELDS),
+)
+
+_Batch = list[tuple[Load, ParquetFile]]
+
+
+@dataclass
+class Loaded:
+    loaded_files: int = 0
+    new_files: int = 0
+    """Those of them that had not been loaded before."""
+    loaded_rows: int = 0
+    removed_files: int = 0
+    load_ids: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
+    """Those of the files that were loaded, each with its file's name."""
+
+    def __bool__(self) -> bool:
+        return bool(self.loaded_files or self.removed_files)
+
+
+class Loader:
+    def __init__(self, home: Home, backlog: Backlog) -> None:
+        self._home = home
+        self._archive = Archive(home)
+        self._backlog = backlog
+        self._checked_reports: set[str] = set()
+
+    def sync(
+        self, database: DuckDBPyConnection, table: Table, reread: Collection[date] = ()
+    ) -> Loaded:
+        """Drop forgotten loads, add pending ones, and load again those that arrived on `reread`."""
+        forgotten = self._backlog.forgotten_ids(database)[table.name]
+        _remove_alone(database, table, forgotten)
+        again = raw.column(
+            database,
+            f"select load_id from raw.loads where table_name = '{table.name}' and "
+            f"arrived_at::date::varchar in {raw.text_list(map(str, reread))}",
+        )
+        wanted = self._backlog.new_loads(database)[table.name]
+        new_ids = {load.load_id for load in wanted}
+        wanted += self._backlog.records(again - self._backlog.set_aside)
+        # In date order, so that DuckDB can skip old rows when it looks for recent days.
+        wanted.sort(key=lambda load: (load.labels.project, load.measured_on, load.arrived_at))
+
+        result = Loaded(removed_files=len(forgotten))
+        batch: _Batch = []
+        batch_rows = 0
+        for load, rows in read_rows(self._archive, table, wanted, self._set_aside):
+            batch.append((load, rows))
+            batch_rows += rows.metadata.num_rows
+            if batch_rows >= _ROWS_PER_TRANSACTION:
+                self._write(database, table, batch, result)
+                batch, batch_rows = [], 0
+        self._write(database, table, batch, result)
+        result.new_files = len(new_ids - self._backlog.set_aside)
+        return result
+
+    def view_changed_reports(self, database: DuckDBPyConnection) -> None:
+        """Point `raw.test_cases` at its files, just before a build: the home may have moved."""
+        while unchecked := set(changes.changed_reports(database)) - self._checked_reports:
+            loads = self._backlog.records(unchecked)
+            found = read_rows(self._archive, TEST_CASES, loads, self._set_aside)
+            self._checked_reports |= {load.load_id for load, _ in found}
+            _remove_alone(database, TEST_CASES, unchecked - self._checked_reports)
+        ids = changes.changed_reports(database)
+        paths = [self._archive.rows.path(TEST_CASES.name, load_id) for load_id in ids]
+        raw.view_files(database, TEST_CASES, [glob.escape(str(path)) for path in paths])
+
+    def _write(
+        self, database: DuckDBPyConnection, table: Table, batch: _Batch, result: Loaded
+    ) -> None:
+        """All in one transaction. If that fails they go one by one, to find the one at fault."""
+        if not batch:
+            return
+        try:
+            _insert(database, table, batch)
+        except _BAD_ROWS as error:
+            database.execute("rollback")
+            if len(batch) == 1:
+                self._set_aside(batch[0][0], f"its rows cannot be loaded ({error})")
+            else:
+                for one in batch:
+                    self._write(database, table, [one], result)
+            return
+        result.loaded_files += len(batch)
+        result.load_ids |= {load.load_id for load, _ in batch}
+        result.loaded_rows += sum(rows.metadata.num_rows for _, rows in batch)
+        result.warnings += [
+            f"{load.name}: {text}" for load, rows in batch for text in _warnings(load, rows)
+        ]
+        if table is TEST_CASES:
+            self._checked_reports |= {load.load_id for load, _ in batch}
+
+    def _set_aside(self, load: Load, cause: str) -> None:
+        audit.set_aside(self._home, load, cause)
+        self._backlog.set_aside.add(load.load_id)
+
+
+def _insert(database: DuckDBPyConnection, table: Table, batch: _Batch) -> None:
+    ids = {load.load_id for load, _ in batch}
+    database.execute("begin")
+    _remove(database, table, ids)
+    if table is not TEST_CASES:
+        database.register("incoming", pa.concat_tables(rows.read() for _, rows in batch))
+        database.execute(f"insert into raw.{table.name} by name select * from incoming")
+        database.unregister("incoming")
+    raw.insert(database, "raw", LOADS, [_record(table, load, rows) for load, rows in batch])
+    changes.note(database, table, ids)
+    database.execute("commit")
+
+
+def _record(table: Table, load: Load, rows: ParquetFile) -> raw.Row:
+    about, labels, first = parquet.about(rows), load.labels, {}
+    if table is TEST_CASES and not rows.metadata.num_rows:
+        job = {"job": labels.job or DEFAULT, "config": labels.config or DEFAULT}
+        commit = {"commit": labels.commit, "committed_at": labels.committed_at}
+        first = {**job, **commit, "run_at": about.measured_at}
+    elif table in (TEST_CASES, TEST_DURATIONS):
+        names = [name for name in _SAME_IN_ALL_ROWS if name in table.column_types]
+        [first] = next(rows.iter_batches(1, columns=names, use_threads=False)).to_pylist()
+    return {
+        **vars(load),
+        "attempt": labels.attempt,
+        **first,
+        "table_name": table.name,
+        "project": load.labels.project,
+        "file_name": load.name,
+        "run_id": load.labels.run_id,
+        "branch": load.labels.branch,
+        "started_at": first.get("run_at"),
+        "row_count": rows.metadata.num_rows,
+        "table_names": list(about.tables),
+        "warnings": _warnings(load, rows),
+    }
+
+
+def _warnings(load: Load, rows: ParquetFile) -> list[str]:
+    return list(dict.fromkeys([*load.warnings, *parquet.about(rows).warnings]))
+
+
+def _remove_alone(database: DuckDBPyConnection, table: Table, ids: set[str]) -> None:
+    if ids:
+        database.execute("begin")
+        _remove(database, table, ids)
+        database.execute("commit")
+
+
+def _remove(database: DuckDBPyConnection, table: Table, ids: set[str]) -> None:
+    wanted = f"table_name = '{table.name}' and load_id in (select unnest({raw.text_list(ids)}))"
+    if present := raw.column(database, f"select load_id from raw.loads where {wanted}"):
+        changes.note(database, table, present)
+        if table is not TEST_CASES:
+            database.execute(
+                f"delete from raw.{table.name} "
+                f"where load_id in (select load_id from raw.loads where {wanted})"
+            )
+        database.execute(f"delete from raw.loads where {wanted}")

@@ -1,0 +1,114 @@
+"""The `raw` schema of the work database: its DDL, its rows, and its record of what is stale."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+
+from duckdb import DuckDBPyConnection
+
+from laptime.core.masking import masked_value
+from laptime.core.schemas import PROVENANCE, TABLES, TEST_CASES, Table
+from laptime.core.schemas.bookkeeping import BOOKKEEPING
+from laptime.core.schemas.model import Field
+from laptime.core.text import with_valid_text
+from laptime.warehouse.build import lineage
+
+Row = Mapping[str, object]
+
+
+def columns_of(table: Table) -> tuple[Field, ...]:
+    return (*PROVENANCE, *table.fields) if table.name in TABLES else table.fields
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def create_table(database: DuckDBPyConnection, schema: str, table: Table) -> None:
+    columns = ", ".join(f'"{field.name}" {field.type.sql}' for field in columns_of(table))
+    database.execute(f"create or replace table {schema}.{table.name} ({columns})")
+
+
+def comment(
+    database: DuckDBPyConnection, kind: str, name: str, text: str, columns: Mapping[str, str]
+) -> None:
+    """`kind` is `table` or `view`."""
+    statements = [f"comment on {kind} {name} is {literal(text)}"]
+    statements += [f'comment on column {name}."{c}" is {literal(t)}' for c, t in columns.items()]
+    database.execute("; ".join(statements))
+
+
+def create_schema(database: DuckDBPyConnection, fingerprint: str) -> None:
+    database.execute("begin; create schema raw")
+    for table in (*TABLES.values(), *BOOKKEEPING):
+        if table is not TEST_CASES:
+            create_table(database, "raw", table)
+    view_files(database, TEST_CASES, [])
+    database.execute(f"""
+        create table raw.build as
+        select {literal(fingerprint)} as fingerprint, null::varchar as generation;
+        create table raw.stale (name varchar);
+    """)
+    mark_stale(database, [lineage.EVERYTHING])
+    database.execute("commit")
+
+
+def view_files(database: DuckDBPyConnection, table: Table, patterns: Sequence[str]) -> None:
+    """Make a raw table a view of these Parquet files."""
+    if patterns:
+        files = ", ".join(map(literal, patterns))
+        rows = f"from read_parquet([{files}], hive_partitioning = false)"
+    else:
+        nulls = (f'null::{field.type.sql} as "{field.name}"' for field in columns_of(table))
+        rows = f"select {', '.join(nulls)} where false"
+    database.execute(f"create or replace view raw.{table.name} as {rows}")
+
+
+def insert(database: DuckDBPyConnection, schema: str, table: Table, rows: Iterable[Row]) -> None:
+    """As one JSON value, which DuckDB takes far faster than it takes Python's objects."""
+    types = {field.name: field.type.sql for field in table.fields}
+    text = json.dumps([_as_stored(table, row) for row in rows], default=str)
+    database.execute(
+        f"insert into {schema}.{table.name} "
+        f"select unnest(from_json_strict({literal(text)}, '{json.dumps([types])}'), max_depth := 2)"
+    )
+
+
+def differs(database: DuckDBPyConnection, table: Table, rows: Iterable[Row]) -> bool:
+    stored = database.execute(f"from raw.{table.name}").fetchall()
+    return set(stored) != {tuple(_as_stored(table, row).values()) for row in rows}
+
+
+def _as_stored(table: Table, row: Row) -> dict[str, object]:
+    """The archive's records may have secrets in them, and text that is not UTF-8."""
+    values = ((field, with_valid_text(row.get(field.name))) for field in table.fields)
+    return {f.name: masked_value(value) if f.type.is_masked else value for f, value in values}
+
+
+def replace(database: DuckDBPyConnection, table: Table, rows: Sequence[Row]) -> None:
+    database.execute(f"begin; delete from raw.{table.name}")
+    insert(database, "raw", table, rows)
+    note_change(database, table)
+    database.execute("commit")
+
+
+def note_change(database: DuckDBPyConnection, table: Table) -> None:
+    database.execute(f"insert into raw.changes (table_name) values ('{table.name}')")
+    mark_stale(database, [lineage.source(table.name)])
+
+
+def mark_stale(database: DuckDBPyConnection, names: Iterable[str]) -> None:
+    """All that depends on these raw tables and models is stale with them."""
+    database.execute(f"insert into raw.stale select unnest({text_list(names)})")
+
+
+def text_list(texts: Iterable[str]) -> str:
+    """As an SQL value."""
+    return f"from_json({literal(json.dumps(sorted(texts)))}, '[\"varchar\"]')"
+
+
+def column(database: DuckDBPyConnection, sql: str) -> set[str]:
+    return {value for (value,) in database.execute(sql).fetchall()}
+
+
+def row_count(database: DuckDBPyConnection, name: str) -> int:
+    return int(database.execute(f"select count(*) from {name}").fetchall()[0][0])

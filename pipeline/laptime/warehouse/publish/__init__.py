@@ -1,0 +1,1 @@
+"""Turning the built marts into the file that readers open."""
