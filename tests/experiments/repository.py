@@ -3,7 +3,7 @@
 from laptime.core.git import Git
 from laptime.experiments.bench import Budget
 from laptime.experiments.commits import Commits
-from laptime.experiments.runner import Recipe
+from laptime.experiments.runner import Procedure
 from laptime.experiments.running import Question, run_ab, run_bisection
 from tests.support import git
 
@@ -47,7 +47,7 @@ class Repository:
         return run_bisection(home, *self._asked(**options))
 
     def _asked(self, base=None, head="HEAD", command=COMMAND, minutes=5, pairs=60, **recipe):
-        recipe, budget = Recipe(command, **recipe), Budget(pairs, minutes)
+        recipe, budget = Procedure(command, **recipe), Budget(pairs, minutes)
         question = Question("p", base or self.commits[0], head, recipe, 0.03, budget)
         return Commits(Git(self.folder)), question
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from laptime.core.owners import Owners, Rule
+from laptime.core.owners import OwnerRule, Owners
 from laptime.findings import triage
 from laptime.gates.checkout import Checkout
 from laptime.warehouse.load.owners import parse
@@ -219,7 +219,7 @@ test_story = story.as_test()
 
 def test_gitlabs_rules_hold_in_the_gates():
     rules = [
-        Rule(row["regex"], row["owners"].split(), row["section"], row["is_exclusion"])
+        OwnerRule(row["regex"], row["owners"].split(), row["section"], row["is_exclusion"])
         for row in parse("p", GITLABS, is_gitlabs=True)
     ]
     assert {path: Owners(rules).of(path) for path in OWNED} == OWNED

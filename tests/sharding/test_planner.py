@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laptime.core.errors import LaptimeError
-from laptime.sharding.costs import Costs, Report, learn
+from laptime.sharding.costs import Costs, ShardTimes, learn
 from laptime.sharding.plan import schedule
 from laptime.sharding.planner import Layout, Workload, make_plan, plan_for_deadline
 from pytest_laptime.shards import Plan as PluginPlan
@@ -132,5 +132,7 @@ SIZES = [(100, 1), (50, 10), (200, 4), (30, 20)]
     ids=["for a shard", "for each file", "with the tests' time", "side by side"],
 )
 def test_costs_are_learnt_from_wall_times(wall_s, costs):
-    reports = [Report(wall_s(test_s, files), None, test_s, files, 100) for test_s, files in SIZES]
+    reports = [
+        ShardTimes(wall_s(test_s, files), None, test_s, files, 100) for test_s, files in SIZES
+    ]
     assert learn(reports) == costs

@@ -14,7 +14,13 @@ from laptime.core.tabular import shorten
 from laptime.core.text import counted, some_of
 from laptime.explorer.links import address, link
 from laptime.notifications.news import FindingChange, News
-from laptime.notifications.snapshot import Failure, Finding, RefusedFile, Test, UnfinishedRun
+from laptime.notifications.snapshot import (
+    FailingTest,
+    Finding,
+    ListedTest,
+    RefusedFile,
+    UnfinishedRun,
+)
 
 _ITEMS_SHOWN = 3
 _LONGEST_MESSAGE = 100
@@ -141,12 +147,12 @@ def _finding(finding: Finding, change: FindingChange) -> _Item:
     return _Item(project, finding.summary + doubt, ("regressions", id), link("finding", id))
 
 
-def _test(test: Test, detail: str = "") -> _Item:
+def _test(test: ListedTest, detail: str = "") -> _Item:
     command = ("history", test.name, "--project", test.project)
     return _Item(test.project, test.name + detail, command, link("test", *test.key))
 
 
-def _failures(failures: list[Failure], with_message: bool = False) -> list[_Item]:
+def _failures(failures: list[FailingTest], with_message: bool = False) -> list[_Item]:
     """One item for each test, however many jobs it concerns."""
     by_test = defaultdict(list)
     for failure in failures:
@@ -183,5 +189,5 @@ def _file(file: RefusedFile) -> _Item:
     return _Item(file.project, text, ("status",), link("data", file.project))
 
 
-def _place(row: Failure | UnfinishedRun) -> str:
+def _place(row: FailingTest | UnfinishedRun) -> str:
     return row.job if row.config == DEFAULT else f"{row.job} / {row.config}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
-class Rule(NamedTuple):
+class OwnerRule(NamedTuple):
     regex: str
     owners: list[str]
     section: str
@@ -16,7 +16,7 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True)
 class Owners:
-    rules: Sequence[Rule] = ()
+    rules: Sequence[OwnerRule] = ()
     paths: Mapping[tuple[str, str], Mapping[str, str | None]] = field(default_factory=dict)
     """For each job and config, where the repository has its test files."""
 

@@ -27,7 +27,7 @@ _EXPLAINED_SHARE = 0.6
 
 
 @dataclass(frozen=True)
-class Place:
+class CommitRange:
     """Commits among which a part of the change arose."""
 
     commits: list[str]
@@ -47,7 +47,7 @@ class Bisection:
     line: list[str]
     """From the good commit to the bad one."""
     margin: float
-    places: list[Place] = field(default_factory=list)
+    places: list[CommitRange] = field(default_factory=list)
     is_reproduced: bool = False
 
     @property
@@ -75,7 +75,7 @@ class Bisection:
         tally = self.bench.decide(fresh, margin, series)
         is_confirmed = tally.verdicts[series] == verdict and _is_alike(symptom, tally)
         if is_confirmed and verdict == "worse":
-            self.places.append(Place(line[before + 1 : after + 1], series, fresh))
+            self.places.append(CommitRange(line[before + 1 : after + 1], series, fresh))
         for part in (line[: before + 1], line[after:]):
             if len(part) == 1:
                 continue
@@ -86,7 +86,7 @@ class Bisection:
             if tally.verdicts[series] in ("worse", "better") and _is_alike(symptom, tally):
                 self._explain(part, rest, _symptom(rest, tally, series), tally.verdicts[series])
         if verdict == "worse" and len(self.places) == known_count:
-            self.places.append(Place(line[1:], series, whole))
+            self.places.append(CommitRange(line[1:], series, whole))
 
     def _is_level(
         self, rest: Comparison, whole: Comparison, confirmed: Comparison, symptom: Symptom

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from laptime.archive.experiments import Compared, Judgement
 from laptime.core.text import counted
-from laptime.experiments.bisection import Bisection, Place
+from laptime.experiments.bisection import Bisection, CommitRange
 from laptime.experiments.statistics import ERROR_RATE
 from laptime.findings.wording import interval, precise_percent
 
@@ -68,7 +68,7 @@ def _unfinished(bisection: Bisection) -> Conclusion:
     return Conclusion("ambiguous", evidence, is_finished=False, candidates=bisection.line[1:])
 
 
-def _of_place(bisection: Bisection, place: Place) -> str:
+def _of_place(bisection: Bisection, place: CommitRange) -> str:
     judgement = bisection.bench.judgement(place.proof, place.series)
     base, head = place.proof.base[:12], place.proof.head[:12]
     if not place.is_confirmed:

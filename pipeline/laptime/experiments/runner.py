@@ -33,7 +33,7 @@ _LOG_BYTES_SHOWN = 4000
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Procedure:
     """How to measure any commit."""
 
     command: tuple[str, ...]
@@ -56,7 +56,7 @@ class _TimedOut(_NoResults):
 
 
 class Runner:
-    def __init__(self, commits: Commits, recipe: Recipe, scratch: Path, logs: Path) -> None:
+    def __init__(self, commits: Commits, recipe: Procedure, scratch: Path, logs: Path) -> None:
         self._commits, self._recipe, self._scratch, self._logs = commits, recipe, scratch, logs
         self.run_count = 0
         self.known: dict[Series, None] = {}

@@ -18,7 +18,7 @@ from laptime.experiments.bisection import Bisection
 from laptime.experiments.commits import Commits
 from laptime.experiments.conclusions import Conclusion
 from laptime.experiments.gate import ab_ledger
-from laptime.experiments.runner import Recipe, Runner
+from laptime.experiments.runner import Procedure, Runner
 from laptime.experiments.workspace import open_workspace
 from laptime.gates.absences import Absences
 from laptime.gates.checkout import Checkout
@@ -33,7 +33,7 @@ class Question:
     base: str
     head: str
     """Any revisions. In a bisection, the good one and the bad one."""
-    recipe: Recipe
+    recipe: Procedure
     margin: float
     """0.03 for 3%."""
     budget: Budget

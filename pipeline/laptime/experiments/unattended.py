@@ -12,7 +12,7 @@ from laptime.core.repository import Repository
 from laptime.core.settings import read_settings
 from laptime.experiments.bench import Budget
 from laptime.experiments.commits import Commits
-from laptime.experiments.runner import Recipe
+from laptime.experiments.runner import Procedure
 from laptime.experiments.running import Question, archive_failure, run_bisection
 from laptime.experiments.suspects import find_suspect
 from laptime.experiments.workspace import experiment_lock
@@ -28,7 +28,7 @@ def bisect_finding(home: Home, finding_id: str, max_minutes: float | None) -> Ex
         raise LaptimeError(f"Set repository and bisect_command under [projects.{name}].")
     if not (good and bad):
         raise LaptimeError(f"The results behind {finding_id} name no commits.")
-    recipe = Recipe(
+    recipe = Procedure(
         project.bisect_command,
         project.bisect_setup,
         suspect.name,

@@ -18,7 +18,7 @@ from laptime.core.text import counted
 from laptime.experiments.bench import Bench, Budget
 from laptime.experiments.commits import Commits
 from laptime.experiments.journal import Journal
-from laptime.experiments.runner import Recipe, Runner
+from laptime.experiments.runner import Procedure, Runner
 
 _KEEP_LOGS_S = 30 * 86_400
 
@@ -38,7 +38,12 @@ def experiment_lock(home: Home) -> AbstractContextManager[int]:
 
 @contextmanager
 def open_workspace(
-    home: Home, commits: Commits, recipe: Recipe, budget: Budget, identity: list[str], fresh: bool
+    home: Home,
+    commits: Commits,
+    recipe: Procedure,
+    budget: Budget,
+    identity: list[str],
+    fresh: bool,
 ) -> Iterator[Workspace]:
     """Call this under the experiments' lock. The same `identity` and recipe resume its journal."""
     use_secret_patterns(home)

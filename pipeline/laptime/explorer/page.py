@@ -16,9 +16,9 @@ from laptime.core.settings import read_settings
 from laptime.explorer import charts, stamp, today
 from laptime.explorer.links import link
 from laptime.explorer.parts import Parts, as_json
-from laptime.explorer.project import Gatherer, Project
+from laptime.explorer.project import Gatherer, ProjectEntry
 from laptime.explorer.segments import RECENT_SEGMENTS
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 from laptime.findings import points
 from laptime.intake.sources.state import all_states
 from laptime.warehouse import databases
@@ -64,14 +64,14 @@ def write_report(home: Home, project: str | None = None, path: Path | None = Non
     return home.report_page
 
 
-def _gather(home: Home, parts: Parts, project: str | None, only_recent: bool) -> list[Project]:
+def _gather(home: Home, parts: Parts, project: str | None, only_recent: bool) -> list[ProjectEntry]:
     settings = read_settings(home)
     with connect(home.root) as database:
         check_project(database, project)
         states_before = today.states_before_today(home, database)
         gatherer = Gatherer(home, settings, parts, states_before, only_recent)
         names = [project] if project else projects(database)
-        return [gatherer.gather(Source(database, name)) for name in names]
+        return [gatherer.gather(ProjectMarts(database, name)) for name in names]
 
 
 def _version() -> str:
@@ -80,7 +80,7 @@ def _version() -> str:
     return short_hash([path.read_bytes().hex() for path in sources], databases.version())
 
 
-def _render(home: Home, gathered: list[Project], parts: Parts, embedded: Iterable[str]) -> str:
+def _render(home: Home, gathered: list[ProjectEntry], parts: Parts, embedded: Iterable[str]) -> str:
     made_at = clock.now()
     site = {
         "made_at": made_at,

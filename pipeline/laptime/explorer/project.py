@@ -20,12 +20,12 @@ from laptime.explorer.sections import (
     verdicts,
 )
 from laptime.explorer.segments import write_segments
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 from laptime.findings.health import read_health
 
 
 @dataclass(frozen=True)
-class Project:
+class ProjectEntry:
     name: str
     lines: list[today.Line]
     pages: list[str]
@@ -44,7 +44,7 @@ class Gatherer:
     states_before: dict[str, str] | None
     only_recent: bool
 
-    def gather(self, source: Source) -> Project:
+    def gather(self, source: ProjectMarts) -> ProjectEntry:
         name, parts = source.project, self.parts
         found = findings.read(source)
         listed = [findings.listed(f, today.is_new(f, self.states_before)) for f in found]
@@ -67,9 +67,9 @@ class Gatherer:
         lists["data"]["warnings"] = [line.text for line in lines if line.link == page]
         data["lists"] = {page: parts.add(value) for page, value in lists.items()}
         first_parts = [*data["lists"].values(), *(part for _, part in evidence)]
-        return Project(name, lines, _pages(data, lists), data, first_parts)
+        return ProjectEntry(name, lines, _pages(data, lists), data, first_parts)
 
-    def _add_current(self, source: Source, data: Record, lists: Record) -> list[today.Line]:
+    def _add_current(self, source: ProjectMarts, data: Record, lists: Record) -> list[today.Line]:
         """Adds what needs this release's marts, and returns the lines of the first page."""
         name, parts = source.project, self.parts
         tests, statuses = read_health(source.database, name), judgements.counts(source)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from laptime.core.records import Record
 from laptime.explorer.parts import Parts
 from laptime.explorer.segments import Segment
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 from laptime.findings.points import SEPARATOR
 
 _NAMES_IN_A_PART = 2000
@@ -31,7 +31,7 @@ _WITHOUT_HISTORY = {
 
 
 def write_index(
-    source: Source, parts: Parts, segments: dict[str, list[Segment]]
+    source: ProjectMarts, parts: Parts, segments: dict[str, list[Segment]]
 ) -> dict[str, Record]:
     """For each kind of name, the parts that list them in the order of their last pieces."""
     in_parts: dict[str, set[str]] = defaultdict(set)

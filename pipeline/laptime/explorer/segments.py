@@ -12,7 +12,7 @@ from itertools import groupby
 from laptime.core.records import Record
 from laptime.explorer.histories import HISTORIES, History
 from laptime.explorer.parts import Parts
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 
 RECENT_SEGMENTS = 8
 """A page loads this many unless it is asked for more, and a report in one file has no more."""
@@ -34,7 +34,7 @@ class Segment:
 
 
 def write_segments(
-    source: Source, parts: Parts, only_recent: bool
+    source: ProjectMarts, parts: Parts, only_recent: bool
 ) -> tuple[dict[str, list[Segment]], list[str]]:
     """Each history's segments from the oldest on, and the histories that lost older ones."""
     written, cut = {}, []
@@ -60,14 +60,16 @@ def in_segments(runs: Iterable[Record]) -> Iterator[list[Record]]:
         yield segment
 
 
-def _write(source: Source, parts: Parts, history: History, runs: list[Record]) -> Segment:
+def _write(source: ProjectMarts, parts: Parts, history: History, runs: list[Record]) -> Segment:
     # A run's status and its place in the order can change later, so the tables leave them out.
     inputs = [source.project, history.runs, [(run["run_key"], run.pop("checksum")) for run in runs]]
     written = parts.remembered(inputs, lambda: _write_tables(source, parts, history, runs))
     return Segment(runs, parts.add({"runs": runs, "tables": written["tables"]}), written["names"])
 
 
-def _write_tables(source: Source, parts: Parts, history: History, runs: list[Record]) -> Record:
+def _write_tables(
+    source: ProjectMarts, parts: Parts, history: History, runs: list[Record]
+) -> Record:
     def query(sql: str) -> Iterator[tuple[str, str]]:
         return source.tuples(
             f"{_NUMBERED} from ({sql})",

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Source:
+class ProjectMarts:
     database: "DuckDBPyConnection"
     project: str
 

@@ -15,7 +15,7 @@ from laptime.core.text import counted, some_of
 from laptime.explorer.links import link
 from laptime.explorer.sections import sweeps
 from laptime.explorer.sections.health import key_of
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 from laptime.findings import benchmarks, health, staleness, wording
 from laptime.findings.listing import Filter
 from laptime.findings.off_main import off_main_warnings
@@ -93,7 +93,7 @@ def broken_tests(project: str, found: health.Health) -> Iterator[Line]:
         yield Line("Broke", "warning", text, page, examples)
 
 
-def broken_benchmarks(source: Source) -> Iterator[Line]:
+def broken_benchmarks(source: ProjectMarts) -> Iterator[Line]:
     page = link("health", source.project)
     if failing := benchmarks.failing_benchmarks(source.database, Filter(source.project)):
         fresh = [row for row in failing if row["previous_run_id"]]
@@ -105,7 +105,7 @@ def broken_benchmarks(source: Source) -> Iterator[Line]:
         yield Line("Broke", "bad" if fresh else "warning", text, page, examples)
 
 
-def swept_operators(source: Source) -> Iterator[Line]:
+def swept_operators(source: ProjectMarts) -> Iterator[Line]:
     if outcomes := sweeps.last_outcomes(source):
         passed = sum(row["outcome"] == "passed" for row in outcomes)
         text = f"{passed:,} of {counted(len(outcomes), 'operator')} passed when last swept"
@@ -157,7 +157,7 @@ def partial(project: str, found: health.Health) -> Iterator[Line]:
         yield Line("Partial", "warning", text, link("health", project), examples)
 
 
-def stale(source: Source, formats: list[Record], last_runs: list[Record]) -> Iterator[Line]:
+def stale(source: ProjectMarts, formats: list[Record], last_runs: list[Record]) -> Iterator[Line]:
     page = link("data", source.project)
     newest = {
         row["format"]: datetime.combine(row["newest"], time())
@@ -179,7 +179,7 @@ def stale(source: Source, formats: list[Record], last_runs: list[Record]) -> Ite
         yield Line("Stale", "warning", warning.removeprefix("Warning: "), page)
 
 
-def held(source: Source, home: Home) -> Iterator[Line]:
+def held(source: ProjectMarts, home: Home) -> Iterator[Line]:
     for warning in staleness.file_warnings(source.database, home, source.project):
         text = warning.removeprefix("Warning: ")
         yield Line("Held", "warning", text, link("data", source.project))

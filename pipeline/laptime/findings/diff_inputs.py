@@ -17,7 +17,7 @@ from laptime.gates.run.candidate import from_readings
 from laptime.gates.run.results import RUN_SPAN, Result, Results, is_same_commit
 from laptime.gates.run.series import Series
 from laptime.intake.preview import read_only
-from laptime.warehouse.judging.stored import Selection, Stored, test_results
+from laptime.warehouse.judging.stored import Selection, StoredResults, test_results
 from laptime.warehouse.published import records, require_current
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class StoredSides:
         found = [match for match in self._matches[name] if match.project == self.project]
         match = _only(name, found)
         selection = _selection(name, match, replace(labels, project=self.project))
-        stored = Stored(self._database, selection)
+        stored = StoredResults(self._database, selection)
         is_device = match.kind == "device"
         measured = stored.benchmarks(newest_only=is_device)
         # A sweep does not say on which device an operator failed, so a device has none of those.

@@ -38,7 +38,7 @@ _SHIFTS = f"from ({points.SHIFTS}) where project = $project and (kind = 'kernel'
 
 
 @dataclass(frozen=True)
-class Series:
+class SeriesHistory:
     subject: Subject
     place: str
     metric: str
@@ -51,7 +51,7 @@ class Series:
 
 def read_history(
     database: "DuckDBPyConnection", subjects: list[Subject], wanted: dict[str, str]
-) -> list[Series]:
+) -> list[SeriesHistory]:
     """`wanted` narrows it by labels, by `metric`, and to a `branch` in place of the main line."""
     found = [
         (subject, point)
@@ -88,7 +88,7 @@ def _keys(database: "DuckDBPyConnection", subject: Subject) -> list[str]:
     return [*(row["former_key"] + subject.key[len(start) :] for row in formers), subject.key]
 
 
-def as_record(series: Series, point: Record) -> Record:
+def as_record(series: SeriesHistory, point: Record) -> Record:
     change, shift = point["change"] or {}, point["shift"] or {}
     return {
         "project": series.subject.project,
@@ -112,7 +112,7 @@ def _label(point: Record, label: str) -> str | None:
 
 def _in_series(
     database: "DuckDBPyConnection", subject: Subject, own_points: list[Record]
-) -> list[Series]:
+) -> list[SeriesHistory]:
     changes = {
         (row["place"], row["metric"], row["run_id"]): row
         for row in records(database, _OF_SUBJECT.format(points.CHANGES), subject._asdict())
@@ -130,7 +130,7 @@ def _in_series(
         point["shift"] = None if metric else shifts.get((point["scope"], run))
         groups[place, metric, point["unit"]].append(point)
     return [
-        Series(subject, place, metric, unit, statuses.get((place, metric)), _in_order(group))
+        SeriesHistory(subject, place, metric, unit, statuses.get((place, metric)), _in_order(group))
         for (place, metric, unit), group in sorted(groups.items())
     ]
 

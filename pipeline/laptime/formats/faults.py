@@ -9,13 +9,15 @@ from laptime.core.labels import Labels
 from laptime.core.schemas import FAULTS, Table
 from laptime.core.text import with_valid_text
 from laptime.formats.labelling import Labelling
-from laptime.formats.parsing.notes import Failure, Notes
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.notes import FailedBenchmark, Notes
+from laptime.formats.parsing.parts import FrameParts
 
 _OF_THE_RUN = ("job", "config", "run_id", "run_at", "commit", "branch", "committed_at")
 
 
-def fault_rows(notes: Notes, tables: Mapping[Table, Parts], labelling: Labelling) -> Parts:
+def fault_rows(
+    notes: Notes, tables: Mapping[Table, FrameParts], labelling: Labelling
+) -> FrameParts:
     """They belong to the last run in the file's other `tables`."""
     suites, devices = (_values(tables, column) for column in ("suite", "device"))
     rows = [
@@ -27,11 +29,11 @@ def fault_rows(notes: Notes, tables: Mapping[Table, Parts], labelling: Labelling
     for number, row in enumerate(rows, start=1):
         row.update(shared | {name: with_valid_text(value) for name, value in row.items()})
         row["fault_number"] = number
-    return labelling.apply(FAULTS, Parts.of(FAULTS.frame(rows)))
+    return labelling.apply(FAULTS, FrameParts.of(FAULTS.frame(rows)))
 
 
 def _failed(
-    failure: Failure, labels: Labels, suites: set[str], devices: set[str]
+    failure: FailedBenchmark, labels: Labels, suites: set[str], devices: set[str]
 ) -> dict[str, Any]:
     """Unless it says otherwise, a benchmark ran where the file's others did."""
 
@@ -49,14 +51,14 @@ def _failed(
     }
 
 
-def _values(tables: Mapping[Table, Parts], column: str) -> set[str]:
+def _values(tables: Mapping[Table, FrameParts], column: str) -> set[str]:
     parts = (
         part for rows in tables.values() if column in rows.columns for part in rows.narrowed(column)
     )
     return {value for part in parts for value in part[column].unique()}
 
 
-def _last_run(tables: Mapping[Table, Parts]) -> dict[str, Any]:
+def _last_run(tables: Mapping[Table, FrameParts]) -> dict[str, Any]:
     last_rows = [
         part.filter(pl.col("run_at") == pl.max("run_at")).row(-1, named=True)
         for rows in tables.values()

@@ -11,7 +11,7 @@ from laptime.core.errors import BadInput
 from laptime.core.schemas import LINE, Table
 from laptime.formats import map_advice
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.parsing.sheet import Sheet
 
 
@@ -19,7 +19,7 @@ from laptime.formats.parsing.sheet import Sheet
 class Contents:
     """A reader puts its warnings in the document's notes."""
 
-    frames: Mapping[Table, pl.DataFrame | Parts]
+    frames: Mapping[Table, pl.DataFrame | FrameParts]
     measured_at: datetime | None = None
     """When the file says that it was measured."""
     labels: Mapping[str, Any] = field(default_factory=dict)
@@ -63,7 +63,7 @@ def sheet_format(
             return contents
         is_lost = pl.col(LINE).is_in(list(sheet.lost_lines))
         frames = {
-            table: Parts.of(rows).map(lambda part: part.remove(is_lost))
+            table: FrameParts.of(rows).map(lambda part: part.remove(is_lost))
             for table, rows in contents.frames.items()
         }
         return replace(contents, frames=frames)

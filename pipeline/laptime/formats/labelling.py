@@ -10,7 +10,7 @@ import polars as pl
 from laptime.core.clock import FAR_AHEAD, WIDEST_ZONE, midnight
 from laptime.core.labels import DEFAULT, Labels
 from laptime.core.schemas import TEST_CASES, TEST_TIMES, Table
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 
 _UNSTATED = {
     "job": DEFAULT,
@@ -36,7 +36,7 @@ class Labelling:
         earliest, latest = self._wrong_times
         return self.arrived_at if earliest <= moment <= latest else moment
 
-    def has_wrong_clock(self, rows: Parts) -> bool:
+    def has_wrong_clock(self, rows: FrameParts) -> bool:
         parts = rows.narrowed("run_at") if "run_at" in rows.columns else ()
         return any((part["run_at"] == self.arrived_at).any() for part in parts)
 
@@ -46,7 +46,7 @@ class Labelling:
         last = datetime.combine(self.arrived_at + FAR_AHEAD, time.max)
         return self.arrived_at + WIDEST_ZONE, self.arrived_at if self.labels.date else last
 
-    def apply(self, table: Table, rows: Parts) -> Parts:
+    def apply(self, table: Table, rows: FrameParts) -> FrameParts:
         """A label replaces the file's value, unless that would merge several runs or devices."""
         if table is TEST_TIMES:
             return rows
@@ -62,7 +62,9 @@ class Labelling:
             values |= self._run(table, rows, values)
         return rows.map(lambda part: table.complete(part).with_columns(**values))
 
-    def _run(self, table: Table, rows: Parts, labelled: dict[str, pl.Expr]) -> dict[str, pl.Expr]:
+    def _run(
+        self, table: Table, rows: FrameParts, labelled: dict[str, pl.Expr]
+    ) -> dict[str, pl.Expr]:
         run_id, run_at, commit = (
             labelled.get(column, pl.col(column)) for column in ("run_id", "run_at", "commit")
         )
@@ -94,7 +96,7 @@ class Labelling:
         job = [self.labels.job or DEFAULT, self.labels.config or DEFAULT] if takes_job else []
         return json.dumps([self.labels.project, table.name, *job])
 
-    def unused(self, table: Table, rows: Parts) -> Iterator[str]:
+    def unused(self, table: Table, rows: FrameParts) -> Iterator[str]:
         """A warning for each label that gives way to the file's own values."""
         for column, _ in self._given(table):
             if column in rows.columns and (table is TEST_TIMES or _varies(rows, column)):
@@ -111,7 +113,7 @@ class Labelling:
         ]
 
 
-def _varies(rows: Parts, column: str) -> bool:
+def _varies(rows: FrameParts, column: str) -> bool:
     seen: set[object] = set()
     for part in rows.narrowed(column) if column in rows.columns else ():
         seen.update(part[column].drop_nulls().unique().head(2))

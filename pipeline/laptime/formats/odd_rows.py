@@ -8,7 +8,7 @@ import polars as pl
 from laptime.core.schemas import LINE, Table
 from laptime.core.text import shown
 from laptime.formats.parsing.notes import Notes
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 
 # Labels fill these in.
 _FILLED_LATER = ("job", "config", "suite", "device", "dtype", "shape", "method", "run_id", "run_at")
@@ -36,13 +36,13 @@ def without_faults(table: Table, frame: pl.DataFrame, notes: Notes) -> pl.DataFr
     return frame
 
 
-def without_repeats(table: Table, rows: Parts, notes: Notes) -> Parts:
+def without_repeats(table: Table, rows: FrameParts, notes: Notes) -> FrameParts:
     """Of the rows with one key, the first is kept."""
     keys = key_hashes(rows, table.key)
     if not has_repeats(keys):
         return rows
     is_first = keys.is_first_distinct()
-    kept = Parts()
+    kept = FrameParts()
     for offset, part in rows.with_offsets():
         is_kept = is_first.slice(offset, part.height)
         for row in part.filter(~is_kept).iter_rows(named=True):
@@ -51,7 +51,7 @@ def without_repeats(table: Table, rows: Parts, notes: Notes) -> Parts:
     return kept
 
 
-def key_hashes(rows: Parts, names: tuple[str, ...]) -> pl.Series:
+def key_hashes(rows: FrameParts, names: tuple[str, ...]) -> pl.Series:
     return pl.concat([part.hash_rows() for part in rows.narrowed(*names)])
 
 

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from laptime.core import masking
 from laptime.core.schemas import PROVENANCE, Table
 from laptime.formats.format import Format
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 
 _READER, _ABOUT, _CHECKSUM = "laptime.reader", "laptime.about", "laptime.crc32"
 # Raise it when every format's files give other tables than before. All are then read again.
@@ -39,7 +39,7 @@ class About:
 
 
 def encode(
-    table: Table, rows: Parts, provenance: Mapping[str, object], format: Format, about: About
+    table: Table, rows: FrameParts, provenance: Mapping[str, object], format: Format, about: About
 ) -> bytes:
     names = _column_names(table)
 

@@ -23,13 +23,13 @@ from laptime.formats.labelling import Labelling
 from laptime.formats.parsing.dates import date_in_name
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import is_mapped, possible_headers
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 
 
 @dataclass(frozen=True)
 class Reading:
     format: str
-    rows: dict[Table, Parts]
+    rows: dict[Table, FrameParts]
     measured_at: datetime
     measured_on: date
     """The day of its last run."""
@@ -85,7 +85,7 @@ def read_unvalidated(
 
     tables, own_labels = {}, dict(contents.labels)
     for table, found in contents.frames.items():
-        rows = Parts.of(found)
+        rows = FrameParts.of(found)
         if not contents.is_sound:
             rows = rows.map(partial(odd_rows.without_faults, table, notes=notes))
             rows = _masked(table, rows)
@@ -134,13 +134,13 @@ def read_unvalidated(
     )
 
 
-def _named_in(rows: Parts) -> dict[str, object]:
+def _named_in(rows: FrameParts) -> dict[str, object]:
     names = [name for name in ("run_id", "commit", "branch") if name in rows.columns]
     columns = (column for part in (rows.narrowed(*names) if names else ()) for column in part)
     return {c.name: c.drop_nulls()[0] for c in columns if c.null_count() < len(c)}
 
 
-def _masked(table: Table, rows: Parts) -> Parts:
+def _masked(table: Table, rows: FrameParts) -> FrameParts:
     def mask(texts: pl.Series) -> pl.Series:
         return texts.replace({text: masked(text) for text in texts.drop_nulls().unique()})
 

@@ -4,7 +4,7 @@ import polars as pl
 
 from laptime.core.schemas import KERNEL_TIMINGS, Table
 from laptime.formats.odd_rows import has_repeats, key_hashes
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 
 _KEY, _FIRST = "_key", "_first"
 # This many rows are grouped at once.
@@ -17,7 +17,7 @@ _SPREAD = {
 }
 
 
-def combined(table: Table, rows: Parts) -> Parts:
+def combined(table: Table, rows: FrameParts) -> FrameParts:
     assert table.sampled
     keys = key_hashes(rows, (*table.key, "commit", "branch")).alias(_KEY)
     if not has_repeats(keys):
@@ -26,7 +26,7 @@ def combined(table: Table, rows: Parts) -> Parts:
     results = {table.sampled: pl.col(table.sampled).median(), **spread}
     shares = rows.height // _ROWS_AT_ONCE + 1
     groups = pl.concat(_groups(rows, keys, results, shares, share) for share in range(shares))
-    kept = Parts()
+    kept = FrameParts()
     for offset, part in rows.with_offsets():
         here = part.with_columns(keys.slice(offset, part.height)).with_row_index("_row", offset)
         found = groups.filter(pl.col(_KEY).is_in(here[_KEY].implode()))
@@ -41,7 +41,7 @@ def combined(table: Table, rows: Parts) -> Parts:
 
 
 def _groups(
-    rows: Parts, keys: pl.Series, results: dict[str, pl.Expr], shares: int, share: int
+    rows: FrameParts, keys: pl.Series, results: dict[str, pl.Expr], shares: int, share: int
 ) -> pl.DataFrame:
     """The results for one share of the keys that repeat, each with the index of its first row."""
     chosen, offset = [], 0

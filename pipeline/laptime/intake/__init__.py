@@ -1,1 +1,1 @@
-"""Where files come from, and the one door through which they enter the archive."""
+"""Where files come from, and their acceptance into the archive."""

@@ -1,4 +1,4 @@
-"""The one door into the archive: a file is validated and kept, or refused whole."""
+"""The one way into the archive: a file is validated and kept, or refused whole."""
 
 import re
 from collections.abc import Iterable, Iterator

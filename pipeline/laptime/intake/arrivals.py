@@ -38,7 +38,7 @@ class Arrival:
     """The source has changed to this, so it counts even if the same bytes were once replaced."""
     bundle: Bundle | None = None
     label_file: LabelFile | None = None
-    """The nearest `laptime.json`. The door adds its labels to those that the file was given."""
+    """The nearest `laptime.json`. Intake adds its labels to those that the file was given."""
     left_label_file: LabelFile | None = None
     """A nearer one that has left the inbox with its run. It labels only that run's late files."""
     is_relabelled: bool = False
@@ -46,7 +46,7 @@ class Arrival:
     ci_job: CiJob | None = None
     """The CI job in which it is ingested. That names its branch, if nothing else does."""
     original_sha256: str | None = None
-    """If the door has gzipped `content`, the checksum of the file as it came."""
+    """If intake has gzipped `content`, the checksum of the file as it came."""
 
     @cached_property
     def sha256(self) -> str:

@@ -8,11 +8,11 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
 from laptime.notifications.snapshot import (
-    Failure,
+    FailingTest,
     Finding,
+    ListedTest,
     RefusedFile,
     Snapshot,
-    Test,
     UnfinishedRun,
 )
 
@@ -44,11 +44,11 @@ class News:
     """When the earlier warehouse was published. None if this is the first."""
     is_test_health_compared: bool
     findings: dict[FindingChange, list[Finding]]
-    newly_failing: list[Failure]
-    passing_again: list[Failure]
-    no_longer_listed: list[Failure]
+    newly_failing: list[FailingTest]
+    passing_again: list[FailingTest]
+    no_longer_listed: list[FailingTest]
     """They left the failing tests without a pass, as deleted tests and old failures do."""
-    newly_flaky: list[Test]
+    newly_flaky: list[ListedTest]
     unfinished_runs: list[UnfinishedRun]
     refused_files: list[RefusedFile]
     forgotten_projects: list[str]
@@ -130,7 +130,9 @@ def _change(earlier: list[Finding], finding: Finding) -> FindingChange | None:
     return None
 
 
-def _passed_since_failing(database: "DuckDBPyConnection", failures: list[Failure]) -> set[Failure]:
+def _passed_since_failing(
+    database: "DuckDBPyConnection", failures: list[FailingTest]
+) -> set[FailingTest]:
     if not failures:
         return set()
     wanted = {

@@ -41,7 +41,7 @@ class Finding(BaseModel, frozen=True):
     """Those that its changes would have if more runs moved their start by one or two."""
 
 
-class Test(BaseModel, frozen=True):
+class ListedTest(BaseModel, frozen=True):
     project: str
     test_file: str
     test_class: str
@@ -54,7 +54,7 @@ class Test(BaseModel, frozen=True):
         return self.project, self.test_file, self.test_class, self.test_name
 
 
-class Failure(Test, frozen=True):
+class FailingTest(ListedTest, frozen=True):
     job: str
     config: str
     last_failed_at: datetime
@@ -98,8 +98,8 @@ class Snapshot(BaseModel, frozen=True):
     """False for a warehouse of an earlier release, which lists no failing tests and no runs."""
     projects: list[str] = []
     findings: list[Finding] = []
-    failures: list[Failure] = []
-    flaky_tests: list[Test] = []
+    failures: list[FailingTest] = []
+    flaky_tests: list[ListedTest] = []
     unfinished_runs: list[UnfinishedRun] = []
     """Main's partial runs and outages."""
     refused_files: list[RefusedFile] = []
@@ -122,8 +122,8 @@ def take_snapshot(database: "DuckDBPyConnection", home: Home) -> Snapshot:
         has_test_health=has_test_health,
         projects=projects(database),
         findings=_findings(database),
-        failures=[Failure(**row, name=test_name(row)) for row in failures],
-        flaky_tests=[Test(**row, name=test_name(row)) for row in flaky_tests],
+        failures=[FailingTest(**row, name=test_name(row)) for row in failures],
+        flaky_tests=[ListedTest(**row, name=test_name(row)) for row in flaky_tests],
         unfinished_runs=[UnfinishedRun(**row) for row in rows(_UNFINISHED_RUNS)],
         refused_files=[
             RefusedFile(

@@ -26,7 +26,7 @@ class Costs:
 
 
 @dataclass(frozen=True)
-class Report:
+class ShardTimes:
     wall_s: float
     overhead_s: float | None
     test_s: float
@@ -34,7 +34,7 @@ class Report:
     test_count: int
 
 
-def learn(reports: Sequence[Report]) -> Costs:
+def learn(reports: Sequence[ShardTimes]) -> Costs:
     """From a job's latest reports, newest first."""
     if reports and reports[0].overhead_s is not None:
         return _measured([report for report in reports if report.overhead_s is not None])
@@ -43,7 +43,7 @@ def learn(reports: Sequence[Report]) -> Costs:
     return _fitted(serial) if serial and 2 * len(serial) >= len(reports) else Costs()
 
 
-def _measured(reports: Sequence[Report]) -> Costs:
+def _measured(reports: Sequence[ShardTimes]) -> Costs:
     """pytest-laptime has timed what comes before and after the tests, and each file's set-up."""
     between_tests_s = median(
         (report.wall_s - (report.overhead_s or 0) - report.test_s) / report.test_count
@@ -53,7 +53,7 @@ def _measured(reports: Sequence[Report]) -> Costs:
     return Costs(shard_s, test_s=max(between_tests_s, 0), knows_pieces=True)
 
 
-def _fitted(reports: Sequence[Report]) -> Costs:
+def _fitted(reports: Sequence[ShardTimes]) -> Costs:
     """The time beyond the tests is a cost of each shard, unless it grows with a shard's size."""
     extras = [report.wall_s - report.test_s for report in reports]
     constant_s = median(extras)

@@ -9,7 +9,7 @@ from laptime.core import progress
 from laptime.core.errors import LaptimeError
 from laptime.core.labels import DEFAULT
 from laptime.core.text import counted, shown
-from laptime.sharding.costs import Costs, Report, learn
+from laptime.sharding.costs import Costs, ShardTimes, learn
 from laptime.sharding.planner import Workload
 
 if TYPE_CHECKING:
@@ -89,7 +89,9 @@ def read_workload(
     # A file that an earlier release published lacks the newer marts.
     if database.execute(_HAS_MART, ["run_reports"]).fetchall():
         setups = dict(database.execute(_SETUPS, parameters).fetchall())
-        costs = learn([Report(*row) for row in database.execute(_REPORTS, parameters).fetchall()])
+        costs = learn(
+            [ShardTimes(*row) for row in database.execute(_REPORTS, parameters).fetchall()]
+        )
     if listed is None:
         return Workload(dict(sorted(own.items())), dict(tests), setups, costs)
 

@@ -18,7 +18,7 @@ from laptime.sweep import source_files
 
 
 @dataclass(frozen=True)
-class Checkout:
+class SweptCheckout:
     root: Path
     commit: str
     branch: str
@@ -26,7 +26,7 @@ class Checkout:
     """The files that are not as the commit has them."""
 
 
-def find(place: Path, project: Project) -> Checkout | None:
+def find(place: Path, project: Project) -> SweptCheckout | None:
     """The checkout that holds a file or folder. One that git ignores is no part of any commit."""
     place = place.resolve()
     root = next((folder for folder in (place, *place.parents) if (folder / ".git").exists()), None)
@@ -42,7 +42,7 @@ def find(place: Path, project: Project) -> Checkout | None:
         # The CI job may be about another repository.
         if labels.get("commit") != commit and project.is_main(labels.get("branch")):
             labels = find_labels({}, root, project.main_names)
-        return Checkout(root, commit, labels.get("branch", DETACHED), _changes(git))
+        return SweptCheckout(root, commit, labels.get("branch", DETACHED), _changes(git))
     except LaptimeError as error:
         progress.log.warning(
             "Warning: the commit of %s is unknown, so give --commit and --branch. %s", root, error
@@ -50,7 +50,7 @@ def find(place: Path, project: Project) -> Checkout | None:
         return None
 
 
-def labelled(given: Labels, checkouts: Sequence[Checkout], is_dirty: bool) -> Labels:
+def labelled(given: Labels, checkouts: Sequence[SweptCheckout], is_dirty: bool) -> Labels:
     """The labels that were given, and the first checkout's for the rest.
 
     Changed code is no sample of its commit or its branch, so it gets names of its own. A user who
@@ -78,7 +78,7 @@ def _changes(git: Git) -> tuple[str, ...]:
     )
 
 
-def _commit_time(checkout: Checkout, name: str) -> datetime | None:
+def _commit_time(checkout: SweptCheckout, name: str) -> datetime | None:
     with suppress(LaptimeError, ValueError):
         show = ("show", "--no-patch", "--no-show-signature", "--format=%ct", "--end-of-options")
         [seconds] = Git(checkout.root).lines(*show, f"{name}^{{commit}}", "--")

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from laptime.core import processes, progress
-from laptime.sweep.preparation import Job
+from laptime.sweep.preparation import PreparedSweep
 from laptime.sweep.slurm import SlurmJob, Watch, submit, with_a_gpu
 from laptime.sweep.worker.protocol import DONE_SUFFIX
 
@@ -19,7 +19,9 @@ _GRACE_S = 30
 
 
 @contextmanager
-def local(job: Job, folder: Path, assignments: Sequence[Path], lock: int) -> Iterator[IsRunning]:
+def local(
+    job: PreparedSweep, folder: Path, assignments: Sequence[Path], lock: int
+) -> Iterator[IsRunning]:
     """Workers stop when their standard input closes, and hold the sweep's lock until they have."""
     workers = []
     try:
@@ -48,7 +50,9 @@ def local(job: Job, folder: Path, assignments: Sequence[Path], lock: int) -> Ite
 
 
 @contextmanager
-def slurm(job: Job, folder: Path, assignments: Sequence[Path], lock: int) -> Iterator[IsRunning]:
+def slurm(
+    job: PreparedSweep, folder: Path, assignments: Sequence[Path], lock: int
+) -> Iterator[IsRunning]:
     """The nodes need the sweep's folder and the interpreter, at the same paths."""
     script = folder / "work" / "task.sh"
     worker = shlex.join([job.python, str(folder / "worker"), "work", str(folder)])

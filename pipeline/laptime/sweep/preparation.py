@@ -14,12 +14,12 @@ from laptime.core.settings.projects import Project
 from laptime.core.settings.sweep import SweepSettings
 from laptime.sweep import flaggems, inputs, interpreter, selection, subject
 from laptime.sweep.interpreter import Probe
-from laptime.sweep.subject import Subject
+from laptime.sweep.subject import SweptCode
 from laptime.sweep.worker.protocol import Method, Operator, Outcome
 
 
 @dataclass(frozen=True)
-class Job:
+class PreparedSweep:
     settings: SweepSettings
     python: str
     method: Method
@@ -29,12 +29,12 @@ class Job:
     slots: dict[str, str]
     """The device of each worker."""
     shape_file: dict[str, Any]
-    subject: Subject
+    subject: SweptCode
     fingerprint: str
     """Outcomes from another fingerprint are not this job's."""
 
 
-def prepare(home: Home, settings: SweepSettings, project: Project | None = None) -> Job:
+def prepare(home: Home, settings: SweepSettings, project: Project | None = None) -> PreparedSweep:
     python = interpreter.find(home, settings.python)
     callables = [str(home.root / Path(path).expanduser()) for path in settings.callables]
     is_torch, is_local = settings.runner == "torch", settings.launcher == "local"
@@ -73,7 +73,7 @@ def prepare(home: Home, settings: SweepSettings, project: Project | None = None)
     fingerprint = short_hash(
         asdict(method), shape_file, wants_gpu, measured.code, measured.environment
     )
-    return Job(
+    return PreparedSweep(
         settings, python, method, operators, not_run, slots, shape_file, measured, fingerprint
     )
 

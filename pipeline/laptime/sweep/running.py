@@ -26,7 +26,7 @@ from laptime.intake.arrivals import Arrival
 from laptime.intake.ci_job import find_ci_job
 from laptime.sweep import checkout, launchers, results, source_files, stamp
 from laptime.sweep.interpreter import WORKER
-from laptime.sweep.preparation import Job, prepare
+from laptime.sweep.preparation import PreparedSweep, prepare
 from laptime.sweep.scheduling import Scheduler
 from laptime.sweep.worker import remarks
 from laptime.sweep.worker.protocol import Outcome, SweepFolder
@@ -113,7 +113,7 @@ def run_sweep(
     return summary
 
 
-def _log_commit(job: Job, given: Labels) -> None:
+def _log_commit(job: PreparedSweep, given: Labels) -> None:
     if not job.subject.checkouts:
         return
     changes = job.subject.changes
@@ -137,7 +137,7 @@ def _sweeps(parent: Path) -> list[Path]:
 
 
 def _choose_folder(
-    parent: Path, job: Job, labels: Labels, resume: str | None, fresh: bool
+    parent: Path, job: PreparedSweep, labels: Labels, resume: str | None, fresh: bool
 ) -> tuple[SweepFolder, _State]:
     # Half a sweep of one commit must not be finished as a sweep of another.
     measured = [label for label in (labels.commit, labels.branch, labels.run_id) if label]
@@ -163,7 +163,7 @@ def _choose_folder(
     return SweepFolder(folder), state
 
 
-def _difference(job: Job, state: _State) -> str:
+def _difference(job: PreparedSweep, state: _State) -> str:
     if state.environment != job.subject.environment:
         return "The interpreter or its packages differ from those of"
     if state.code != job.subject.code or not state.fingerprint:
@@ -171,7 +171,7 @@ def _difference(job: Job, state: _State) -> str:
     return "The settings differ from those of"
 
 
-def _set_up(folder: SweepFolder, job: Job, state: _State) -> None:
+def _set_up(folder: SweepFolder, job: PreparedSweep, state: _State) -> None:
     ignore = shutil.ignore_patterns("__pycache__")
     shutil.copytree(WORKER, folder.path / "worker", ignore=ignore, dirs_exist_ok=True)
     folder.shape_file.unlink(missing_ok=True)
@@ -191,7 +191,7 @@ def _warn_of_gaps(entries: list[results.Entry]) -> None:
 
 def _conclude(
     home: Home,
-    job: Job,
+    job: PreparedSweep,
     folder: SweepFolder,
     scheduler: Scheduler,
     started_at: datetime,

@@ -11,7 +11,7 @@ from pathlib import Path
 from laptime.core import progress
 from laptime.core.masking import masked
 from laptime.sweep import launchers
-from laptime.sweep.preparation import Job
+from laptime.sweep.preparation import PreparedSweep
 from laptime.sweep.worker import protocol
 from laptime.sweep.worker.protocol import Assignment, Breakdown, Operator, Outcome, SweepFolder
 
@@ -34,7 +34,7 @@ def _activity(assignments: list[Path]) -> str:
 
 
 class Scheduler:
-    def __init__(self, job: Job, folder: SweepFolder, lock: int) -> None:
+    def __init__(self, job: PreparedSweep, folder: SweepFolder, lock: int) -> None:
         self.job, self.folder, self._lock = job, folder, lock
         self.outcomes: dict[str, Outcome] = dict(job.not_run)
         self.lost: dict[str, str] = {}

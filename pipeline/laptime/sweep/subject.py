@@ -19,14 +19,14 @@ from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings.projects import Project
 from laptime.sweep import checkout, interpreter, source_files
-from laptime.sweep.checkout import Checkout
+from laptime.sweep.checkout import SweptCheckout
 from laptime.sweep.interpreter import WORKER, Probe
 from laptime.sweep.worker.protocol import Method
 
 
 @dataclass(frozen=True)
-class Subject:
-    checkouts: list[Checkout]
+class SweptCode:
+    checkouts: list[SweptCheckout]
     code: str
     """A digest of the source files."""
     environment: str
@@ -42,7 +42,7 @@ class Subject:
         return [name for found in self.checkouts for name in found.changes]
 
 
-def identify(home: Home, project: Project, method: Method, python: str, probe: Probe) -> Subject:
+def identify(home: Home, project: Project, method: Method, python: str, probe: Probe) -> SweptCode:
     places = [
         Path(place) for place in ([method.directory] if method.directory else method.callables)
     ]
@@ -71,7 +71,7 @@ def identify(home: Home, project: Project, method: Method, python: str, probe: P
     records = source_files.digests(package / "RECORD" for package in packages)
     # Without their names, since a library may generate a module under a new name each time.
     contents = sorted(filter(None, loaded.values()))
-    return Subject(
+    return SweptCode(
         checkouts,
         code=short_hash([found.commit for found in checkouts], contents, own, other, edited),
         environment=short_hash(python, [each.version for each in probes], records),

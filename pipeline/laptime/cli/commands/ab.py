@@ -67,10 +67,10 @@ def ab(
 
     from laptime.experiments.bench import Budget
     from laptime.experiments.commits import Commits
-    from laptime.experiments.runner import Recipe
+    from laptime.experiments.runner import Procedure
     from laptime.experiments.running import Question, run_ab
 
-    recipe = Recipe(
+    recipe = Procedure(
         command,
         shared.setup_words(setup or ""),
         name,

@@ -75,7 +75,7 @@ def bisect(
     from laptime.core.settings import read_settings
     from laptime.experiments.bench import Budget
     from laptime.experiments.commits import Commits
-    from laptime.experiments.runner import Recipe
+    from laptime.experiments.runner import Procedure
     from laptime.experiments.running import Question, run_bisection
     from laptime.experiments.suspects import Suspect, find_suspect
     from laptime.experiments.unattended import project_commits
@@ -92,7 +92,7 @@ def bisect(
     settings = read_settings(Home.find(home)).project(suspect.project)
     if not (command := context.meta["command"] or settings.bisect_command):
         raise typer.BadParameter("give the command to run, after `--`")
-    recipe = Recipe(
+    recipe = Procedure(
         command,
         settings.bisect_setup if setup is None else shared.setup_words(setup),
         name or suspect.name,

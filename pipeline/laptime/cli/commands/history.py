@@ -17,7 +17,7 @@ from laptime.findings.staleness import unpublished_warnings
 from laptime.warehouse.published import check_project, connect, require_current
 
 if TYPE_CHECKING:
-    from laptime.findings.history import Series
+    from laptime.findings.history import SeriesHistory
 
 _BARS = "▁▂▃▄▅▆▇█"
 _SIGNS = {"failed": "x", "wrong": "x", "skipped": "-"}
@@ -63,7 +63,7 @@ def history(
         _print_subject("\n" * bool(number) + printable(title), list(group), all_points)
 
 
-def _print_subject(title: str, found: list["Series"], all_points: bool) -> None:
+def _print_subject(title: str, found: list["SeriesHistory"], all_points: bool) -> None:
     print(title)
     print_list([_summary(series) for series in found], dict, "table")
     if any(point["mark"] in _SIGNS for series in found for point in series.points):
@@ -77,7 +77,7 @@ def _print_subject(title: str, found: list["Series"], all_points: bool) -> None:
     print_section("Points" if len(shown) == len(pairs) else cut, [_point(*pair) for pair in shown])
 
 
-def _summary(series: "Series") -> Record:
+def _summary(series: "SeriesHistory") -> Record:
     last = series.points[-1]
     return {
         "where": _where(series),
@@ -104,7 +104,7 @@ def sparkline(some_points: list[Record]) -> str:
     )
 
 
-def _change(series: "Series", point: Record) -> Record:
+def _change(series: "SeriesHistory", point: Record) -> Record:
     change = point["change"]
     commits = [commit[:12] for commit in (change["previous_commit"], change["commit"]) if commit]
     levels = (_amount(change[side], series.unit) for side in ("before", "after"))
@@ -118,7 +118,7 @@ def _change(series: "Series", point: Record) -> Record:
     }
 
 
-def _point(series: "Series", point: Record) -> Record:
+def _point(series: "SeriesHistory", point: Record) -> Record:
     change, shift = point["change"], point["shift"]
     remarks = (
         point["mark"] and points.MARKS[point["mark"]],
@@ -136,7 +136,7 @@ def _point(series: "Series", point: Record) -> Record:
     }
 
 
-def _where(series: "Series") -> str:
+def _where(series: "SeriesHistory") -> str:
     return ": ".join(filter(None, (series.place, series.metric)))
 
 

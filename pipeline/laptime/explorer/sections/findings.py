@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from laptime.core.records import Record
 from laptime.explorer.parts import as_json
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 from laptime.findings import points, wording
 from laptime.findings.listing import Filter, in_order, list_findings, subject
 
@@ -34,7 +34,7 @@ _HISTORIES = """
 """
 
 
-def read(source: Source) -> list[Record]:
+def read(source: ProjectMarts) -> list[Record]:
     return list_findings(source.database, Filter(source.project, state=None))
 
 
@@ -50,7 +50,7 @@ def listed(finding: Record, is_new: bool) -> Record:
     return {name: value for name, value in row.items() if value}
 
 
-def evidence(source: Source, findings: list[Record]) -> Iterator[tuple[str, str]]:
+def evidence(source: ProjectMarts, findings: list[Record]) -> Iterator[tuple[str, str]]:
     """Rows for a table, by the findings' ids: the details, and the runs around the change."""
     members = defaultdict(list)
     for member in in_order(source.rows(_MEMBERS if source.is_current else _EARLIER_MEMBERS)):

@@ -1,7 +1,7 @@
 """The lists of the page of health."""
 
 from laptime.core.records import Record
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 from laptime.findings import benchmarks, health
 from laptime.findings.listing import Filter
 from laptime.findings.points import SEPARATOR
@@ -34,7 +34,7 @@ def lists(found: health.Health) -> Record:
     }
 
 
-def benchmark_list(source: Source) -> list[Record]:
+def benchmark_list(source: ProjectMarts) -> list[Record]:
     failing = benchmarks.failing_benchmarks(source.database, Filter(source.project, state=None))
     words = {"title": benchmarks.title, "trouble": benchmarks.trouble, "since": health.since}
     return [row | {name: word(row) for name, word in words.items()} for row in failing]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from laptime.core.records import Record
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 from laptime.findings import points
 
 _BY_SUBJECT = """
@@ -21,26 +21,26 @@ _COUNTS = f"""
 _UNJUDGED = f"from ({points.SERIES}) where status != 'judged'"
 
 
-def changes(source: Source) -> Iterator[tuple[str, str]]:
+def changes(source: ProjectMarts) -> Iterator[tuple[str, str]]:
     sql = _BY_SUBJECT.format(item=_CHANGE, order="run_at, place, metric", rows=points.CHANGES)
     return source.tuples(sql)
 
 
-def statuses(source: Source) -> Iterator[tuple[str, str]]:
+def statuses(source: ProjectMarts) -> Iterator[tuple[str, str]]:
     """Of the series in which a change could be missed."""
     item = "[place, metric, status]"
     return source.tuples(_BY_SUBJECT.format(item=item, order=item, rows=_UNJUDGED))
 
 
-def shifts(source: Source) -> list[Record]:
+def shifts(source: ProjectMarts) -> list[Record]:
     return source.rows(f"from ({points.SHIFTS}) where project = $project order by all")
 
 
-def counts(source: Source) -> dict[str, int]:
+def counts(source: ProjectMarts) -> dict[str, int]:
     """How many series have each status."""
     return dict(source.tuples(_COUNTS))
 
 
-def former_keys(source: Source) -> Iterator[tuple[str, str]]:
+def former_keys(source: ProjectMarts) -> Iterator[tuple[str, str]]:
     sql = _BY_SUBJECT.format(item="former_key", order="former_key", rows=points.FORMER_KEYS)
     return source.tuples(sql)

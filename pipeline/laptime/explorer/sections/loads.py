@@ -1,7 +1,7 @@
 """How fresh the data is, and which files were refused or came with a warning."""
 
 from laptime.core.records import Record
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 
 _FORMATS = """
     select format, count(*) as files, sum(row_count) as rows, max(measured_on) as newest
@@ -14,5 +14,5 @@ _WITH_A_MESSAGE = """
 """
 
 
-def read(source: Source) -> Record:
+def read(source: ProjectMarts) -> Record:
     return {"formats": source.rows(_FORMATS), "messages": source.rows(_WITH_A_MESSAGE)}

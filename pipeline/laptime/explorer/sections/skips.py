@@ -1,7 +1,7 @@
 """Disabled tests over time, and the tests on each list."""
 
 from laptime.core.records import Record
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 
 _TREND = """
     select snapshot_date, platform, test_count from disabled_test_trend
@@ -20,7 +20,7 @@ _SLOW = """
 """
 
 
-def read(source: Source) -> Record:
+def read(source: ProjectMarts) -> Record:
     return {
         "trend": source.rows(_TREND),
         "disabled": source.rows(_DISABLED),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from laptime.core.records import Record
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 
 _INVENTORY = """
     select op, op_file, repo, is_marked_skip, sweep_status as status, sweep_reason as reason
@@ -35,17 +35,17 @@ _DEVICES = """
 """
 
 
-def inventory(source: Source) -> list[Record]:
+def inventory(source: ProjectMarts) -> list[Record]:
     return source.rows(_INVENTORY)
 
 
-def last_outcomes(source: Source) -> list[Record]:
+def last_outcomes(source: ProjectMarts) -> list[Record]:
     return source.rows(_LAST_OUTCOMES)
 
 
-def devices(source: Source) -> list[str]:
+def devices(source: ProjectMarts) -> list[str]:
     return [device for (device,) in source.tuples(_DEVICES)]
 
 
-def usual_times(source: Source) -> Iterator[tuple[str, str]]:
+def usual_times(source: ProjectMarts) -> Iterator[tuple[str, str]]:
     return source.tuples(_USUAL_TIMES)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from laptime.core.records import Record
 from laptime.core.settings.plans import PlanSettings
 from laptime.explorer.parts import Parts
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 from laptime.sharding.configured import layout_of
 from laptime.sharding.planner import make_plan
 from laptime.sharding.workload import read_workload
@@ -44,7 +44,7 @@ _ITEMS = """
 _SHARD_COUNTS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64)
 
 
-def read(source: Source, parts: Parts, configured: Sequence[PlanSettings]) -> Record:
+def read(source: ProjectMarts, parts: Parts, configured: Sequence[PlanSettings]) -> Record:
     plans = [_plan(source, parts, plan) for plan in configured if plan.project == source.project]
     return {
         "files": source.rows(_FILES),
@@ -54,7 +54,7 @@ def read(source: Source, parts: Parts, configured: Sequence[PlanSettings]) -> Re
     }
 
 
-def _plan(source: Source, parts: Parts, wanted: PlanSettings) -> Record | None:
+def _plan(source: ProjectMarts, parts: Parts, wanted: PlanSettings) -> Record | None:
     if not (items := source.rows(_ITEMS, name=wanted.name)):
         return None
     settings, chosen = wanted.model_dump(), items[0]["shard_count"]
@@ -62,7 +62,7 @@ def _plan(source: Source, parts: Parts, wanted: PlanSettings) -> Record | None:
     return {**settings, "shard_count": chosen, "items": items, "curve": curve}
 
 
-def _curve(source: Source, wanted: PlanSettings, chosen: int) -> list[Record]:
+def _curve(source: ProjectMarts, wanted: PlanSettings, chosen: int) -> list[Record]:
     """What the run would take with fewer or more shards."""
     workload = read_workload(source.database, wanted.project, wanted.job, wanted.config)
     near = (count for count in _SHARD_COUNTS if chosen / 4 <= count <= max(3 * chosen, 8))

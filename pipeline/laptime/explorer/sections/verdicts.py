@@ -5,7 +5,7 @@ from itertools import groupby
 
 from laptime.core.messages import gist
 from laptime.explorer.parts import as_json
-from laptime.explorer.source import Source
+from laptime.explorer.source import ProjectMarts
 
 # A run of benchmarks has no `run_key`. The page makes the same key for it.
 _ROWS = """
@@ -20,7 +20,7 @@ _ROWS = """
 """
 
 
-def by_run(source: Source) -> Iterator[tuple[str, str]]:
+def by_run(source: ProjectMarts) -> Iterator[tuple[str, str]]:
     """Keys in order, each with its rows as JSON. What is unchanged is left out."""
     for key, rows in groupby(source.rows(_ROWS), lambda row: row.pop("key")):
         listed = [

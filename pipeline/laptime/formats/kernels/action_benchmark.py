@@ -11,7 +11,7 @@ from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
-from laptime.formats.kernels.results import Results, Row
+from laptime.formats.kernels.results import BenchmarkRows, Row
 from laptime.formats.parsing.dates import from_epoch_ms, parse_moment
 from laptime.formats.parsing.document import Document, parse_json
 from laptime.formats.parsing.notes import Notes
@@ -55,7 +55,7 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document) -> Contents:
     notes = document.notes
-    results = Results("action-benchmark", notes)
+    results = BenchmarkRows("action-benchmark", notes)
     if prefix := _PREFIX.match(document.text):
         # Blanks in its place keep the lines and columns of any message true.
         blanks = re.sub(r"\S", " ", prefix[0])
@@ -73,7 +73,7 @@ def read(document: Document) -> Contents:
     return results.contents()
 
 
-def _add_run(results: Results, suite: str, run: _Run, place: str, notes: Notes) -> None:
+def _add_run(results: BenchmarkRows, suite: str, run: _Run, place: str, notes: Notes) -> None:
     if (run_at := from_epoch_ms(run.date)) is None:
         notes.odd(place, f"its date is {shown(run.date)}, which is no time")
         return
@@ -97,7 +97,7 @@ def _add_run(results: Results, suite: str, run: _Run, place: str, notes: Notes) 
         _add(results, labels, bench, run.tool)
 
 
-def _add(results: Results, labels: Row, bench: _Bench, tool: str) -> None:
+def _add(results: BenchmarkRows, labels: Row, bench: _Bench, tool: str) -> None:
     benchmark, better = {**labels, "kernel": bench.name}, _BETTER.get(tool)
     if better != "higher" and (size := metrics.microseconds_per_call(bench.unit)):
         results.add_time(benchmark, bench.value * size)

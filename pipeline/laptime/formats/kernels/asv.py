@@ -13,7 +13,7 @@ from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
-from laptime.formats.kernels.results import Results, Row
+from laptime.formats.kernels.results import BenchmarkRows, Row
 from laptime.formats.parsing.dates import from_epoch_ms
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import expect, number, parse_as
@@ -47,7 +47,7 @@ def read(document: Document) -> Contents:
         "commit": stored.commit_hash,
         "committed_at": from_epoch_ms(stored.date),
     }
-    results = Results("asv", notes)
+    results = BenchmarkRows("asv", notes)
     starts: list[datetime | None] = list(map(from_epoch_ms, stored.started_at.values()))
     for name, stated in stored.results.items():
         with notes.row(place := f"benchmark {shown(name, 160)}"):
@@ -83,7 +83,7 @@ def _cases(columns: dict[str, Any], place: str) -> Iterator[tuple[str, Any]]:
     return zip(shapes, values, strict=True)
 
 
-def _add(results: Results, benchmark: Row, value: float) -> None:
+def _add(results: BenchmarkRows, benchmark: Row, value: float) -> None:
     function = benchmark["kernel"].rpartition(".")[2]
     if _TIME.match(function):
         results.add_time(benchmark, value * 1e6)

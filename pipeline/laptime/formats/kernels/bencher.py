@@ -4,7 +4,7 @@ from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
-from laptime.formats.kernels.results import Results
+from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.numbers import MICROSECONDS
 from laptime.formats.parsing.values import expect, number
@@ -23,7 +23,7 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document) -> Contents:
     notes = document.notes
-    results = Results("bencher", notes)
+    results = BenchmarkRows("bencher", notes)
     for name, measures in expect(document.json, dict, "top level").items():
         with notes.row(place := f"benchmark {shown(name, 160)}"):
             for measure, stated in expect(measures, dict, place).items():

@@ -7,7 +7,7 @@ import polars as pl
 
 from laptime.core.schemas import LINE
 from laptime.formats.kernels import metrics
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.parsing.units import words_in
 
@@ -41,7 +41,7 @@ def further_metrics(sheet: Sheet) -> list[str]:
 
 
 def add_metrics(
-    rows: Parts,
+    rows: FrameParts,
     sheet: Sheet,
     kernels: pl.DataFrame,
     names: Sequence[str],

@@ -7,7 +7,7 @@ from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
-from laptime.formats.kernels.results import Results, Row
+from laptime.formats.kernels.results import BenchmarkRows, Row
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import number
 
@@ -25,7 +25,7 @@ _SETTINGS = {"pkg": "suite", "cpu": "device", "commit": "commit"}
 
 def read(document: Document) -> Contents:
     notes = document.notes
-    results = Results("go", notes)
+    results = BenchmarkRows("go", notes)
     settings: Row = {}
     # What a benchmark prints itself comes between its name and its result.
     waiting: tuple[int, str, str] | None = None
@@ -87,7 +87,7 @@ def _series(name: str) -> Row:
     return {"kernel": found[1], "shape": f"cpu={found[2]}"} if found else {"kernel": name}
 
 
-def _add(results: Results, benchmark: Row, calls: int, words: list[str], place: str) -> None:
+def _add(results: BenchmarkRows, benchmark: Row, calls: int, words: list[str], place: str) -> None:
     values = {unit: number(text, place) for text, unit in zip(words[::2], words[1::2], strict=True)}
     for unit, value in values.items():
         if unit.endswith("/op") and (size := metrics.microseconds_per_call(unit)):

@@ -13,7 +13,7 @@ from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
-from laptime.formats.kernels.results import Results
+from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.dates import parse_moment
 from laptime.formats.parsing.document import Document, RepeatedKeys
 from laptime.formats.parsing.units import microseconds_in
@@ -80,7 +80,7 @@ def read(document: Document) -> Contents:
                 row.time_us = _time_us(row, document, place)
                 timed.setdefault(name, {}).setdefault(statistic, []).append(row)
 
-    results = Results("google-benchmark", notes)
+    results = BenchmarkRows("google-benchmark", notes)
     for name, by_statistic in timed.items():
         statistic = min(by_statistic, key=_STATISTICS.index)
         benchmark = {"kernel": name, "commit": stored.context.commit}
@@ -112,7 +112,7 @@ def _time_us(row: _Row, document: Document, place: str) -> float:
 
 
 def _add(
-    results: Results, benchmark: dict[str, Any], rows: list[_Row], are_repetitions: bool
+    results: BenchmarkRows, benchmark: dict[str, Any], rows: list[_Row], are_repetitions: bool
 ) -> None:
     counts = [row.iterations if are_repetitions else None for row in rows]
     mean_us = fmean([row.time_us for row in rows], [count or 1 for count in counts])

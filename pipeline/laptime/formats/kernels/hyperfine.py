@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from laptime.core.masking import masked
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.formats.format import Contents, Format
-from laptime.formats.kernels.results import Results
+from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import each_as, expect
 
@@ -33,7 +33,7 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document) -> Contents:
     notes = document.notes
-    results = Results("hyperfine", notes)
+    results = BenchmarkRows("hyperfine", notes)
     stored = expect(document.json_object.get("results"), list, "results")
     for run in each_as(_Command, stored, "results", notes):
         command = masked(run.command)

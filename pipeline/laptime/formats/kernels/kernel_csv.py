@@ -5,7 +5,7 @@ from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import columns
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.parsing.sheet import Sheet, find_sheet
 from laptime.formats.parsing.units import time_column
 
@@ -28,7 +28,7 @@ def read(sheet: Sheet) -> Contents:
     if "mean_us" not in times:
         raise BadInput("no column mean_us (or _ns, _ms, _s)", sheet.header_place)
     numeric = ["calls", *(column.name for column in times.values())]
-    timings, measurements, further = Parts(), Parts(), None
+    timings, measurements, further = FrameParts(), FrameParts(), None
     for part in sheet.parts():
         kernels, values = columns.series_and_run(part), part.numbers(numeric)
         spread = {field: values[time.name] * time.microseconds for field, time in times.items()}

@@ -11,7 +11,7 @@ from laptime.formats.format import Contents, sheet_format
 from laptime.formats.parsing.dates import date_in_name
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import normalise
-from laptime.formats.parsing.notes import Failure
+from laptime.formats.parsing.notes import FailedBenchmark
 from laptime.formats.parsing.sheet import Sheet, find_sheet
 from laptime.formats.parsing.units import time_column
 
@@ -55,7 +55,9 @@ def _note_failures(sheet: Sheet, kernels: pl.DataFrame, run_id: str) -> None:
         has_failed = (sheet.text(mean.name).str.to_lowercase() == "failed").fill_null(False)
         for row in kernels.filter(has_failed).drop_nulls("kernel").iter_rows(named=True):
             cause = f"it failed in the run {run_id}"
-            sheet.document.notes.failures.append(Failure(row["kernel"], cause, suite=row["suite"]))
+            sheet.document.notes.failures.append(
+                FailedBenchmark(row["kernel"], cause, suite=row["suite"])
+            )
 
 
 def _run(

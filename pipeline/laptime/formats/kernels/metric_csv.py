@@ -6,7 +6,7 @@ from laptime.core.schemas import MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import columns, metrics
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.parsing.sheet import Sheet, find_sheet
 
 _DIRECTIONS = {
@@ -25,7 +25,7 @@ def find(document: Document) -> Sheet | None:
 def read(sheet: Sheet) -> Contents:
     if "value" not in sheet.mapped:
         sheet.require("metric")
-    rows = Parts(_measurements(part) for part in sheet.parts())
+    rows = FrameParts(_measurements(part) for part in sheet.parts())
     sheet.warn_of_unused(columns.SHAPE_REMEDY)
     return Contents({MEASUREMENTS: rows})
 

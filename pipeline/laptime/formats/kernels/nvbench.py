@@ -9,7 +9,7 @@ from laptime.core.devices import with_index
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
-from laptime.formats.kernels.results import Results
+from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import COUNT_LIMIT, each_as, number, parse_as
 
@@ -71,7 +71,7 @@ def read(document: Document) -> Contents:
         )
     ]
     devices = _device_names(results.devices or [], {state.device for _, state in states})
-    timings = Results("nvbench", notes)
+    timings = BenchmarkRows("nvbench", notes)
     for name, state in states:
         shape = " ".join(axis for axis in state.name.split() if not axis.startswith("Device="))
         device = devices.get(state.device)

@@ -10,7 +10,7 @@ from laptime.core.ci import DETACHED
 from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.formats.format import Contents, Format
-from laptime.formats.kernels.results import Results
+from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.dates import parse_moment
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import COUNT_LIMIT, Count, each_as, parse_as
@@ -67,7 +67,7 @@ def read(document: Document) -> Contents:
         "commit": None if commit in ("unversioned", "unknown") else commit,
         "committed_at": committed_at,
     }
-    timings = Results("pytest-benchmark", document.notes)
+    timings = BenchmarkRows("pytest-benchmark", document.notes)
     for benchmark in each_as(_Benchmark, results.benchmarks, "benchmarks", document.notes):
         stats = benchmark.stats
         timings.add_time(

@@ -11,7 +11,7 @@ from laptime.formats.parsing.notes import Notes
 Row = dict[str, Any]
 
 
-class Results:
+class BenchmarkRows:
     def __init__(self, method: str, notes: Notes) -> None:
         self._method, self._notes = method, notes
         self._times: list[Row] = []

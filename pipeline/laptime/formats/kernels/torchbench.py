@@ -9,7 +9,7 @@ from laptime.core.schemas import KERNEL_TIMINGS, LINE, MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import columns
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.parsing.sheet import Sheet, find_sheet
 
 _KNOWN = {
@@ -55,10 +55,10 @@ def read(sheet: Sheet) -> Contents:
     ran = sheet.only(~has_failed)
     models = models.filter(~has_failed)
     times = ran.numbers(["abslatency"], usual="point")["abslatency"]
-    frames = {KERNEL_TIMINGS: Parts([models.with_columns(mean_us=times * 1e3)])}
+    frames = {KERNEL_TIMINGS: FrameParts([models.with_columns(mean_us=times * 1e3)])}
     further = dict.fromkeys([*filter(sheet.find, _KNOWN), *columns.further_metrics(sheet)])
     if further:
-        frames[MEASUREMENTS] = Parts()
+        frames[MEASUREMENTS] = FrameParts()
         columns.add_metrics(frames[MEASUREMENTS], ran, models, [*further], ["abslatency"], _KNOWN)
     sheet.warn_of_unused()
     return Contents(frames)

@@ -12,7 +12,7 @@ _LISTED = 10
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedBenchmark:
     """A benchmark that was started, and gave no time."""
 
     kernel: str | None
@@ -27,7 +27,7 @@ class Notes:
     def __init__(self) -> None:
         self.row_count: int | None = None
         """How many rows the file has, odd ones too. None: one for each that is kept or odd."""
-        self.failures: list[Failure] = []
+        self.failures: list[FailedBenchmark] = []
         self.stray_failures: list[tuple[str, str]] = []
         """The place and the cause of each failure that is no test's or benchmark's."""
         self._unreadable: dict[int | str, tuple[str, str]] = {}
@@ -79,13 +79,15 @@ class Notes:
         suite: str | None = None,
         device: str | None = None,
     ) -> None:
-        self.failures.append(Failure(valid_text(kernel), valid_text(cause), shape, suite, device))
+        self.failures.append(
+            FailedBenchmark(valid_text(kernel), valid_text(cause), shape, suite, device)
+        )
         place = f"benchmark {shown(kernel, 160)}" + (f" ({shape})" if shape else "")
         self.remark(place, f"it has no time, since {cause}")
 
     def suite_failed(self, suite: str, cause: str) -> None:
         """No one benchmark is blamed, and those that were still to come did not run."""
-        self.failures.append(Failure(None, valid_text(cause), suite=suite))
+        self.failures.append(FailedBenchmark(None, valid_text(cause), suite=suite))
         self.remark(f"suite {shown(suite, 160)}", f"it may lack benchmarks, since {cause}")
 
     def stray_failure(self, place: str, cause: str) -> None:

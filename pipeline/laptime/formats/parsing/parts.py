@@ -10,7 +10,7 @@ ROWS_IN_PART = 50_000
 _FEW_ROWS = 1000
 
 
-class Parts:
+class FrameParts:
     """Most files are one part, which is kept as it is. Further parts are kept compressed."""
 
     def __init__(self, frames: Iterable[pl.DataFrame] = ()) -> None:
@@ -21,8 +21,8 @@ class Parts:
             self.add(frame)
 
     @classmethod
-    def of(cls, rows: "pl.DataFrame | Parts") -> "Parts":
-        return rows if isinstance(rows, Parts) else cls([rows])
+    def of(cls, rows: "pl.DataFrame | FrameParts") -> "FrameParts":
+        return rows if isinstance(rows, FrameParts) else cls([rows])
 
     def add(self, frame: pl.DataFrame) -> None:
         self.height += frame.height
@@ -56,8 +56,8 @@ class Parts:
         frames = list(self.narrowed(*(names or self.columns)))
         return frames[0] if len(frames) == 1 else pl.concat(frames)
 
-    def map(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "Parts":
-        return Parts(map(change, self))
+    def map(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "FrameParts":
+        return FrameParts(map(change, self))
 
     def with_offsets(self) -> Iterator[tuple[int, pl.DataFrame]]:
         offset = 0

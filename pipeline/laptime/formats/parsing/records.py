@@ -20,7 +20,7 @@ _MOST_LINES_IN_ROW = 10_000
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     delimiter: str
     header_line: int
     headers: list[str]
@@ -35,7 +35,7 @@ class Layout:
         return self.headers[0].strip() == "1"
 
 
-def rows_of(document: Document, layout: Layout) -> Iterator[tuple[int, list[str]]]:
+def rows_of(document: Document, layout: TableLayout) -> Iterator[tuple[int, list[str]]]:
     """Each row below the header with its line, and with as many cells as the header."""
     headers, width = layout.headers, len(layout.headers)
     is_page = layout.is_page
@@ -75,7 +75,7 @@ def rows_of(document: Document, layout: Layout) -> Iterator[tuple[int, list[str]
 
 
 def _records(
-    document: Document, layout: Layout, widths: range
+    document: Document, layout: TableLayout, widths: range
 ) -> Iterator[tuple[int, list[str] | None, bool]]:
     """Each record's line, its cells unless it is badly quoted, and whether the file ends in it."""
     lines = islice(document.lines(), layout.header_line, None)

@@ -17,8 +17,8 @@ from laptime.core.text import shown
 from laptime.formats.parsing import dates, numbers, totals
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import is_mapped, normalise, possible_headers
-from laptime.formats.parsing.parts import ROWS_IN_PART, Parts
-from laptime.formats.parsing.records import Layout, rows_of
+from laptime.formats.parsing.parts import ROWS_IN_PART, FrameParts
+from laptime.formats.parsing.records import TableLayout, rows_of
 
 _BLANKS = ("", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "null", "none", "failed")
 _FLAGS = {
@@ -31,7 +31,7 @@ _CELLS_IN_PART = 500_000
 @dataclass(frozen=True)
 class Sheet:
     document: Document
-    layout: Layout
+    layout: TableLayout
     positions: dict[str, list[int]]
     """The columns that have each normalised name, after `--map`."""
     mapped: frozenset[str] = frozenset()
@@ -43,7 +43,7 @@ class Sheet:
     _used: set[int] = field(default_factory=set)
     _settled: dict[object, Any] = field(default_factory=dict)
     _whole: "Sheet | None" = None
-    _part: Parts | None = None
+    _part: FrameParts | None = None
 
     @property
     def header_place(self) -> str:
@@ -68,10 +68,10 @@ class Sheet:
     def parts(self) -> Iterator["Sheet"]:
         """For a format whose rows stand alone. Decimal mark and date order are the whole file's."""
         for part in self._cells:
-            yield replace(self, _whole=self, _part=Parts([part]))
+            yield replace(self, _whole=self, _part=FrameParts([part]))
 
     def only(self, where: pl.Series) -> "Sheet":
-        return replace(self, _whole=self, _part=Parts([self._cells.whole().filter(where)]))
+        return replace(self, _whole=self, _part=FrameParts([self._cells.whole().filter(where)]))
 
     def unused(self) -> list[str]:
         """The names of the columns that nothing has read, and that are not empty."""
@@ -198,14 +198,14 @@ class Sheet:
         return f"line {line}, column {self.header(name)}"
 
     @cached_property
-    def _cells(self) -> Parts:
+    def _cells(self) -> FrameParts:
         """Every row as trimmed text, with its line number. Columns are named by position."""
         if self._part is not None:
             return self._part
         width = len(self.layout.headers)
         size = min(ROWS_IN_PART, _CELLS_IN_PART // width + 1)
         rows = rows_of(self.document, self.layout)
-        parts = Parts()
+        parts = FrameParts()
         while (chunk := list(islice(rows, size))) or not parts:
             columns = zip(*(row for _, row in chunk), strict=True) if chunk else [()] * width
             cells = pl.DataFrame([pl.Series(str(i), c, pl.String) for i, c in enumerate(columns)])
@@ -285,6 +285,8 @@ def find_sheet(
             positions = {k: v for k, v in positions.items() if taken.isdisjoint(v)} | mapped
             names = set(positions)
         if mapped is not None and is_header(names):
-            layout = Layout(header.delimiter, header.line, header.cells, other_table=other_table)
+            layout = TableLayout(
+                header.delimiter, header.line, header.cells, other_table=other_table
+            )
             return Sheet(document, layout, positions, frozenset(mapped), tuple(named_by))
     return None

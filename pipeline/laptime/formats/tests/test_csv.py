@@ -11,7 +11,7 @@ from laptime.formats import stated_labels
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import normalise
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.parsing.sheet import Sheet, find_sheet
 from laptime.formats.parsing.units import time_column
 
@@ -35,7 +35,7 @@ def find(document: Document) -> Sheet | None:
 
 
 def read(sheet: Sheet) -> Contents:
-    cases = Parts()
+    cases = FrameParts()
     for part in sheet.parts():
         rows = _cases(part)
         cases.add(rows.with_columns(case_number=pl.int_range(pl.len()) + cases.height + 1))

@@ -19,7 +19,7 @@ from laptime.intake import label_files
 
 @dataclass(frozen=True)
 class Listed:
-    """One file for the door: an object, or the objects of a FlagGems sweep."""
+    """One file to accept: an object, or the objects of a FlagGems sweep."""
 
     key: str
     name: str

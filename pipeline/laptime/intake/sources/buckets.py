@@ -92,7 +92,7 @@ class _Download:
     template: Arrival
     total: int
     taken: dict[str, str] = field(default_factory=dict)
-    """The stamps of the files that the door was given."""
+    """The stamps of the files that intake was given."""
     faults: list[LaptimeError] = field(default_factory=list)
     outage: Outage | None = None
     _label_files: dict[Entry, LabelFile | LaptimeError] = field(default_factory=dict)

@@ -14,7 +14,7 @@ from . import devices, sampling
 from .case import USER, Case, addresses, map_tensors, tensors_in
 from .comparison import difference, is_inexact
 from .errors import describe, names_a_poison
-from .gpu_timing import CannotCapture, Graph, Sample, Work
+from .gpu_timing import CannotCapture, EventTiming, Graph, Work
 
 # A spin of this many cycles follows each sample, and its length gives the clock. It lasts about
 # half a millisecond, beside which its launch is under 1%.
@@ -37,7 +37,7 @@ class Cuda:
     def call(self) -> object:
         return self.case()
 
-    def time_with_events(self, work: Work, head_start_s: float) -> Sample:
+    def time_with_events(self, work: Work, head_start_s: float) -> EventTiming:
         start, end, after_spin = self._events
         self._prepare()
         torch.cuda._sleep(int(head_start_s * 1e6 * (self.rated_mhz or _ASSUMED_MHZ)))
@@ -54,7 +54,7 @@ class Cuda:
         clock_mhz = (
             None if torch.version.hip else _CLOCK_CYCLES / end.elapsed_time(after_spin) / 1e3
         )
-        return Sample(start.elapsed_time(end) / 1e3, queueing_s, is_starved, clock_mhz)
+        return EventTiming(start.elapsed_time(end) / 1e3, queueing_s, is_starved, clock_mhz)
 
     def time_on_host(self, work: Work) -> float:
         self._prepare()

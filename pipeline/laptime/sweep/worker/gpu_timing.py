@@ -36,7 +36,7 @@ Work = Callable[[], object]
 
 
 @dataclass(frozen=True)
-class Sample:
+class EventTiming:
     seconds: float
     """Between the events around the work."""
     queueing_s: float
@@ -64,7 +64,7 @@ class Gpu(Protocol):
     rated_mhz: float | None
 
     def call(self) -> object: ...
-    def time_with_events(self, work: Work, head_start_s: float) -> Sample: ...
+    def time_with_events(self, work: Work, head_start_s: float) -> EventTiming: ...
     def time_on_host(self, work: Work) -> float: ...
     def capture(self, calls: int) -> Graph: ...
     def throttle_reasons(self, work: Work) -> str | None: ...
@@ -158,7 +158,7 @@ def _choose(gpu: Gpu, block: int, method: Method, guard: CaptureGuard) -> _Plan:
     return _Plan("cuda-graph", graph.replay, block, _LEAST_HEAD_START_S)
 
 
-def _plan_events(gpu: Gpu, calls: int) -> tuple[_Plan, Sample]:
+def _plan_events(gpu: Gpu, calls: int) -> tuple[_Plan, EventTiming]:
     """The longest block that the host can queue within a head start, and a trial of it."""
     while True:
         work = sampling.repeated(gpu.call, calls)
@@ -172,7 +172,7 @@ def _plan_events(gpu: Gpu, calls: int) -> tuple[_Plan, Sample]:
         calls //= 2
 
 
-def _trial(gpu: Gpu, work: Work, head_start_s: float) -> Sample:
+def _trial(gpu: Gpu, work: Work, head_start_s: float) -> EventTiming:
     """The best of a few samples, since a busy host only ever makes one worse."""
     samples = [gpu.time_with_events(work, head_start_s) for _ in range(_TRIAL_SAMPLES)]
     return min(samples, key=lambda sample: (sample.is_starved, sample.seconds))

@@ -70,7 +70,6 @@ def target_dir(home: Home) -> Path:
 def command(home: Home) -> list[str]:
     """What stands for `dbt` on a command line that this process runs."""
     settings = [str(home.root), read_settings(home).storage.memory_limit, str(os.getpid())]
-    module = "laptime.warehouse.build.dbt_main"
     return [
         sys.executable,
         "-P",

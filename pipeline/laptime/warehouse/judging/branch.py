@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from laptime.core.labels import Labels
 from laptime.gates.run.results import Results, Run
 from laptime.gates.run.tests import Job
-from laptime.warehouse.judging.stored import Selection, Stored, test_results
+from laptime.warehouse.judging.stored import Selection, StoredResults, test_results
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def newest_of_branch(database: "DuckDBPyConnection", labels: Labels) -> tuple[Results, Run] | None:
     """The newest results of each job and benchmark, and the newest run among them."""
-    stored = Stored(database, Selection(labels, is_main=False))
+    stored = StoredResults(database, Selection(labels, is_main=False))
     benchmarks = stored.newest_benchmarks()
     by_job = {Job(run["job"], run["config"]): run for run in stored.test_runs()}
     runs = [

@@ -54,15 +54,15 @@ def main_jobs(
     for job, runs in by_job.items():
         in_base = [run for run in _before_itself(runs, base, own_starts) if run["is_in_base"]]
         # A job that is newer than the merge base still says what to expect, but excuses nothing.
-        if usual := _usual_runs(in_base or runs):
+        if typical_runs := _typical_runs(in_base or runs):
             jobs[job] = MainJob(
-                _files(database, usual),
-                min(run["report_count"] for run in usual),
+                _files(database, typical_runs),
+                min(run["report_count"] for run in typical_runs),
                 _failures(database, in_base),
                 frozenset(
                     other.config
                     for other, ids in run_ids.items()
-                    if other.name == job.name and all(run["run_id"] in ids for run in usual)
+                    if other.name == job.name and all(run["run_id"] in ids for run in typical_runs)
                 ),
             )
     return jobs
@@ -79,14 +79,14 @@ def _before_itself(runs: list[Record], base: Base, starts: Collection[datetime])
     return runs[max(own, default=-1) + 1 :]
 
 
-def _usual_runs(runs: list[Record]) -> list[Record]:
+def _typical_runs(runs: list[Record]) -> list[Record]:
     return [run for run in runs if run["status"] == "complete"][:USUAL_RUNS] or runs[:1]
 
 
-def _files(database: "DuckDBPyConnection", usual: list[Record]) -> dict[str, MainFile]:
-    rows = [row for row in run_files(database, usual[0]) if _ran_count(row)]
+def _files(database: "DuckDBPyConnection", typical_runs: list[Record]) -> dict[str, MainFile]:
+    rows = [row for row in run_files(database, typical_runs[0]) if _ran_count(row)]
     legs = {row["test_file"]: row["leg_count"] for row in rows}
-    for run in usual[1:] if max(legs.values(), default=1) > 1 else ():
+    for run in typical_runs[1:] if max(legs.values(), default=1) > 1 else ():
         for row in run_files(database, run):
             legs[row["test_file"]] = min(legs.get(row["test_file"], 1), row["leg_count"])
     return {

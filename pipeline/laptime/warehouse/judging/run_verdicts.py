@@ -16,7 +16,7 @@ from laptime.gates.absences import Absences
 from laptime.gates.ledger import Row
 from laptime.gates.run.results import Results
 from laptime.warehouse.judging.gate import Gate
-from laptime.warehouse.judging.stored import Selection, Stored, test_results
+from laptime.warehouse.judging.stored import Selection, StoredResults, test_results
 from laptime.warehouse.load import raw
 from laptime.warehouse.published import records
 
@@ -83,7 +83,7 @@ def _verdicts(gate: Gate, runs: list[Record]) -> list[Record]:
 
 def _kernels(gate: Gate, run: Record) -> Results:
     labels = Labels(gate.name, branch=run["branch"], run_id=run["run_id"], commit=run["commit"])
-    return Stored(gate.database, Selection(labels, False, run["run_on"])).newest_benchmarks()
+    return StoredResults(gate.database, Selection(labels, False, run["run_on"])).newest_benchmarks()
 
 
 def _record(row: Row, run: Record, number: int) -> Record:

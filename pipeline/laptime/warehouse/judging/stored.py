@@ -90,7 +90,7 @@ class Selection:
 
 
 @dataclass
-class Stored:
+class StoredResults:
     database: "DuckDBPyConnection"
     selection: Selection
     _load_ids: set[str] = field(default_factory=set)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from laptime.core.labels import Labels
 from laptime.core.messages import signature
-from laptime.core.owners import Owners, Rule
+from laptime.core.owners import OwnerRule, Owners
 from laptime.gates.run.failures import with_failures
 from laptime.gates.run.results import Result, Results, is_same_commit
 from laptime.gates.run.series import Kind, Series
@@ -16,7 +16,7 @@ from laptime.warehouse.judging.baselines import read_baselines
 from laptime.warehouse.judging.main_benchmarks import benchmark_legs, other_devices
 from laptime.warehouse.judging.main_jobs import main_jobs
 from laptime.warehouse.judging.merge_base import Base
-from laptime.warehouse.judging.stored import Selection, Stored
+from laptime.warehouse.judging.stored import Selection, StoredResults
 from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
@@ -86,7 +86,9 @@ def main_summary(
 
 def read_owners(database: "DuckDBPyConnection", project: str) -> Owners:
     sql = "select regex, owners, section, is_exclusion from owner_rules where project = ?"
-    rules = [Rule(*row) for row in database.execute(f"{sql} order by line", [project]).fetchall()]
+    rules = [
+        OwnerRule(*row) for row in database.execute(f"{sql} order by line", [project]).fetchall()
+    ]
     jobs = database.execute(_PATHS, [project]).fetchall() if rules else []
     return Owners(rules, {(job, config): paths for job, config, paths in jobs})
 
@@ -122,7 +124,7 @@ def _failed(
         since=max(last_runs.values()) - _FAILURES_REACH,
     )
     known = {series: main.operators.get(series) for series in main.baselines.by_series}
-    results = with_failures(Stored(database, selection).newest_benchmarks(), known)
+    results = with_failures(StoredResults(database, selection).newest_benchmarks(), known)
     return {
         series.on_any_index: result
         for series, result in results.items()

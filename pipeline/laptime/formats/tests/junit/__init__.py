@@ -8,7 +8,7 @@ import polars as pl
 from laptime.core.schemas import TEST_CASES
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.tests.junit import attempts, subtests, suites, times
 from laptime.formats.tests.junit.scanning import scan
 
@@ -33,7 +33,7 @@ def read(document: Document) -> Contents:
     }
     shared = suites.report_fields(report.suites)
 
-    cases = Parts()
+    cases = FrameParts()
     for offset, part in report.cases.with_offsets():
         numbers = pl.int_range(offset + 1, offset + part.height + 1, eager=True)
         columns = [

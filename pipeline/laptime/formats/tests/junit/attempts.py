@@ -3,12 +3,12 @@
 import polars as pl
 
 from laptime.formats.odd_rows import has_repeats
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 
 _NONE = pl.DataFrame(schema={"index": pl.UInt32, "is_superseded": pl.Boolean, "earlier": pl.Int64})
 
 
-def find_retries(cases: Parts) -> pl.DataFrame:
+def find_retries(cases: FrameParts) -> pl.DataFrame:
     """The index of each attempt at a retried test, with how many came before it.
 
     A name that comes again is a retry only where names are unique, which a case's `scope` says. A

@@ -9,7 +9,7 @@ import polars as pl
 from laptime.core.schemas import LINE
 from laptime.core.text import shown
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.parts import ROWS_IN_PART, Parts
+from laptime.formats.parsing.parts import ROWS_IN_PART, FrameParts
 from laptime.formats.parsing.xml import OnText, scan_xml
 from laptime.formats.stated_labels import whole_number
 from laptime.formats.tests.junit import messages, runners
@@ -47,7 +47,7 @@ TEST_KEY = ["test_file", "test_class", "test_name"]
 
 @dataclass
 class Report:
-    cases: Parts = field(default_factory=Parts)
+    cases: FrameParts = field(default_factory=FrameParts)
     """A case can retry only an earlier one with the same `scope`, and none if that is null."""
     suites: Suites = field(default_factory=Suites)
     setups: dict[str, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))

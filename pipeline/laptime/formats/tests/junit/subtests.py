@@ -2,13 +2,13 @@
 
 import polars as pl
 
-from laptime.formats.parsing.parts import Parts
+from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.tests.junit.scanning import TEST_KEY
 
 _SUBTEST = r"^(Test|Fuzz|Example)[^/\s]*/"
 
 
-def own_seconds(cases: Parts, seconds: pl.Series) -> pl.Series:
+def own_seconds(cases: FrameParts, seconds: pl.Series) -> pl.Series:
     """The times, less those of each case's subtests."""
     if not any(
         part["test_name"].str.contains(_SUBTEST).any() for part in cases.narrowed(*TEST_KEY)
