@@ -193,9 +193,6 @@ models:
     intermediate:
       +schema: intermediate
       +materialized: table
-      kernel_detection: &by_project
-        +materialized: incremental
-      test_detection: *by_project
     marts:
       # The marts have a file of their own, which is the one that gets published.
       +database: draft

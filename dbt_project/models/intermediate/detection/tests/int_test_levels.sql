@@ -1,4 +1,4 @@
-{{ config(incremental_predicates=of_stale_series('test')) }}
+{{ config(materialized='incremental', incremental_predicates=of_stale_series('test')) }}
 
 {{ series_levels(
     ref('int_test_histories'), stale_series(ref('int_test_series')), ref('int_test_shifts')

@@ -1,4 +1,4 @@
-{{ config(incremental_predicates=of_stale_series('test')) }}
+{{ config(materialized='incremental', incremental_predicates=of_stale_series('test')) }}
 
 {{ find_changes(
     ref('int_test_histories'), ref('int_test_levels'), stale_series(ref('int_test_series'))

@@ -1,4 +1,4 @@
-{{ config(incremental_predicates=of_stale_series('kernel')) }}
+{{ config(materialized='incremental', incremental_predicates=of_stale_series('kernel')) }}
 
 {{ find_changes(
     ref('int_kernel_histories'), ref('int_kernel_levels'), stale_series(ref('int_kernel_series'))

@@ -1,4 +1,4 @@
-{{ config(incremental_predicates=of_stale_series('kernel')) }}
+{{ config(materialized='incremental', incremental_predicates=of_stale_series('kernel')) }}
 
 with results as not materialized (
     select series_id, run_hash, calls, mean_us as value

@@ -1,4 +1,4 @@
-{{ config(incremental_predicates=of_stale_series('kernel')) }}
+{{ config(materialized='incremental', incremental_predicates=of_stale_series('kernel')) }}
 
 {{ series_levels(
     ref('int_kernel_histories'), stale_series(ref('int_kernel_series')), ref('int_kernel_shifts')

@@ -1,4 +1,4 @@
-{{ config(incremental_predicates=of_stale_series('test')) }}
+{{ config(materialized='incremental', incremental_predicates=of_stale_series('test')) }}
 
 with series as (select * from {{ stale_series(ref('int_test_series')) }} as stale),
 

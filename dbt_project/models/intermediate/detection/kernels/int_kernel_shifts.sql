@@ -1,0 +1,5 @@
+{{ config(materialized='incremental', incremental_predicates=of_stale_series('kernel', 'cohort_id')) }}
+
+{{ find_run_shifts(
+    ref('int_kernel_histories'), stale_series(time_series())
+) }}

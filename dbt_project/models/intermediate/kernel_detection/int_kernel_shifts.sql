@@ -1,5 +1,0 @@
-{{ config(incremental_predicates=of_stale_series('kernel', 'cohort_id')) }}
-
-{{ find_run_shifts(
-    ref('int_kernel_histories'), stale_series(time_series())
-) }}
