@@ -5,7 +5,7 @@ from itertools import cycle
 
 import pytest
 from worker import gpu_timing
-from worker.gpu_timing import CannotCapture, CaptureGuard, Graph, Sample
+from worker.gpu_timing import CannotCapture, CaptureGuard, EventTiming, Graph
 from worker.protocol import Method
 
 US = 1e-6
@@ -42,7 +42,7 @@ class ModelGpu:
         is_blocked = self.calls > self.queue_length or (self.waits and self.calls > 0)
         seconds = EVENTS_S + max(self.busy_s, queueing_s - head_start_s * (not is_blocked))
         is_starved = is_blocked or queueing_s > head_start_s
-        return Sample(seconds, queueing_s, is_starved, next(self.clocks))
+        return EventTiming(seconds, queueing_s, is_starved, next(self.clocks))
 
     def time_on_host(self, work):
         return max(self.run(work), self.busy_s, self.calls * self.other_stream_s) + 10 * US
