@@ -5,7 +5,6 @@ import re
 import shlex
 import shutil
 
-import duckdb
 import pytest
 
 from laptime.cli.news import print_news
@@ -14,6 +13,7 @@ from laptime.explorer.links import address, link
 from laptime.exports import upkeep
 from laptime.notifications.last_run import last_reported, take_news
 from tests.marts.stories import FAILED, Project, file
+from tests.releases.earlier import as_of_an_earlier_release
 from tests.support import build, ingest, junit, kernel_csv, laptime, offer, value
 
 SLOWER = kernel_csv({"k": [100, 101, 99, 100, 200, 201, 199]})
@@ -142,18 +142,16 @@ def test_a_first_run_lists_what_it_found_and_cuts_long_lists(mine, capsys):
     assert told(mine.home, capsys).strip().startswith("No new finding, failing test,")
 
 
-def test_an_earlier_releases_warehouse_makes_no_old_failure_new(mine, capsys):
+def test_an_earlier_releases_warehouse_makes_nothing_old_new(mine):
     home = mine.home
     mine.run(file("a", (1, FAILED)), OTHERS)
     mine.ingest(SLOWER)
     build(home)
-    home.warehouse.resolve().chmod(0o644)
-    with duckdb.connect(home.warehouse.resolve()) as database:
-        database.execute("drop table marts.failing_tests; drop table marts.runs")
-        database.execute("alter table marts.findings drop column group_ids")
-    said = told(home, capsys)
-    assert "No new finding or refused file since" in said
-    assert "An earlier laptime published that run" in said
+    as_of_an_earlier_release(home)
+    said = laptime(home, "run").stdout
+    assert "1 test failing on main" in said
+    assert "1 open regression" in said
+    assert not re.search("New findings|newly|What changed", said, re.IGNORECASE)
 
 
 def test_a_damaged_record_or_warehouse_loses_no_news(mine, capsys):

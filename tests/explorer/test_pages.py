@@ -89,13 +89,10 @@ def test_findings_filter_and_their_links_keep_the_filters(full_demo, index, visi
 
 def test_a_finding_has_its_evidence_its_culprit_and_its_command(full_demo, index, visit, over):
     [(finding, culprit)] = rows(full_demo, CULPRIT)
-    # As the first release's messages link to it.
-    visitor = visit(index, f"#{finding}", over)
-    assert visitor.link == link("finding", finding)
+    visitor = visit(index, link("finding", finding), over)
     assert shlex.split(visitor.page.inner_text(".command"))[:3] == ["laptime", "ack", finding]
     assert "the first bad run" in visitor.hover_over_point(19)
     assert "It is the culprit of" in visitor.follow(culprit[:12]).text
-    assert visitor.go("#project-pytorch/test_time").link == link("time", "pytorch")
 
 
 def test_a_history_marks_failures_changes_and_partial_runs(full_demo, index, visit, over):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import laptime
 from docs.generate import pages
-from laptime.home import Home
-from laptime.readers import FORMATS
+from laptime.core.home import Home
+from laptime.formats.registry import FORMATS
 from pytest_laptime import plugin
 
 PROMISED = Path(__file__).with_name("interface.txt")

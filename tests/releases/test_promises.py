@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from laptime.home import FORMAT_VERSION
-from laptime.store.archive import Archive
-from laptime.store.refusals import Refusals
-from laptime.store.writer import open_writer
+from laptime.archive.loads import Archive
+from laptime.archive.refusals import Refusals
+from laptime.core.home import FORMAT_VERSION
+from laptime.warehouse.writer import open_writer
 from tests.releases import interface
 from tests.support import build, laptime, rows
 

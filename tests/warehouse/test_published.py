@@ -4,8 +4,16 @@ import shutil
 
 import duckdb
 
-from laptime.explorer.page import write_report
+from laptime.core.hashing import short_hash
+from laptime.experiments.suspects import awaiting_bisection
+from laptime.warehouse import published
+from laptime.warehouse.published import WAREHOUSE_VERSION, connect
+from tests.releases.earlier import as_of_an_earlier_release
 from tests.support import laptime, marts
+
+COLUMNS = """
+    select table_name, column_name from duckdb_columns() where schema_name = 'marts' order by all
+"""
 
 
 def test_a_copy_holds_the_marts_under_their_bare_names_and_nothing_else(demo, tmp_path):
@@ -26,19 +34,38 @@ def test_a_copy_holds_the_marts_under_their_bare_names_and_nothing_else(demo, tm
         assert tags["storage_version"].startswith("v1.4")
 
 
-def test_commands_work_on_a_file_that_lacks_the_newer_marts(demo_copy):
-    path = demo_copy.warehouse.resolve()
-    path.chmod(0o644)
-    with duckdb.connect(path) as database:
-        for name in (
-            "failing_benchmarks",
-            "fallback_weights",
-            "kernel_finding_histories",
-            "run_file_timings",
-            "run_verdicts",
-        ):
-            database.execute(f"drop view main.{name}; drop table marts.{name}")
-    assert "An earlier laptime published this" in write_report(demo_copy).read_text()
-    assert "First `laptime run`" in laptime(demo_copy, "history", "test_ops", status=1).stderr
-    (listed := demo_copy.root / "tests.txt").write_text("test_ops")
-    laptime(demo_copy, "plan", "--project", "pytorch", "--shards", 1, "--tests", listed)
+def test_an_earlier_warehouse_can_be_queried_and_otherwise_asks_for_a_run(demo_copy):
+    as_of_an_earlier_release(demo_copy)
+    assert "pytorch" in laptime(demo_copy, "status").stdout
+    assert "pytorch" in laptime(demo_copy, "query", "select distinct project from loads").stdout
+    with connect(demo_copy.root) as database:
+        assert awaiting_bisection(database) == []
+    for command in (
+        "regressions",
+        "health",
+        "history test_ops",
+        "report",
+        "export",
+        "plan --project pytorch --shards 2",
+        "compare --branch other",
+        "diff 1 2",
+        "ack 123456789abc",
+        "bisect 123456789abc",
+    ):
+        assert "First `laptime run`" in laptime(demo_copy, *command.split(), status=1).stderr
+
+
+def test_a_warehouse_serves_the_version_that_published_it_and_earlier_ones(demo, monkeypatch):
+    with connect(demo.root) as database:
+        for step, is_served in ((-1, True), (0, True), (1, False)):
+            monkeypatch.setattr(published, "WAREHOUSE_VERSION", WAREHOUSE_VERSION + step)
+            assert published.is_current(database) == is_served
+
+
+def test_the_version_goes_up_with_the_marts_columns(demo):
+    with connect(demo.root) as database:
+        columns = database.execute(COLUMNS).fetchall()
+    assert (WAREHOUSE_VERSION, short_hash(columns)) == (1, "ce066f9f12de0c5f"), (
+        "The marts' columns have changed. Unless WAREHOUSE_VERSION has gone up since the last "
+        "release, raise it. Then put both values here."
+    )

@@ -95,15 +95,8 @@ def _introduction(news: News, has_lists: bool) -> Iterator[str]:
     since = f"since the run of {news.since:%Y-%m-%d %H:%M} UTC"
     if has_lists or news.forgotten_projects:
         yield f"What changed {since}"
-    elif news.is_test_health_compared:
-        yield f"No new finding, failing test, flaky test, partial run or refused file {since}."
     else:
-        yield f"No new finding or refused file {since}."
-    if not news.is_test_health_compared:
-        yield (
-            "An earlier laptime published that run, so failing tests, flaky tests and partial "
-            "runs are not compared with it."
-        )
+        yield f"No new finding, failing test, flaky test, partial run or refused file {since}."
     if news.forgotten_projects:
         yield f"Projects that were forgotten: {some_of(news.forgotten_projects)}"
 

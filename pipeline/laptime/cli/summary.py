@@ -6,7 +6,7 @@ from laptime.cli.terminal import printable, say
 from laptime.core.home import Home
 from laptime.core.text import counted, some_of
 from laptime.findings.off_main import off_main_warnings
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import connect_current
 
 if TYPE_CHECKING:
     from laptime.orchestration.runs import RunOutcome
@@ -36,7 +36,7 @@ def print_outstanding(home: Home) -> None:
     """Follows every run, so that one which changed nothing cannot pass for an all-clear."""
     from laptime.findings.outstanding import count_outstanding
 
-    with connect(home.root) as database:
+    with connect_current(home.root) as database:
         counts = count_outstanding(database, home)
         for warning in off_main_warnings(database):
             say(warning)

@@ -3,7 +3,7 @@
 from laptime.cli.output import print_section
 from laptime.core.home import Home
 from laptime.demo.made_up.history import PROJECT
-from laptime.warehouse.published import connect, records
+from laptime.warehouse.published import connect_current, records
 
 _PROJECTS = [
     {"project": "pytorch", "data": "real", "holds": "test times, slow tests and disabled tests"},
@@ -46,7 +46,7 @@ _BISECTED = f"select finding_id from findings where project = '{PROJECT}' and cu
 def print_tour(home: Home, laptime: str) -> None:
     """`laptime` begins each command that it suggests."""
     print_section("Projects", _PROJECTS)
-    with connect(home.root) as database:
+    with connect_current(home.root) as database:
         for title, sql in _SECTIONS.items():
             print_section(title, records(database, sql))
         bisected = [id for (id,) in database.execute(_BISECTED).fetchall()]

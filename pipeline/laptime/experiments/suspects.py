@@ -7,7 +7,7 @@ from laptime.core.errors import LaptimeError
 from laptime.core.records import Record
 from laptime.core.text import shown
 from laptime.findings.listing import finding_of, list_members
-from laptime.warehouse.published import has_mart, records
+from laptime.warehouse.published import is_current, records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -45,9 +45,8 @@ def find_suspect(database: "DuckDBPyConnection", id: str) -> Suspect:
     """`id` is that of a finding or of a change in it, or it names a failing test."""
     if members := list_members(database, id):
         return _of_finding(database, members)
-    if has_mart(database, "failing_tests"):
-        for test in records(database, _FAILING_TESTS, {"id": id}):
-            return Suspect(test["project"], test["previous_commit"], test["commit"], test["name"])
+    for test in records(database, _FAILING_TESTS, {"id": id}):
+        return Suspect(test["project"], test["previous_commit"], test["commit"], test["name"])
     raise LaptimeError(
         f"There is no finding or failing test {shown(id)}. `laptime regressions` and "
         "`laptime health` list them. A command to run goes after `--`."
@@ -55,8 +54,11 @@ def find_suspect(database: "DuckDBPyConnection", id: str) -> Suspect:
 
 
 def awaiting_bisection(database: "DuckDBPyConnection") -> list[Record]:
-    """The open, confirmed findings that have two commits and no verdict, newest first."""
-    return records(database, _AWAITING) if has_mart(database, "experiments") else []
+    """The open, confirmed findings that have two commits and no verdict, newest first.
+
+    An earlier laptime's warehouse has none, since a sensor asks this and must not fail.
+    """
+    return records(database, _AWAITING) if is_current(database) else []
 
 
 def _of_finding(database: "DuckDBPyConnection", members: list[Record]) -> Suspect:
@@ -65,7 +67,7 @@ def _of_finding(database: "DuckDBPyConnection", members: list[Record]) -> Suspec
     own = [member for member in members if _range(member) == _range(finding)]
     lead = (own or members)[0]
     is_shift = lead["kind"].endswith("shift")
-    worse_by = lead.get("worse_by") or lead["ratio"] or 1
+    worse_by = lead["worse_by"] or lead["ratio"] or 1
     return Suspect(
         lead["project"],
         *_range(lead),

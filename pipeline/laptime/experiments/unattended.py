@@ -16,11 +16,11 @@ from laptime.experiments.runner import Procedure
 from laptime.experiments.running import Question, archive_failure, run_bisection
 from laptime.experiments.suspects import find_suspect
 from laptime.experiments.workspace import experiment_lock
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import connect_current
 
 
 def bisect_finding(home: Home, finding_id: str, max_minutes: float | None) -> Experiment:
-    with connect(home.root) as database:
+    with connect_current(home.root) as database:
         suspect = find_suspect(database, finding_id)
     name, good, bad = suspect.project, suspect.good, suspect.bad
     project = read_settings(home).project(name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from laptime.core.records import Record
-from laptime.warehouse.published import NEWEST_MART, has_mart, records, stream
+from laptime.warehouse.published import records, stream
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -15,11 +15,6 @@ if TYPE_CHECKING:
 class ProjectMarts:
     database: "DuckDBPyConnection"
     project: str
-
-    @property
-    def is_current(self) -> bool:
-        """False for a file that an earlier release published, which lacks most marts."""
-        return has_mart(self.database, NEWEST_MART)
 
     def rows(self, sql: str, **parameters: object) -> list[Record]:
         """`$project` is filled in."""

@@ -63,7 +63,7 @@ def states_before_today(home: Home, database: "DuckDBPyConnection") -> dict[str,
 
 def is_new(finding: Record, before: dict[str, str] | None) -> bool:
     """A finding can get another id when it joins a second one."""
-    ids = (finding["finding_id"], *finding.get("group_ids", ()))
+    ids = (finding["finding_id"], *finding["group_ids"])
     return before is not None and finding["state"] == "open" and "open" not in map(before.get, ids)
 
 

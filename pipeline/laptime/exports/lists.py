@@ -11,7 +11,7 @@ from laptime.exports import pytorch
 from laptime.gates import quarantine_file
 from laptime.warehouse.judging.main_jobs import main_jobs
 from laptime.warehouse.judging.merge_base import Base
-from laptime.warehouse.published import records, require_current
+from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -43,7 +43,6 @@ _DURATIONS = """
 
 def list_files(database: "DuckDBPyConnection", project: str) -> dict[str, str]:
     """Texts by file name. The lists come with any test data, so that CI can rely on them."""
-    require_current(database)
     slow = [row for row in records(database, _SLOW, [project]) if not row["is_failing"]]
     documents: dict[str, Any] = {
         "test-times.json": _test_times(database, project),

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 def mart_names(database: "DuckDBPyConnection", wanted: Sequence[str]) -> list[str]:
     """The wanted marts, checked. `all` stands for every one."""
-    tables = "select table_name from duckdb_tables() where schema_name = 'marts' order by all"
-    names = [name for (name,) in database.execute(tables).fetchall()]
+    tables = "select table_name from information_schema.tables where table_schema = 'marts'"
+    names = sorted(name for (name,) in database.execute(tables).fetchall())
     if unknown := set(wanted) - {*names, "all"}:
         raise LaptimeError(f"There is no mart {shown(min(unknown))}. `laptime query` lists them.")
     return [name for name in names if name in wanted or "all" in wanted]

@@ -32,7 +32,7 @@ def slow_tests(rows: Sequence[Record]) -> dict[str, float]:
     return {
         key: row["duration_s"] or 0.0
         for row in rows
-        if not row.get("has_quicker_namesake") and (key := _key(row["test_key"]))
+        if not row["has_quicker_namesake"] and (key := _key(row["test_key"]))
     }
 
 

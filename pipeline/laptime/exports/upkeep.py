@@ -8,7 +8,7 @@ from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.exports import folder
 from laptime.warehouse.publish import generations
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import connect_current
 
 _MADE_FROM = ".made-from"
 
@@ -26,7 +26,7 @@ def refresh(home: Home, settings: Settings, marts_only: bool = False) -> list[Pa
     export = folder.export_marts if marts_only else folder.export_everything
     written = []
     if settings.exports.marts or not marts_only:
-        with connect(home.root) as database:
+        with connect_current(home.root) as database:
             written = export(database, settings, home.exports)
     write_atomically(home.exports / _MADE_FROM, _made_from(home, settings))
     return written

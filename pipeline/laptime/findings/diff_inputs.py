@@ -18,7 +18,7 @@ from laptime.gates.run.results import RUN_SPAN, Result, Results, is_same_commit
 from laptime.gates.run.series import Series
 from laptime.intake.preview import read_only
 from laptime.warehouse.judging.stored import Selection, StoredResults, test_results
-from laptime.warehouse.published import records, require_current
+from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -73,7 +73,6 @@ class StoredSides:
     def __init__(
         self, database: "DuckDBPyConnection", project: str | None, names: Sequence[str]
     ) -> None:
-        require_current(database)
         self._database = database
         runs = records(database, _RUNS, [project])
         self._matches = {name: list(_matches(name, runs)) for name in names}

@@ -11,14 +11,14 @@ from laptime.warehouse.published import records
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_FINDINGS = """
+_IS_SHIFT = "ends_with(kind, 'shift')"
+_FINDINGS = f"""
     from marts.findings
-    where project = coalesce($project, project) and {owned}
+    where project = coalesce($project, project) and ({OWNED_BY} or {_IS_SHIFT})
         and state = coalesce($state, state)
         and confidence = coalesce($confidence, confidence)
         and run_at >= coalesce($since::date, run_at)
 """
-_IS_SHIFT = "ends_with(kind, 'shift')"
 _HAS_NAME = """(
     $name::varchar is null or name glob $name or name = $name
     or (kind = 'test' and split_part(name, '::', 1) glob $name)
@@ -45,11 +45,9 @@ _MATCHING_SHIFTS = f"""
         and baseline * scale >= (baseline - added) * (1 + min_change)
     ))
 """
-# An earlier release published no groups, hence `columns`.
 _MEMBERS = """
     from marts.finding_members
-    where list_contains(list_value(*columns('^(finding|group)_id$')), $id)
-        or list_contains(nearby_ids, $id)
+    where $id in (finding_id, group_id) or list_contains(nearby_ids, $id)
 """
 
 _STATES = ("open", "acknowledged", "gone", "recovered", "improved")
@@ -72,11 +70,7 @@ def list_findings(database: "DuckDBPyConnection", wanted: Filter) -> list[Record
     """For each project: kernels by time lost, metrics by relative change, and then tests."""
     parameters = asdict(wanted)
     del parameters["name"], parameters["kind"]
-    if not wanted.owner:
-        # A file that an earlier release published has no owners.
-        del parameters["owner"]
-    sql = _FINDINGS.format(owned=f"({OWNED_BY} or {_IS_SHIFT})" if wanted.owner else "true")
-    findings = records(database, sql, parameters)
+    findings = records(database, _FINDINGS, parameters | {"owner": wanted.owner or None})
     if wanted.name or wanted.kind:
         findings = _narrowed(database, findings, wanted)
     elif wanted.owner:
@@ -98,7 +92,7 @@ def _narrowed(
     asked = {"name": wanted.name, "kind": wanted.kind, "state": wanted.state}
     members = records(database, _MATCHING_MEMBERS, asked)
     leads = {
-        member["finding_id"]: {key: member[key] for key in _OF_THE_LEAD if key in member}
+        member["finding_id"]: {key: member[key] for key in _OF_THE_LEAD}
         for member in reversed(in_order(members))
     }
     own = [f | leads[f["finding_id"]] for f in findings if f["finding_id"] in leads]
@@ -125,7 +119,7 @@ def list_members(database: "DuckDBPyConnection", id: str) -> list[Record]:
     return [
         {**shift, "change_id": id, "place": ", ".join(shift["places"])}
         for shift in records(database, f"from marts.findings where {_IS_SHIFT}")
-        if id in shift.get("group_ids", [shift["finding_id"]])
+        if id in shift["group_ids"]
     ]
 
 

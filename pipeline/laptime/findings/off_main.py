@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from laptime.core.branches import is_unplaced
 from laptime.core.text import shown
-from laptime.warehouse.published import has_mart
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -30,8 +29,6 @@ _OFF_MAIN = f"""
 
 
 def off_main_warnings(database: "DuckDBPyConnection", project: str | None = None) -> list[str]:
-    if not has_mart(database, "runs"):
-        return []
     return [
         f"Warning: {name} has no run of its main line{f' since {day}' if day else ''}, so its "
         f'newest results are not judged. {_remedy(branch)} under [projects."{name}"] in '

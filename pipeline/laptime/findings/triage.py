@@ -9,7 +9,7 @@ from laptime.core.errors import LaptimeError, check_text
 from laptime.core.home import Home
 from laptime.core.text import shown
 from laptime.findings.listing import list_members
-from laptime.warehouse.published import NEWEST_MART, connect, has_mart
+from laptime.warehouse.published import connect_current
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -23,7 +23,7 @@ _OTHER_TROUBLE = """
 
 def acknowledge(home: Home, ids: Sequence[str], note: str | None) -> None:
     check_text(note or "", "--note")
-    with connect(home.root) as database:
+    with connect_current(home.root) as database:
         decisions = [_decision(database, id, note) for id in ids]
     for decision in decisions:
         Acknowledgements(home).add(decision)
@@ -31,7 +31,7 @@ def acknowledge(home: Home, ids: Sequence[str], note: str | None) -> None:
 
 def reopen(home: Home, ids: Sequence[str]) -> None:
     stored = Acknowledgements(home)
-    with connect(home.root) as database:
+    with connect_current(home.root) as database:
         covered = {other for id in ids for other in _decision(database, id, None).covers}
     undone = [decision for decision in stored.all() if covered.intersection(decision.covers)]
     if not undone:
@@ -41,8 +41,7 @@ def reopen(home: Home, ids: Sequence[str]) -> None:
 
 
 def _decision(database: "DuckDBPyConnection", id: str, note: str | None) -> Acknowledgement:
-    is_current = has_mart(database, NEWEST_MART)
-    if others := is_current and database.execute(_OTHER_TROUBLE, {"id": id}).fetchall():
+    if others := database.execute(_OTHER_TROUBLE, {"id": id}).fetchall():
         return Acknowledgement(id, others[0][0], [id], note, clock.now(), True)
     if not (members := list_members(database, id)):
         raise LaptimeError(f"There is no finding {shown(id)}. `laptime regressions` lists them.")
@@ -50,5 +49,5 @@ def _decision(database: "DuckDBPyConnection", id: str, note: str | None) -> Ackn
     for member in members:
         covers.update(member.get("nearby_ids", ()))
         if id == member["finding_id"]:
-            covers.update(member.get("group_ids") or [member.get("group_id", id)])
+            covers.update(member.get("group_ids") or [member["group_id"]])
     return Acknowledgement(id, members[0]["project"], sorted(covers), note, clock.now(), True)

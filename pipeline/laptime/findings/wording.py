@@ -21,7 +21,7 @@ def title(finding: Record) -> str:
         return f"{name} {where.format(len(places))}"
     if count == 1 or finding["kind"].endswith("shift"):
         return f"{name} ({places[0]})" if places else str(name)
-    if count == len(places) and finding.get("name_count", 1) == 1:
+    if count == len(places) and finding["name_count"] == 1:
         return f"{name} in {count} {'jobs' if finding['kind'] == 'test' else 'cases'}"
     return f"{name} and {count - 1} more"
 

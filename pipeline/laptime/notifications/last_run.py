@@ -14,13 +14,14 @@ from laptime.core.home import Home
 from laptime.notifications.news import News, find_news
 from laptime.notifications.snapshot import Snapshot, take_snapshot
 from laptime.warehouse.publish import generations
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import connect, is_current
 
 
-def last_reported(home: Home) -> Snapshot:
+def last_reported(home: Home) -> Snapshot | None:
     """Call this under the writer's lock, before the run.
 
-    Without a record that can be read, what is published now stands in for it.
+    Without a record that can be read, what is published now stands in for it. If an earlier
+    laptime published that, there is nothing to compare with, and so no news.
     """
     try:
         return Snapshot.model_validate_json(_path(home).read_bytes())
@@ -28,6 +29,8 @@ def last_reported(home: Home) -> Snapshot:
         pass
     try:
         with connect(home.root) as database:
+            if not is_current(database):
+                return None
             snapshot = take_snapshot(database, home)
     except (LaptimeError, duckdb.Error):
         # There is no warehouse, or a damaged one that this run replaces. All it finds is news.

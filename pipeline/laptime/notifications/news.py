@@ -42,7 +42,6 @@ _LAST_PASSES = """
 class News:
     since: datetime | None
     """When the earlier warehouse was published. None if this is the first."""
-    is_test_health_compared: bool
     findings: dict[FindingChange, list[Finding]]
     newly_failing: list[FailingTest]
     passing_again: list[FailingTest]
@@ -60,20 +59,15 @@ def find_news(database: "DuckDBPyConnection", before: Snapshot, now: Snapshot) -
     for change, finding in _changed_findings(before, now):
         findings[change].append(finding)
 
-    # Without an earlier list to hold them against, old failures would pass for new ones.
-    earlier = before if before.has_test_health else now
-    failed = {failure.key_in_job for failure in earlier.failures}
+    failed = {failure.key_in_job for failure in before.failures}
     failing = {failure.key_in_job for failure in now.failures}
-    left = [
-        f for f in earlier.failures if f.key_in_job not in failing and f.project in now.projects
-    ]
+    left = [f for f in before.failures if f.key_in_job not in failing and f.project in now.projects]
     passed = _passed_since_failing(database, left)
-    flaky = {test.key for test in earlier.flaky_tests}
-    unfinished = {run.key for run in earlier.unfinished_runs}
+    flaky = {test.key for test in before.flaky_tests}
+    unfinished = {run.key for run in before.unfinished_runs}
     refused = {file.refusal_id for file in before.refused_files}
     return News(
         since=before.published_at,
-        is_test_health_compared=before.has_test_health,
         findings=dict(findings),
         newly_failing=[failure for failure in now.failures if failure.key_in_job not in failed],
         passing_again=[failure for failure in left if failure in passed],

@@ -22,7 +22,7 @@ from laptime.findings.benchmarks import failing_benchmarks
 from laptime.findings.health import read_health
 from laptime.findings.listing import Filter, list_findings
 from laptime.notifications import messages, webhook
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import connect_current
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -69,7 +69,7 @@ def announce(home: Home) -> Announced:
     with open_notifier(home) as notifier:
         if not notifier.is_on:
             return Announced(0, had_messages=False, failure=None)
-        with connect(home.root) as database:
+        with connect_current(home.root) as database:
             count = notifier.queue_findings(database)
         had_messages = notifier.has_messages
         try:
@@ -124,7 +124,7 @@ class Notifier:
         new = [
             finding
             for finding in list_findings(database, Filter())
-            if finding.get("bisection") not in (None, "unfinished")
+            if finding["bisection"] not in (None, "unfinished")
             and finding["experiment_id"] not in self._ledger.bisections
         ]
         self._ledger.bisections += (finding["experiment_id"] for finding in new)

@@ -8,12 +8,11 @@ from pydantic import BaseModel
 from laptime.archive.refusals import Refusals
 from laptime.core import clock
 from laptime.core.home import Home
-from laptime.core.records import Record
 from laptime.findings import wording
 from laptime.findings.listing import Filter, list_findings
 from laptime.gates.run.tests import test_name
 from laptime.warehouse.publish import generations
-from laptime.warehouse.published import has_mart, projects, records
+from laptime.warehouse.published import projects, records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -94,8 +93,6 @@ class Snapshot(BaseModel, frozen=True):
     generation: str | None = None
     """None stands for a home in which nothing has been published."""
     published_at: datetime | None = None
-    has_test_health: bool = True
-    """False for a warehouse of an earlier release, which lists no failing tests and no runs."""
     projects: list[str] = []
     findings: list[Finding] = []
     failures: list[FailingTest] = []
@@ -107,24 +104,20 @@ class Snapshot(BaseModel, frozen=True):
 
 def take_snapshot(database: "DuckDBPyConnection", home: Home) -> Snapshot:
     """Call this under the writer's lock, so that `database` is the home's newest generation."""
-    has_test_health = has_mart(database, "failing_tests") and has_mart(database, "runs")
-
-    def rows(sql: str) -> list[Record]:
-        return records(database, sql) if has_test_health else []
-
-    failures = rows(f"from failing_tests order by is_broken desc, {_BY_TEST}, job, config")
-    flaky_tests = rows(f"from flaky_tests order by minutes_lost desc, {_BY_TEST}")
+    failures = records(
+        database, f"from failing_tests order by is_broken desc, {_BY_TEST}, job, config"
+    )
+    flaky_tests = records(database, f"from flaky_tests order by minutes_lost desc, {_BY_TEST}")
     # The folder also has what was refused after this warehouse was published.
     published_refusals = set(database.execute(_REFUSAL_IDS).fetchall())
     return Snapshot(
         generation=generations.current(home),
         published_at=clock.as_utc(generations.published_at(home)),
-        has_test_health=has_test_health,
         projects=projects(database),
         findings=_findings(database),
         failures=[FailingTest(**row, name=test_name(row)) for row in failures],
         flaky_tests=[ListedTest(**row, name=test_name(row)) for row in flaky_tests],
-        unfinished_runs=[UnfinishedRun(**row) for row in rows(_UNFINISHED_RUNS)],
+        unfinished_runs=[UnfinishedRun(**row) for row in records(database, _UNFINISHED_RUNS)],
         refused_files=[
             RefusedFile(
                 project=refusal.labels.project,
@@ -148,7 +141,7 @@ def _findings(database: "DuckDBPyConnection") -> list[Finding]:
             Finding(
                 **row,
                 summary=f"{wording.title(row)}, {wording.size(row)} ({row['change']})",
-                ids=[row["finding_id"], *row.get("group_ids", ()), *change_ids],
+                ids=[row["finding_id"], *row["group_ids"], *change_ids],
                 nearby_ids=nearby_ids,
             )
         )

@@ -9,7 +9,7 @@ from laptime.core import progress
 from laptime.core.errors import LaptimeError
 from laptime.core.labels import DEFAULT
 from laptime.core.text import counted, shown
-from laptime.sharding.costs import Costs, ShardTimes, learn
+from laptime.sharding.costs import ShardTimes, learn
 from laptime.sharding.planner import Workload
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ _FALLBACKS = """
     where project = $project and coalesce(config, $config) = $config
     group by all
 """
-_HAS_MART = "select 1 from duckdb_tables() where table_name = ?"
 # A job that has no reports, or a file that it has not run, costs what it does elsewhere.
 _REPORTS = """
     with nearest as (
@@ -85,19 +84,13 @@ def read_workload(
     parameters = {"project": project, "job": job, "config": config}
     for file, test_id, weight_s in database.execute(_TESTS, parameters).fetchall():
         tests[file][test_id] = weight_s
-    setups, costs = {}, Costs()
-    # A file that an earlier release published lacks the newer marts.
-    if database.execute(_HAS_MART, ["run_reports"]).fetchall():
-        setups = dict(database.execute(_SETUPS, parameters).fetchall())
-        costs = learn(
-            [ShardTimes(*row) for row in database.execute(_REPORTS, parameters).fetchall()]
-        )
+    setups = dict(database.execute(_SETUPS, parameters).fetchall())
+    costs = learn([ShardTimes(*row) for row in database.execute(_REPORTS, parameters).fetchall()])
     if listed is None:
         return Workload(dict(sorted(own.items())), dict(tests), setups, costs)
 
-    if database.execute(_HAS_MART, ["fallback_weights"]).fetchall():
-        parameters = {"project": project, "job": scope[0], "config": scope[1]}
-        weights = dict(database.execute(_FALLBACKS, parameters).fetchall()) | weights
+    parameters = {"project": project, "job": scope[0], "config": scope[1]}
+    weights = dict(database.execute(_FALLBACKS, parameters).fetchall()) | weights
     known = {name: _known_as(name, weights) for name in sorted(listed)}
     typical_s = median([weight_s for weight_s in own.values() if weight_s] or [1.0])
     if unknown := sum(file is None for file in known.values()):

@@ -13,7 +13,8 @@ from laptime.core.text import shown
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-NEWEST_MART = "failing_benchmarks"
+WAREHOUSE_VERSION = 1
+"""Goes up when the marts gain a column, which a test enforces. They never lose one."""
 
 
 def connect(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
@@ -40,6 +41,25 @@ def connect(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
     return database
 
 
+def connect_current(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
+    """As `connect`, for laptime's own queries, which may need any column of any mart."""
+    database = connect(home)
+    if not is_current(database):
+        database.close()
+        raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
+    return database
+
+
+def is_current(database: "DuckDBPyConnection") -> bool:
+    import duckdb
+
+    try:
+        [(version,)] = database.execute("select main.laptime_version()").fetchall()
+    except duckdb.CatalogException:
+        return False
+    return int(version) >= WAREHOUSE_VERSION
+
+
 def records(
     database: "DuckDBPyConnection", sql: str, parameters: Sequence[object] | Record = ()
 ) -> list[Record]:
@@ -51,21 +71,6 @@ def stream(result: "DuckDBPyConnection") -> tuple[list[str], Iterator[tuple[Any,
     """The names and rows of an executed query, without holding all rows at once."""
     batches = iter(lambda: result.fetchmany(10_000), [])
     return [column[0] for column in result.description], chain.from_iterable(batches)
-
-
-def has_mart(database: "DuckDBPyConnection", name: str) -> bool:
-    """A file that an earlier release published lacks the newer ones."""
-    tables = "select table_name from duckdb_tables() where schema_name = 'marts'"
-    return (name,) in database.execute(tables).fetchall()
-
-
-def require_mart(database: "DuckDBPyConnection", name: str) -> None:
-    if not has_mart(database, name):
-        raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
-
-
-def require_current(database: "DuckDBPyConnection") -> None:
-    require_mart(database, NEWEST_MART)
 
 
 def projects(database: "DuckDBPyConnection") -> list[str]:

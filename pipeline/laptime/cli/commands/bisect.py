@@ -19,7 +19,7 @@ from laptime.core.experiment_defaults import MARGIN_PERCENT, MAX_PAIRS
 from laptime.core.git import Git
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import connect_current
 
 if TYPE_CHECKING:
     from laptime.archive.experiments import Experiment
@@ -81,7 +81,7 @@ def bisect(
     from laptime.experiments.unattended import project_commits
 
     if finding:
-        with connect(home) as database:
+        with connect_current(home) as database:
             suspect = find_suspect(database, finding)
     else:
         suspect = Suspect(project, good, bad, "*")

@@ -27,7 +27,7 @@ from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
 from laptime.core.text import shown
 from laptime.findings.staleness import old_baseline_warnings, unpublished_warnings
-from laptime.warehouse.published import check_project, connect, require_current
+from laptime.warehouse.published import check_project, connect_current
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -95,8 +95,7 @@ def compare(
         raise typer.BadParameter("name the files to compare, or a stored --branch")
     folder = Home.find(home)
     use_secret_patterns(folder)
-    with connect(home) as database:
-        require_current(database)
+    with connect_current(home) as database:
         for warning in unpublished_warnings(database, folder, project, None if paths else branch):
             say(warning)
         if fail_on_new or fail_on_missing:

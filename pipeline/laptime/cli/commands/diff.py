@@ -15,7 +15,7 @@ from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
 from laptime.core.records import Record
 from laptime.core.text import counted, shown
-from laptime.warehouse.published import check_project, connect, projects
+from laptime.warehouse.published import check_project, connect_current, projects
 
 if TYPE_CHECKING:
     from laptime.gates.diff import Diff
@@ -77,7 +77,7 @@ def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "D
         return differ.diff(
             diff_inputs.from_files(a, labels), diff_inputs.from_files(b, labels), None
         )
-    with connect(home.root) as database:
+    with connect_current(home.root) as database:
         check_project(database, project)
         results = {}
         if stored_names:

@@ -11,7 +11,7 @@ from laptime.cli.options import HomeOption
 from laptime.cli.terminal import printable, say, showing_progress
 from laptime.core.bucket_urls import BucketUrl
 from laptime.core.home import Home
-from laptime.warehouse.published import check_project, connect
+from laptime.warehouse.published import check_project, connect_current
 
 
 def export(
@@ -71,7 +71,7 @@ def _write(
 
     if plan:
         return folder.write_files(target, plans.plan_files(Plan.read(plan)))
-    with showing_progress(with_bar=False), connect(home.root) as database:
+    with showing_progress(with_bar=False), connect_current(home.root) as database:
         check_project(database, project)
         if wanted_marts:
             names = marts.mart_names(database, wanted_marts)

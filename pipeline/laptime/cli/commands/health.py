@@ -17,7 +17,7 @@ from laptime.findings import health as words
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner
 from laptime.gates.run.tests import test_name
-from laptime.warehouse.published import check_project, connect, require_current
+from laptime.warehouse.published import check_project, connect_current
 
 _MESSAGE_WIDTH = 200
 _KINDS_OF_TEST = ("failing", "flaky", "quarantined", "returnable")
@@ -31,8 +31,7 @@ def health(
     home: HomeOption = None,
 ) -> None:
     """List failing, flaky, quarantined and returnable tests, incidents and missing test files."""
-    with connect(home) as database:
-        require_current(database)
+    with connect_current(home) as database:
         check_project(database, project)
         for warning in check_owner(database, project, owner) + off_main_warnings(database, project):
             say(warning)

@@ -14,7 +14,7 @@ from laptime.core.records import Record
 from laptime.core.text import counted
 from laptime.findings import points, wording
 from laptime.findings.staleness import unpublished_warnings
-from laptime.warehouse.published import check_project, connect, require_current
+from laptime.warehouse.published import check_project, connect_current
 
 if TYPE_CHECKING:
     from laptime.findings.history import SeriesHistory
@@ -49,8 +49,7 @@ def history(
 
     labels = {"branch": branch, "job": job, "config": config, "suite": suite, "device": device}
     wanted = {label: value for label, value in {**labels, "metric": metric}.items() if value}
-    with connect(home) as database:
-        require_current(database)
+    with connect_current(home) as database:
         check_project(database, project)
         for warning in unpublished_warnings(database, Home.find(home), project, branch):
             say(warning)

@@ -12,7 +12,7 @@ from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.files import write_atomically
 from laptime.core.labels import DEFAULT, Labels
 from laptime.core.text import counted
-from laptime.warehouse.published import connect
+from laptime.warehouse.published import connect_current
 
 
 def plan(
@@ -68,7 +68,7 @@ def plan(
         raise typer.BadParameter("give exactly one of --shards and --target-minutes")
     destination = destinations.file(output)
     layout = Layout(lanes, split_over, tuple(serial or ()), piece_cost)
-    with showing_progress(with_bar=False), connect(home) as database:
+    with showing_progress(with_bar=False), connect_current(home) as database:
         workload = read_workload(database, project, job, config, _listed(tests) if tests else None)
     if shards:
         result = make_plan(workload, shards, layout)

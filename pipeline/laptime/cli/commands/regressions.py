@@ -19,7 +19,7 @@ from laptime.core.text import counted, shown
 from laptime.findings import benchmarks, coverage, health, listing, wording
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner
-from laptime.warehouse.published import check_project, connect, require_current
+from laptime.warehouse.published import check_project, connect_current
 
 
 def regressions(
@@ -67,8 +67,7 @@ def regressions(
         since.date() if since else None,
         owner,
     )
-    with connect(home) as database:
-        require_current(database)
+    with connect_current(home) as database:
         check_project(database, project)
         off_main = off_main_warnings(database, project)
         for warning in check_owner(database, project, owner) + off_main:
@@ -138,11 +137,11 @@ def _failing_row(failure: Record) -> Record:
 
 
 def _print_blame(rows: list[Record], id_column: str, format: str) -> None:
-    """Below the table, where a link is not cut short. An earlier release published none."""
+    """Below the table, where a link is not cut short."""
     lines = []
     for row in rows:
-        cause, link = row.get("cause"), row.get("range_url")
-        owners = row.get("owners") and f"owned by {', '.join(row['owners'])}"
+        cause, link = row["cause"], row["range_url"]
+        owners = row["owners"] and f"owned by {', '.join(row['owners'])}"
         metrics, culprit = wording.other_metrics(row), wording.bisection(row)
         if format == "markdown":
             culprit, cause, metrics, owners = (

@@ -20,7 +20,6 @@ _MEMBERS = f"""
         using (change_id)
     where project = $project
 """
-_EARLIER_MEMBERS = "from finding_members where project = $project"
 _HISTORIES = """
     select
         finding_id, any_value(name) as name, any_value(series_id) as series_id,
@@ -39,12 +38,12 @@ def read(source: ProjectMarts) -> list[Record]:
 
 
 def listed(finding: Record, is_new: bool) -> Record:
-    row = {name: finding.get(name) for name in _IN_THE_LIST} | {
+    row = {name: finding[name] for name in _IN_THE_LIST} | {
         "kind": subject(finding),
         "title": wording.title(finding),
         "size": wording.size(finding),
-        "worse_by": finding.get("worse_by", finding["ratio"]),
-        "other_ids": [id for id in finding.get("group_ids", ()) if id != finding["finding_id"]],
+        "worse_by": finding["worse_by"],
+        "other_ids": [id for id in finding["group_ids"] if id != finding["finding_id"]],
         "is_new": is_new,
     }
     return {name: value for name, value in row.items() if value}
@@ -53,10 +52,9 @@ def listed(finding: Record, is_new: bool) -> Record:
 def evidence(source: ProjectMarts, findings: list[Record]) -> Iterator[tuple[str, str]]:
     """Rows for a table, by the findings' ids: the details, and the runs around the change."""
     members = defaultdict(list)
-    for member in in_order(source.rows(_MEMBERS if source.is_current else _EARLIER_MEMBERS)):
+    for member in in_order(source.rows(_MEMBERS)):
         members[member["finding_id"]].append(member)
-    rows = source.rows(_HISTORIES) if source.is_current else ()
-    histories = {history["finding_id"]: history for history in rows}
+    histories = {history["finding_id"]: history for history in source.rows(_HISTORIES)}
     for finding in sorted(findings, key=lambda finding: finding["finding_id"]):
         id = finding["finding_id"]
         history = histories.get(id)
@@ -65,7 +63,7 @@ def evidence(source: ProjectMarts, findings: list[Record]) -> Iterator[tuple[str
             "span": wording.span(finding),
             "bisection_text": wording.bisection(finding),
             "members": [
-                {name: member.get(name) for name in _OF_A_MEMBER} | {"size": wording.size(member)}
+                {name: member[name] for name in _OF_A_MEMBER} | {"size": wording.size(member)}
                 for member in members[id]
             ],
             "series": history and _series(finding, history, members[id]),

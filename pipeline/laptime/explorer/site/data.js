@@ -62,9 +62,6 @@ function projectNamed(name) {
 }
 
 function loadList(project, name) {
-  if (!project.lists[name]) {
-    throw new Trouble("An earlier laptime published this warehouse. Run `laptime run` first.");
-  }
   return loadPart(project.lists[name]);
 }
 

@@ -24,8 +24,6 @@ const PROJECT_PAGES = new Map(
     data: dataPage,
   }),
 );
-// What the first release called the sections of its one page.
-const EARLIER_SECTIONS = { freshness: "data", regressions: "findings", test_time: "time" };
 const DAY_MS = 86_400_000;
 
 const main = document.querySelector("main");
@@ -60,17 +58,8 @@ function projectNav(project, current) {
   );
 }
 
-/** Links to the first release's report, as in messages that were sent then, keep working. */
-function earlierLink({ page, names: [section] }) {
-  if (!page || location.hash.startsWith("#/")) return null;
-  const project = site.projects.find(({ name }) => `project-${name.replaceAll(" ", "~")}` === page);
-  if (!project) return link("finding", [page]);
-  return section && pageLink(project, EARLIER_SECTIONS[section] ?? section);
-}
-
 async function showPage() {
   const [route, navigation] = [currentRoute(), ++navigations];
-  if (earlierLink(route)) return location.replace(earlierLink(route));
   const isFirst = !route.page || !location.hash.startsWith("#/");
   main.setAttribute("aria-busy", "true");
   const failed = (error) => ({ title: "Not shown", content: troubleNotice(error) });

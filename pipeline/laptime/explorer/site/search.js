@@ -86,7 +86,7 @@ async function matchingNames(project, kind, words, limit, isQuick) {
     });
     return { own: fields.at(-1), describe };
   };
-  const index = project.names?.[kind];
+  const index = project.names[kind];
   if (!index) return [];
   const likely = partsFor(index.table, words.at(-1).split("/").at(-1));
   const parts = isQuick ? likely : distinct([...likely, ...(await partsWith(index, kind, words))]);

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from laptime.core.records import Record
 from laptime.gates.baselines import Bar, Baseline, Baselines
 from laptime.gates.run.series import COLUMNS, Kind, Series
-from laptime.warehouse.published import records, require_current
+from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -37,7 +37,6 @@ def read_baselines(
     jobs: Collection[str] = (),
 ) -> Baselines:
     """At the newest of these commits, or else now. Of test files, only those of any `jobs`."""
-    require_current(database)
     by_series: dict[Series, Baseline] = {}
     for kind in kinds:
         sql = f"from {kind}_series where project = ? and baseline{_UNIT_SUFFIX[kind]} is not null"

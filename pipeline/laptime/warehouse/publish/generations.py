@@ -8,10 +8,13 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
+import duckdb
+
 from laptime.core import clock
 from laptime.core.files import sync_to_disk
 from laptime.core.home import DATABASE_NAME, Home
 from laptime.warehouse.publish import seal
+from laptime.warehouse.published import WAREHOUSE_VERSION
 
 
 def path_of(home: Home, generation: str) -> Path:
@@ -25,6 +28,8 @@ def current(home: Home) -> str | None:
 
 def add(home: Home) -> str:
     """Turn the closed draft into a generation that nobody sees yet, and return its name."""
+    with duckdb.connect(home.draft_database) as draft:
+        draft.execute(f"create or replace macro main.laptime_version() as {WAREHOUSE_VERSION}")
     generation = f"{clock.now():%Y%m%dT%H%M%S.%f}"
     database = path_of(home, generation)
     database.parent.mkdir(parents=True)

@@ -9,7 +9,7 @@ async function comparePage(project, _, filters) {
     sweepName(sweep),
     `sweep ${sweep.run_id} of ${sweep.day}`,
   ]);
-  const devices = (project.devices ?? []).map((device) => [`device:${device}`, `device ${device}`]);
+  const devices = project.devices.map((device) => [`device:${device}`, `device ${device}`]);
   const sides =
     sweeps.length > 1 || devices.length < 2 ? [...sweeps, ...devices] : [...devices, ...sweeps];
   if (sides.length < 2) throw new Trouble("A comparison needs two sweeps or two devices.");

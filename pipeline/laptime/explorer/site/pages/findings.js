@@ -149,7 +149,7 @@ function shiftInWords({ member_count, places }) {
 /** Only open findings keep their evidence. For the others, the series' history stands in. */
 async function evidenceSection(project, { finding_id, series: about, members }, runs) {
   if (!runs) {
-    if (!members.length || !project.tables.changes) return null;
+    if (!members.length) return null;
     const [kind, key] = subjectOf(members[0]);
     const own = ({ changes }) => changes.some((change) => change.finding_id === finding_id);
     const series = (await loadSeries(project, kind, key, true)).find(own);

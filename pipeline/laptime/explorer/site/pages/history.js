@@ -7,7 +7,7 @@ async function filePage(project, [file], filters) {
   const content = [
     await healthOf(project, (test) => test.test_file === file),
     await historySection(project, "file", [file], filters),
-    project.names?.test && note(anchor(tests, "Find the tests in this file.")),
+    project.names.test && note(anchor(tests, "Find the tests in this file.")),
   ];
   return { what: "Test file", title: file, content };
 }
