@@ -91,7 +91,11 @@ class Scheduler:
             )
             self.folder.breakdown_file(slot).unlink(missing_ok=True)
             path = self.folder.assignment_file(slot)
-            for suffix in (protocol.WAITING_SUFFIX, protocol.DONE_SUFFIX):
+            for suffix in (
+                protocol.WAITING_SUFFIX,
+                protocol.DONE_SUFFIX,
+                protocol.CANCELLED_SUFFIX,
+            ):
                 path.with_suffix(suffix).unlink(missing_ok=True)
             protocol.write(path, assignment)
             paths.append(path)

@@ -15,6 +15,8 @@ from laptime.core.errors import LaptimeError
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 15, 60
 # Slurm's commands try a busy controller again by themselves, for about two minutes.
 _TIMEOUT_S = 300
+# Dagster gives a terminated sweep 20 s for everything.
+_CANCEL_TIMEOUT_S = 6
 # These filter what the commands see, and a hidden job would look finished.
 _FILTER_VARIABLES = ("SQUEUE_", "SCANCEL_")
 # A shard, or a share of MPS, is part of a GPU.
@@ -38,11 +40,14 @@ class SlurmJob:
         return self.id in queue.stdout.split()
 
     def cancel(self) -> None:
-        self._ask("scancel", self.id)
+        self._ask("scancel", self.id, timeout_s=_CANCEL_TIMEOUT_S)
 
-    def _ask(self, program: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+    def _ask(
+        self, program: str, *arguments: str, timeout_s: float = _TIMEOUT_S
+    ) -> subprocess.CompletedProcess[str]:
         cluster = self.name.partition(";")[2]
-        return _run(program, *([f"--clusters={cluster}"] if cluster else []), *arguments)
+        where = [f"--clusters={cluster}"] if cluster else []
+        return _run(program, *where, *arguments, timeout_s=timeout_s)
 
 
 class Watch:
@@ -86,11 +91,11 @@ def _value(options: Sequence[str], name: str) -> str:
     return values[-1] if values else ""
 
 
-def _run(*command: str) -> subprocess.CompletedProcess[str]:
+def _run(*command: str, timeout_s: float = _TIMEOUT_S) -> subprocess.CompletedProcess[str]:
     environment = {k: v for k, v in os.environ.items() if not k.startswith(_FILTER_VARIABLES)}
     try:
-        done = processes.run(command, _TIMEOUT_S, environment=environment)
+        done = processes.run(command, timeout_s, environment=environment)
     except processes.TimedOut:
-        return subprocess.CompletedProcess(command, 1, "", f"no answer in {_TIMEOUT_S} s")
+        return subprocess.CompletedProcess(command, 1, "", f"no answer in {timeout_s} s")
     output, errors = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
     return subprocess.CompletedProcess(command, done.returncode, output, errors)

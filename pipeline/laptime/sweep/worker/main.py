@@ -12,6 +12,7 @@ import signal
 import sys
 import sysconfig
 import threading
+import time
 import warnings
 from pathlib import Path
 from typing import Any
@@ -82,8 +83,7 @@ def work(folder: SweepFolder, path: Path, watch_stdin: bool) -> None:
     isolation.adopt_orphans()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, _cancel)
-    if watch_stdin:
-        threading.Thread(target=_cancel_when_stdin_closes, daemon=True).start()
+    threading.Thread(target=_cancel_with_sweep, args=(path, watch_stdin), daemon=True).start()
     Supervisor(assignment, folder, runner).run()
     path.with_suffix(protocol.DONE_SUFFIX).touch()
 
@@ -110,7 +110,11 @@ def _cancel(number: int, frame: object) -> None:
     sys.exit(128 + number)
 
 
-def _cancel_when_stdin_closes() -> None:
-    """It closes when the sweep ends, even by kill -9."""
-    os.read(0, 1)
+def _cancel_with_sweep(assignment: Path, watch_stdin: bool) -> None:
+    if watch_stdin:
+        # It closes when the sweep ends, even by kill -9.
+        os.read(0, 1)
+    else:
+        while not assignment.with_suffix(protocol.CANCELLED_SUFFIX).exists():
+            time.sleep(1)
     os.kill(os.getpid(), signal.SIGTERM)

@@ -10,6 +10,8 @@ from typing import Any
 
 # Files beside an assignment: its worker is waiting for the GPU, or has ended of its own accord.
 WAITING_SUFFIX, DONE_SUFFIX = ".waiting", ".done"
+# The sweep writes this one, to stop a worker on another host.
+CANCELLED_SUFFIX = ".cancelled"
 
 
 @dataclass(frozen=True)
