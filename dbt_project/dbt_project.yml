@@ -183,16 +183,17 @@ vars:
 
 models:
   laptime:
-    +post-hook: "{{ log_row_count() }}"
     +incremental_strategy: replace_stale
-    # An incremental model sees only what has changed. `laptime rebuild` starts them all afresh.
-    +full_refresh: false
     staging:
       +schema: staging
       +materialized: view
     intermediate:
       +schema: intermediate
       +materialized: table
+      # What the marts of findings are views of, so that an acknowledgement needs no build.
+      triage:
+        +database: draft
+        +schema: triage
     marts:
       # The marts have a file of their own, which is the one that gets published.
       +database: draft

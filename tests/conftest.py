@@ -9,7 +9,6 @@ from laptime.core import masking
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.demo.real_samples import ingest_samples
-from laptime.warehouse.build import dbt
 
 pytest.register_assert_rewrite("tests.support", "tests.marts.stories")
 
@@ -119,12 +118,12 @@ def demo_copy(demo, tmp_path):
 
 @pytest.fixture(scope="session")
 def new_home(demo, tmp_path_factory):
-    """Makes empty homes in which the dbt project is already parsed and compiled."""
+    """Makes empty homes in which the dbt project is already parsed."""
 
     def make():
-        home = Home.create(tmp_path_factory.mktemp("home") / "it's [1] *=é")
-        shutil.copytree(dbt.target_dir(demo), dbt.target_dir(home), ignore=lambda *_: ["run"])
-        shutil.copy(next(demo.build.glob("manifest-*.json")), home.build)
+        home = Home.create(tmp_path_factory.mktemp("home") / "it's [1] *=é %2F")
+        unneeded = shutil.ignore_patterns("run", "compiled", "*manifest.json", "graph*")
+        shutil.copytree(demo.build / "dbt", home.build / "dbt", symlinks=True, ignore=unneeded)
         shutil.copy(next(demo.build.glob("charts-*.js")), home.build)
         return home
 

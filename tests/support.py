@@ -21,10 +21,10 @@ from laptime.formats import reading, registry
 from laptime.formats.parsing.document import Document
 from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.warehouse.build import dbt
 from laptime.warehouse.published import connect
 from laptime.warehouse.writer import open_writer
 from tests import forked
+from tests.in_process import build_nodes
 
 ROOT = Path(__file__).parents[1]
 WORKER_PYTHON = ROOT / ".venv-worker/bin/python"
@@ -115,16 +115,8 @@ def build(home):
     """What a run does, in process and from dbt's compiled SQL: a tenth of the time."""
     with open_writer(home) as writer:
         writer.load_all()
-        build_models(writer, writer.stale_models())
+        build_nodes(writer, writer.stale())
         writer.publish()
-
-
-def build_models(writer, names):
-    if names and not (dbt.target_dir(writer.home) / "compiled").exists():
-        writer.prepare_build()
-        writer.databases.release()
-        dbt.invoke(writer.home, ["compile", "--exclude", "test_type:unit"])
-    writer.build_in_process(names)
 
 
 def rows(home, sql, *parameters):
@@ -152,7 +144,7 @@ def keeping_open(home):
 def marts(home, without=("loads",)):
     """Every row of every mart, in an order that can be compared."""
     with connect(home.root) as database:
-        names = "select table_name from duckdb_tables() where schema_name = 'marts'"
+        names = "select table_name from information_schema.tables where table_schema = 'marts'"
         return {
             name: database.execute(f"from marts.{name} order by all").fetchall()
             for (name,) in database.execute(names).fetchall()

@@ -1,1 +1,1 @@
-"""The Dagster code location. Its assets are thin: the work is in `laptime`."""
+"""laptime's Dagster definitions. Only `definitions` and `factory.make_definitions` are public."""

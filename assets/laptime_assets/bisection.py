@@ -1,11 +1,9 @@
 """The search for a finding's culprit, and the sensor that starts one."""
 
-import logging
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
 
 import dagster as dg
 from pydantic import Field
@@ -27,7 +25,12 @@ _OVERRUN_S = 3600
 # Less than this is not worth the set-up.
 _LEAST_MINUTES = 1
 
-job = dg.define_asset_job("bisect", [BISECTION], description="Find one finding's culprit.")
+SPEC = dg.AssetSpec(
+    BISECTION,
+    description="The searches for findings' culprits. The job `bisect` starts one.",
+    group_name="experiments",
+    kinds={"git", "scipy"},
+)
 
 
 class BisectionConfig(dg.Config):
@@ -35,24 +38,9 @@ class BisectionConfig(dg.Config):
     max_minutes: float | None = Field(None, description="Default: `bisect_minutes_a_day`.")
 
 
-class _ToDagster(logging.Handler):
-    """Logs each new activity, and not each pair of runs."""
-
-    def __init__(self, log: logging.Logger) -> None:
-        super().__init__()
-        self._log, self._last = log, ""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.getMessage() != self._last:
-            self._log.log(record.levelno, progress.describe(record))
-        self._last = record.getMessage()
-
-
-def bisection_asset(home: Home) -> dg.AssetsDefinition:
-    @dg.asset(key=BISECTION, group_name="experiments", kinds={"git", "scipy"})
-    def bisection(
-        context: dg.AssetExecutionContext, config: BisectionConfig
-    ) -> dg.MaterializeResult[Any]:
+def bisection_job(home: Home) -> dg.JobDefinition:
+    @dg.op
+    def bisection(context: dg.OpExecutionContext, config: BisectionConfig) -> None:
         """Bisects a finding and archives the result, which a sensor then publishes.
 
         It takes no writer, so other runs go on meanwhile.
@@ -61,17 +49,22 @@ def bisection_asset(home: Home) -> dg.AssetsDefinition:
         from laptime.experiments.unattended import bisect_finding
 
         try:
-            with progress.sending_to(_ToDagster(context.log)):
+            with progress.sending_to(progress.Lines(context.log.log)):
                 experiment = bisect_finding(home, config.finding_id, config.max_minutes)
         except LaptimeError as error:
             raise dg.Failure(str(error)) from None
         shown = {"verdict", "culprit", "subject", "evidence", "run_count", "experiment_id"}
-        return dg.MaterializeResult(metadata=experiment.model_dump(include=shown))
+        metadata = experiment.model_dump(include=shown)
+        context.log_event(dg.AssetMaterialization(BISECTION, metadata=metadata))
 
-    return bisection
+    @dg.job(description="Find one finding's culprit.", executor_def=dg.in_process_executor)
+    def bisect() -> None:
+        bisection()
+
+    return bisect
 
 
-def finding_sensor(home: Home) -> dg.SensorDefinition:
+def finding_sensor(home: Home, job: dg.JobDefinition) -> dg.SensorDefinition:
     @dg.sensor(name=_SENSOR, job=job, default_status=dg.DefaultSensorStatus.RUNNING)
     def new_finding(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         """Bisects confirmed findings one at a time, newest first, within each project's minutes."""
@@ -95,7 +88,7 @@ def finding_sensor(home: Home) -> dg.SensorDefinition:
             if minutes >= _LEAST_MINUTES:
                 config = {"finding_id": id, "max_minutes": minutes}
                 return dg.RunRequest(
-                    run_config={"ops": {BISECTION.to_python_identifier(): {"config": config}}},
+                    run_config={"ops": {"bisection": {"config": config}}},
                     tags={_PROJECT_TAG: project, _FINDING_TAG: id, _MINUTES_TAG: f"{minutes:.1f}"},
                 )
         if findings:

@@ -1,59 +1,78 @@
 """Assembles the definitions for one home folder."""
 
+import os
 from collections.abc import Mapping
 
 import dagster as dg
 
 from laptime.core.home import Home
 from laptime.core.settings import read_settings
-from laptime.warehouse.build import dbt
-from laptime_assets import alerts, bisection, jobs, publish
-from laptime_assets.dbt_cli import dbt_resource
+from laptime.orchestration.names import DAILY_JOB, REPUBLISH_JOB
+from laptime.warehouse.build import project
+from laptime_assets import bisection, sensors, sweep
 from laptime_assets.intake import intake_assets
+from laptime_assets.jobs import publishing_job
 from laptime_assets.models import model_assets
+from laptime_assets.publish import published_assets
 from laptime_assets.raw import raw_assets
 from laptime_assets.resources import writer_resource
-from laptime_assets.sweep import sweep_asset
 
 
-def make_definitions(home: Home, held: Mapping[str, object] | None = None) -> dg.Definitions:
-    """`held` has the resources that a command has already opened, by name."""
-    settings = read_settings(home)
-    models = model_assets(dbt.manifest(home))
-    marts = sorted(key for key in models.keys if key.path[0] == "marts")
+def make_definitions(
+    home: str | os.PathLike[str] | None = None, held: Mapping[str, object] | None = None
+) -> dg.Definitions:
+    """`home` defaults to `LAPTIME_HOME`, else `./laptime-data`.
+
+    `held` is for laptime's own commands: the resources that one has opened already, by name.
+    """
+    folder = Home.create(home)
+    settings = read_settings(folder)
+    intake, models = intake_assets(settings), model_assets(project.prepare(folder))
+    # Dagster would skip a step that depends on a failed model, so the team's are left out here.
+    marts = sorted(spec.key for spec in models.specs if spec.group_name == "marts")
+    published = published_assets(settings, marts)
+    daily = publishing_job(
+        DAILY_JOB, "Pull the sources, load, build and publish.", intake, published
+    )
+    republish = publishing_job(
+        REPUBLISH_JOB, "Load, build and publish from the archive alone.", published
+    )
+    benchmark, bisect = sweep.sweep_job(folder), bisection.bisection_job(folder)
+    crons = {
+        "every_day": (daily, settings.schedule.cron),
+        "sweeps": (benchmark, settings.sweep.cron),
+    }
+    resources = {"laptime_home": folder, "laptime_pulled": None, **(held or {})}
     return dg.Definitions(
         assets=[
-            intake_assets(settings),
-            raw_assets(jobs.arrival_days(home.created_on())),
-            sweep_asset(home),
-            bisection.bisection_asset(home),
+            intake,
+            raw_assets(folder.created_on()),
             models,
-            publish.shard_plans,
-            publish.run_verdicts,
-            publish.warehouse_asset([*marts, publish.shard_plans.key, publish.run_verdicts.key]),
-            publish.exports,
-            publish.report,
-            publish.bucket,
-            alerts.notifications,
+            published,
+            sweep.SPEC,
+            bisection.SPEC,
         ],
-        jobs=[jobs.daily, jobs.republish, jobs.sweep, bisection.job],
-        schedules=[jobs.daily_schedule(home, settings), *jobs.sweep_schedules(settings)],
+        jobs=[daily, republish, benchmark, bisect],
+        schedules=[
+            dg.ScheduleDefinition(
+                name=name,
+                job=job,
+                cron_schedule=cron,
+                execution_timezone="UTC",
+                default_status=dg.DefaultScheduleStatus.RUNNING,
+            )
+            for name, (job, cron) in crons.items()
+            if cron
+        ],
         sensors=[
-            jobs.inbox_sensor(home, settings),
-            bisection.finding_sensor(home),
-            *jobs.publishing_sensors(home),
+            sensors.inbox_sensor(folder, settings, daily),
+            *sensors.result_sensors(folder, republish),
+            bisection.finding_sensor(folder, bisect),
         ],
         resources={
-            "writer": writer_resource(home),
-            "dbt_cli": dbt_resource(home),
-            "pulled": dg.ResourceDefinition.none_resource(),
-            "home": dg.ResourceDefinition.hardcoded_resource(home),
-            "pipes": dg.PipesSubprocessClient(),
+            "laptime": writer_resource(folder),
             **{
-                name: dg.ResourceDefinition.hardcoded_resource(value)
-                for name, value in (held or {}).items()
+                n: dg.ResourceDefinition.hardcoded_resource(value) for n, value in resources.items()
             },
         },
-        # One process holds the lock from first step to last, and starts up only once.
-        executor=dg.in_process_executor,
     )

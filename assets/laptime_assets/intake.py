@@ -6,14 +6,14 @@ from datetime import timedelta
 import dagster as dg
 
 from laptime.archive.loads import Archive
-from laptime.core.schemas import TABLES
+from laptime.core.hashing import short_hash
 from laptime.core.settings import Settings
 from laptime.intake import projects
 from laptime.intake.sources.finished import MIN_SETTLE_S
 from laptime.intake.sources.pull import drop_unconfigured, pull_all
 from laptime.notifications.notifier import open_notifier
-from laptime.orchestration.names import ARCHIVE, INBOX, source_key
-from laptime_assets.conventions import Event, is_changes_only, unchanged
+from laptime.orchestration.names import ARCHIVE, BISECTION, INBOX, SWEEP, source_key
+from laptime_assets.events import Event
 from laptime_assets.resources import PulledResource, WriterResource
 
 _PULL_CHECK = "pulled"
@@ -32,18 +32,24 @@ def intake_assets(settings: Settings) -> dg.AssetsDefinition:
     """One step for all sources: a dead one goes stale, and the archive is updated all the same."""
     sources = {source_key(source.key): source for source in settings.sources}
     descriptions = {
-        key: f"Files for the project {source.project}, set in `laptime.toml`."
+        key: f"Files for the project {source.project}, from `{source.address}`."
         for key, source in sources.items()
     } | {INBOX: "Files dropped in `inbox/<project>/`."}
+    addresses = {key: {"address": source.address} for key, source in sources.items()}
     specs = [
-        dg.AssetSpec(key, description=text, freshness_policy=_DAILY, skippable=True)
+        dg.AssetSpec(
+            key,
+            description=text,
+            metadata=addresses.get(key),
+            freshness_policy=_DAILY,
+            skippable=True,
+        )
         for key, text in descriptions.items()
     ]
     archive = dg.AssetSpec(
         ARCHIVE,
-        deps=list(descriptions),
+        deps=[*descriptions, SWEEP, BISECTION],
         description="Every accepted file, byte for byte, with its labels and its rows.",
-        skippable=True,
     )
 
     @dg.multi_asset(
@@ -55,10 +61,10 @@ def intake_assets(settings: Settings) -> dg.AssetsDefinition:
     def pull(
         context: dg.AssetExecutionContext,
         config: PullConfig,
-        writer: WriterResource,
-        pulled: PulledResource,
+        laptime: WriterResource,
+        laptime_pulled: PulledResource,
     ) -> Iterator[Event]:
-        selected = context.selected_asset_keys
+        writer, pulled, selected = laptime, laptime_pulled, context.selected_asset_keys
         checked = {key.asset_key for key in context.selected_asset_check_keys}
         wanted = {key: source for key, source in sources.items() if key in selected | checked}
         if not pulled:
@@ -82,15 +88,12 @@ def intake_assets(settings: Settings) -> dg.AssetsDefinition:
         for warning in receipt.warnings:
             context.log.warning(warning)
         if ARCHIVE in selected:
-            # `laptime ingest` and sweeps add to it between runs.
-            if writer.pending_tables() & TABLES.keys() or not is_changes_only(context):
-                counts = {
-                    "accepted": len(receipt.accepted),
-                    "files": len(Archive(writer.home).ids()),
-                }
-                yield dg.MaterializeResult(asset_key=ARCHIVE, metadata=counts)
-            else:
-                context.log.info("The archive has nothing new.")
-                yield unchanged(context, ARCHIVE)
+            ids = sorted(Archive(writer.home).ids())
+            yield dg.MaterializeResult(
+                asset_key=ARCHIVE,
+                metadata={"accepted": len(receipt.accepted), "files": len(ids)},
+                # With the same version, Dagster does not take the raw tables to be out of date.
+                data_version=dg.DataVersion(short_hash(ids)),
+            )
 
     return pull

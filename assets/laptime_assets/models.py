@@ -1,119 +1,109 @@
 """dbt's models as assets, and its tests as their checks."""
 
-import re
+import io
 from collections.abc import Iterator, Mapping
+from contextlib import redirect_stdout
 from typing import Any
 
 import dagster as dg
-from dagster_dbt import (
-    DagsterDbtTranslator,
-    DbtCliInvocation,
-    DbtCliResource,
-    dbt_assets,
-)
+from dagster_dbt import DagsterDbtTranslator, DbtCliResource, dbt_assets
 
 from laptime.core import progress
+from laptime.core.errors import LaptimeError
+from laptime.core.masking import masked
 from laptime.warehouse.build import dbt
 from laptime.warehouse.build.failures import explain_failure
+from laptime.warehouse.build.project import DbtProject
 from laptime.warehouse.writer import Writer
-from laptime_assets.conventions import is_changes_only, unchanged, unpublished_note
-from laptime_assets.dbt_cli import keeping_log
+from laptime_assets.events import Event, Record, as_results, will_publish
 from laptime_assets.resources import WriterResource
-
-_BUILD = ("build", "--exclude-resource-type", "unit_test", "--no-write-json")
-# What the macro `log_row_count` says.
-_ROW_COUNT = re.compile(r"Rows in (?P<model>\w+): (?P<rows>\d+)")
 
 
 class Translator(DagsterDbtTranslator):
     """Groups models by layer, and describes them without their SQL."""
 
     def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
-        return str(dbt_resource_props["schema"])
+        package, layer = dbt_resource_props["fqn"][:2]
+        return str(layer if package == "laptime" else package)
 
     def get_description(self, dbt_resource_props: Mapping[str, Any]) -> str:
-        return str(dbt_resource_props["description"])
+        return str(dbt_resource_props["description"] or dbt_resource_props["original_file_path"])
 
 
-def model_assets(manifest: dbt.Manifest) -> dg.AssetsDefinition:
-    @dbt_assets(manifest=manifest, dagster_dbt_translator=Translator())
-    def transform(
-        context: dg.AssetExecutionContext,
-        writer: WriterResource,
-        dbt_cli: dg.ResourceParam[Any],
-    ) -> Iterator[Any]:
-        keys = {key.path[-1]: key for key in context.selected_asset_keys}
-        current = keys.keys() - writer.stale_models() if is_changes_only(context) else set()
-        for name in writer.lineage.in_order(current):
-            yield unchanged(context, keys[name])
-        if keys and keys.keys() == current:
-            context.log.info("Nothing that these models read has changed, so none is built.")
-            return
-        progress.report("Building the marts")
-        writer.prepare_build()
-        writer.databases.release()
-        with keeping_log() as log:
-            invocation = _start(context, writer, dbt_cli, current)
-            try:
-                yield from _events(context, writer, invocation)
-            finally:
-                # If recording fails, dbt must not be left blocked on its log and holding its lock.
-                invocation.process.kill()
-        # For the UI alone: the terminal has had each line already.
-        context.instance.report_engine_event(
-            log.getvalue(), context.run, step_key=context.op_execution_context.op.name
-        )
-        if not invocation.is_successful():
-            raise explain_failure(writer, _errors(invocation, log.getvalue()))
-        if lagging := writer.lineage.in_order(writer.stale_models() & keys.keys()):
-            context.log.warning(
-                f"Still out of date, for want of a test or a parent: {', '.join(lagging)}."
-            )
+TRANSLATOR = Translator()
+
+
+def model_assets(project: DbtProject) -> dg.AssetsDefinition:
+    @dbt_assets(manifest=project.manifest, dagster_dbt_translator=TRANSLATOR)
+    def transform(context: dg.AssetExecutionContext, laptime: WriterResource) -> Iterator[Event]:
+        """Builds the selected models, after any of their parents that are out of date."""
+        checks = {key.name for key in context.selected_asset_check_keys}
+        selected = {
+            id
+            for id, node in laptime.lineage.nodes.items()
+            if node["name"] in checks or _key_of(node) in context.selected_asset_keys
+        }
+        needed = laptime.stale() & laptime.lineage.upstream(selected)
+        yield from as_results(context, build(context, laptime, selected | needed))
+        if laptime.has_team_failed and not will_publish(context):
+            raise LaptimeError("\n".join(laptime.team_failures()))
 
     return transform
 
 
-def _start(
-    context: dg.AssetExecutionContext, writer: Writer, dbt_cli: DbtCliResource, left_out: set[str]
-) -> DbtCliInvocation:
-    exclusion = ["--exclude", " ".join(sorted(left_out))] if left_out else []
-    return dbt_cli.cli(
-        [*_BUILD, *exclusion],
-        context=context,
-        raise_on_error=False,
-        target_path=dbt.target_dir(writer.home),
-    )
+def build(context: dg.AssetExecutionContext, writer: Writer, ids: set[str]) -> Iterator[Record]:
+    """The team's nodes get a build of their own, in which a failure can stop none of laptime's."""
+    teams = writer.lineage.teams
+    for batch in filter(None, (ids - teams, ids & teams)):
+        records, ending = _run_dbt(context, writer, batch)
+        results = dbt.read_results(writer.project.target)
+        results |= dict.fromkeys(batch - results.keys(), dbt.NodeResult("error", ending))
+        writer.record_results(results)
+        yield from _with_row_counts(writer, records)
+        if failed := {id: r for id, r in results.items() if not r.has_passed and id not in teams}:
+            raise explain_failure(writer, failed)
 
 
-def _events(
-    context: dg.AssetExecutionContext, writer: Writer, invocation: DbtCliInvocation
-) -> Iterator[Any]:
-    """Dagster's event for each model and test as it ends. The writer then learns how they fared."""
-    metadata = unpublished_note(context)
-    row_count: dict[str, int] = {}
-    passed: dict[str, bool] = {}
-    for message in invocation.stream_raw_events():
-        data = message.raw_event["data"]
-        if counted := _ROW_COUNT.fullmatch(str(message)):
-            row_count = {"dagster/row_count": int(counted["rows"])}
-        elif message.is_result_event:
-            node = data["node_info"]
-            passed[node["node_name"]] = node["node_status"] in ("success", "pass")
-            progress.report(
-                "Building the marts", data["index"], data.get("total") or data["num_models"]
-            )
-            for event in message.to_default_asset_events(
-                invocation.manifest, invocation.dagster_dbt_translator, context
-            ):
-                if isinstance(event, dg.Output):
-                    event = event.with_metadata({**event.metadata, **row_count, **metadata})
-                yield event
-            row_count = {}
-    invocation.process.wait()
-    writer.record_results(passed)
+def _run_dbt(
+    context: dg.AssetExecutionContext, writer: Writer, ids: set[str]
+) -> tuple[list[Any], str]:
+    """Dagster's records of the build, and how it ended."""
+    progress.report("Building the marts")
+    project = writer.project
+    writer.prepare_build()
+    (project.target / dbt.RESULTS).unlink(missing_ok=True)
+    executable, *settings = dbt.command(writer.home, project.folder, project.target)
+    cli = DbtCliResource(project.folder, settings, dbt_executable=executable)
+    arguments = [*dbt.build_arguments(writer.lineage.names(ids)), "--log-format", "json"]
+    records: list[Any] = []
+    # dagster-dbt prints dbt's log, but standard output is for a command's results.
+    with redirect_stdout(io.StringIO()) as log:
+        invocation = cli.cli(arguments, raise_on_error=False, target_path=project.target)
+        try:
+            for message in invocation.stream_raw_events():
+                progress.log.debug("%s", message)
+                if new := list(message.to_default_asset_events(project.manifest, TRANSLATOR)):
+                    records += new
+                    progress.report("Building the marts", min(len(records), len(ids)), len(ids))
+        finally:
+            # If this fails, dbt must not be left blocked on its log and holding its lock.
+            invocation.process.kill()
+    text = masked(log.getvalue())
+    context.instance.report_engine_event(text, context.run, step_key=context.op_def.name)
+    status = f"dbt ended with status {invocation.process.wait()}."
+    return records, "\n".join([*text.splitlines()[-5:], status])
 
 
-def _errors(invocation: DbtCliInvocation, log: str) -> list[str]:
-    _, _, errors = str(invocation.get_error()).partition("Errors parsed from dbt logs:")
-    ending = [*log.splitlines()[-5:], f"dbt ended with status {invocation.process.returncode}."]
-    return [line for line in errors.splitlines() if line.strip()] or ending
+def _with_row_counts(writer: Writer, records: list[Record]) -> Iterator[Record]:
+    """They are counted afterwards, since dbt keeps the databases to itself."""
+    nodes = {_key_of(node): node for node in writer.lineage.nodes.values()}
+    for record in records:
+        is_built = isinstance(record, dg.AssetMaterialization)
+        count = writer.row_count(nodes[record.asset_key]) if is_built else None
+        if isinstance(record, dg.AssetMaterialization) and count is not None:
+            record = record.with_metadata({**record.metadata, "dagster/row_count": count})
+        yield record
+
+
+def _key_of(node: Mapping[str, Any]) -> dg.AssetKey | None:
+    return TRANSLATOR.get_asset_key(node) if node["resource_type"] == "model" else None

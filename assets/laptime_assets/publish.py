@@ -1,100 +1,138 @@
-"""From the dbt marts onward: plans, the published warehouse, and what is made from it."""
+"""The published warehouse, and what is made from it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import dagster as dg
 
-from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, Table
-from laptime.core.schemas.bookkeeping import PLANS
+from laptime.core.errors import LaptimeError
+from laptime.core.settings import Settings
 from laptime.explorer import stamp
 from laptime.explorer.page import write_report
 from laptime.exports import publishing, upkeep
-from laptime.orchestration.names import BUCKET, EXPORTS, REPORT, WAREHOUSE, raw_key
-from laptime.warehouse.build.lineage import PYTHON_MART_PARENTS
-from laptime.warehouse.writer import Writer
-from laptime_assets.conventions import (
-    Event,
-    column_schema,
-    is_changes_only,
-    unchanged,
-    unpublished_note,
+from laptime.notifications.notifier import announce, open_notifier
+from laptime.orchestration.names import (
+    ARCHIVE,
+    BUCKET,
+    DAILY_JOB,
+    EXPORTS,
+    NOTIFICATIONS,
+    REPORT,
+    REPUBLISH_JOB,
+    WAREHOUSE,
 )
+from laptime.warehouse.writer import Writer
+from laptime_assets.events import Event
+from laptime_assets.models import build
+from laptime_assets.raw import load_pending
 from laptime_assets.resources import WriterResource
 
-
-def _python_mart(
-    mart: Table, build: Callable[[Writer, bool], int], *other_parents: dg.AssetKey
-) -> dg.AssetsDefinition:
-    """`build` hears whether only changes are wanted, and returns the mart's rows."""
-
-    @dg.asset(
-        key=["marts", mart.name],
-        deps=[*other_parents, *(dg.AssetKey(["marts", n]) for n in PYTHON_MART_PARENTS[mart.name])],
-        description=mart.description,
-        metadata=column_schema(mart.fields),
-        group_name="marts",
-        kinds={"python", "duckdb"},
-    )
-    def python_mart(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
-        if is_changes_only(context) and mart.name not in writer.stale_models():
-            yield unchanged(context, context.asset_key)
-        else:
-            row_count = build(writer, is_changes_only(context))
-            metadata = {"dagster/row_count": row_count, **unpublished_note(context)}
-            yield dg.MaterializeResult(metadata=metadata)
-
-    return python_mart
+_TEAM_CHECK = dg.AssetCheckSpec(
+    "team_models", asset=WAREHOUSE, description="The home's own models and tests all pass."
+)
+_DELIVERY_CHECK = dg.AssetCheckSpec("delivered", asset=NOTIFICATIONS)
+_DESCRIPTIONS = {
+    WAREHOUSE: "`warehouse.duckdb`: the marts in a read-only file, which is swapped in whole. "
+    "Whatever is out of date upstream is loaded and built first.",
+    EXPORTS: "`exports/`: plan files, skip lists and test times for CI, and any configured marts.",
+    REPORT: "`report/index.html`: the explorer, a static site that works offline.",
+    BUCKET: "The exports and the report, in the bucket that `[publish]` names in `laptime.toml`.",
+    NOTIFICATIONS: "Each new finding, breakage and flake, sent to the webhook once.",
+}
 
 
-shard_plans = _python_mart(SHARD_PLANS, lambda writer, _: writer.plan_shards(), raw_key(PLANS.name))
-run_verdicts = _python_mart(RUN_VERDICTS, Writer.judge_runs)
+def published_assets(settings: Settings, marts: Iterable[dg.AssetKey]) -> dg.AssetsDefinition:
+    """One step, since Dagster would skip the others whenever the warehouse has nothing new."""
+    parents = {WAREHOUSE: [ARCHIVE, *marts], EXPORTS: [WAREHOUSE], REPORT: [WAREHOUSE]}
+    checks = [_TEAM_CHECK]
+    if settings.publish.url:
+        parents[BUCKET] = [EXPORTS, REPORT]
+    if settings.notifications.is_on:
+        parents[NOTIFICATIONS] = [WAREHOUSE]
+        checks.append(_DELIVERY_CHECK)
+    specs = [
+        dg.AssetSpec(key, deps=deps, description=_DESCRIPTIONS[key], skippable=True)
+        for key, deps in parents.items()
+    ]
+
+    @dg.multi_asset(specs=specs, check_specs=checks, group_name="published", can_subset=True)
+    def publish(context: dg.AssetExecutionContext, laptime: WriterResource) -> Iterator[Event]:
+        selected, checked = context.selected_asset_keys, context.selected_asset_check_keys
+        # The jobs skip what is up to date. A person in the UI gets all that they select.
+        is_forced = context.job_name not in (DAILY_JOB, REPUBLISH_JOB)
+        if WAREHOUSE in selected:
+            yield from _warehouse(context, laptime, is_forced)
+        if _TEAM_CHECK.key in checked:
+            yield _result(_TEAM_CHECK, "\n\n".join(laptime.team_failures()))
+        if NOTIFICATIONS in selected or _DELIVERY_CHECK.key in checked:
+            sent = announce(laptime.home)
+            if NOTIFICATIONS in selected and (is_forced or sent.had_messages) and not sent.failure:
+                yield _made(NOTIFICATIONS, new_findings=sent.new_findings)
+            if _DELIVERY_CHECK.key in checked:
+                yield _result(_DELIVERY_CHECK, sent.failure)
+        errors = []
+        for key, make in _OUTPUTS.items():
+            try:
+                if key in selected and not (errors and key == BUCKET):
+                    yield from make(laptime, is_forced)
+            except LaptimeError as error:
+                errors.append(str(error))
+        if errors:
+            raise LaptimeError("\n".join(errors))
+
+    return publish
 
 
-def warehouse_asset(marts: Iterable[dg.AssetKey]) -> dg.AssetsDefinition:
-    @dg.asset(key=WAREHOUSE, deps=list(marts), group_name="published", kinds={"duckdb"})
-    def warehouse(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
-        """`warehouse.duckdb`: the marts in a read-only file, which is swapped in whole."""
-        if is_changes_only(context) and not writer.needs_publishing():
-            context.log.info("Nothing is new, so the published warehouse stands.")
-            yield unchanged(context, WAREHOUSE)
-            return
-        database = writer.publish()
-        megabytes = round(database.stat().st_size / 1e6, 1)
-        yield dg.MaterializeResult(
-            metadata={"path": dg.MetadataValue.path(database), "megabytes": megabytes}
-        )
+def _warehouse(
+    context: dg.AssetExecutionContext, writer: Writer, is_forced: bool
+) -> Iterator[Event]:
+    yield from load_pending(writer)
+    yield from build(context, writer, writer.stale())
+    if not (is_forced or writer.needs_publishing()):
+        context.log.info("Nothing is new, so the published warehouse stands.")
+        return
+    database = writer.publish()
+    megabytes = round(database.stat().st_size / 1e6, 1)
+    yield _made(WAREHOUSE, path=dg.MetadataValue.path(database), megabytes=megabytes)
+    if writer.has_team_failed:
+        with open_notifier(writer.home) as notifier:
+            notifier.queue_failure("\n".join(writer.team_failures()))
 
-    return warehouse
 
-
-@dg.asset(key=EXPORTS, deps=[WAREHOUSE], group_name="published")
-def exports(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
-    """`exports/`: plan files, skip lists and test times for CI, and any configured marts."""
-    if is_changes_only(context) and upkeep.are_current(writer.home, writer.settings):
-        yield unchanged(context, EXPORTS)
-    else:
+def _exports(writer: Writer, is_forced: bool) -> Iterator[Event]:
+    if is_forced or not upkeep.are_current(writer.home, writer.settings):
         written = upkeep.refresh(writer.home, writer.settings)
-        path = dg.MetadataValue.path(writer.home.exports)
-        yield dg.MaterializeResult(metadata={"path": path, "files": len(written)})
+        yield _made(EXPORTS, path=dg.MetadataValue.path(writer.home.exports), files=len(written))
 
 
-@dg.asset(key=REPORT, deps=[WAREHOUSE], group_name="published")
-def report(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
-    """`report/index.html`: the explorer, a static site that works offline."""
-    if is_changes_only(context) and stamp.is_current(writer.home):
-        yield unchanged(context, REPORT)
-    else:
+def _report(writer: Writer, is_forced: bool) -> Iterator[Event]:
+    if is_forced or not stamp.is_current(writer.home):
         path = write_report(writer.home)
-        links = {"path": dg.MetadataValue.path(path), "link": dg.MetadataValue.url(path.as_uri())}
-        yield dg.MaterializeResult(metadata=links)
+        link = dg.MetadataValue.url(path.as_uri())
+        yield _made(REPORT, path=dg.MetadataValue.path(path), link=link)
 
 
-@dg.asset(key=BUCKET, deps=[EXPORTS, REPORT], group_name="published", output_required=False)
-def bucket(context: dg.AssetExecutionContext, writer: WriterResource) -> Iterator[Event]:
-    """The exports and the report, in the bucket that `[publish]` names in `laptime.toml`."""
-    url = writer.settings.publish.url
-    if not url:
-        context.log.info("There is no bucket to upload to.")
-    elif not is_changes_only(context) or publishing.is_due(writer.home, writer.settings):
+def _bucket(writer: Writer, is_forced: bool) -> Iterator[Event]:
+    if is_forced or publishing.is_due(writer.home, writer.settings):
         uploaded = publishing.upload(writer.home, writer.settings)
-        yield dg.MaterializeResult(metadata={"url": url, "uploaded_files": uploaded})
+        yield _made(BUCKET, url=writer.settings.publish.url, uploaded_files=uploaded)
+
+
+_OUTPUTS: dict[dg.AssetKey, Callable[[Writer, bool], Iterator[Event]]] = {
+    EXPORTS: _exports,
+    REPORT: _report,
+    BUCKET: _bucket,
+}
+
+
+def _made(key: dg.AssetKey, **metadata: Any) -> dg.MaterializeResult[None]:
+    return dg.MaterializeResult(asset_key=key, metadata=metadata)
+
+
+def _result(check: dg.AssetCheckSpec, failure: str | None) -> dg.AssetCheckResult:
+    return dg.AssetCheckResult(
+        asset_key=check.asset_key,
+        check_name=check.name,
+        passed=not failure,
+        description=failure or None,
+    )

@@ -1,117 +1,129 @@
 """Archive to raw tables: an asset for each kind of source, partitioned by arrival day."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 
 import dagster as dg
 
-from laptime.archive.refusals import Refusal
-from laptime.core.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS, SWEEP_RESULTS, TABLES
-from laptime.core.schemas.bookkeeping import BOOKKEEPING, CHANGES, LOADS, REFUSALS
+from laptime.archive.refusals import Refusals
+from laptime.core.schemas import TABLES
+from laptime.core.schemas.bookkeeping import BOOKKEEPING, LOADS, REFUSALS
+from laptime.core.schemas.model import Field
 from laptime.core.text import valid_text
-from laptime.orchestration.names import ARCHIVE, BISECTION, SWEEP, raw_key
-from laptime.warehouse.load import experiments
+from laptime.orchestration.names import ARCHIVE, raw_key
+from laptime.warehouse.load import counts
 from laptime.warehouse.load.raw import columns_of
-from laptime_assets.conventions import (
-    Event,
-    column_schema,
-    is_changes_only,
-    unchanged,
-    unpublished_note,
-)
+from laptime.warehouse.writer import Writer
+from laptime_assets.events import Event, Record, as_results, unpublished_note
 from laptime_assets.resources import WriterResource
 
-_FED_BY_SWEEPS = (KERNEL_TIMINGS, SWEEP_RESULTS, SWEEP_MEASUREMENTS)
 _CHECKS = {
     **{
         name: dg.AssetCheckSpec(
             "pandera_schema",
             asset=raw_key(name),
-            description="Every new file passed validation, with no warning.",
+            description="No file for it stands refused, and its newest files had no warning.",
         )
         for name in TABLES
     },
     REFUSALS.name: dg.AssetCheckSpec(
-        "no_new_refusals", asset=raw_key(REFUSALS.name), description="No new file was refused."
+        "no_refusals", asset=raw_key(REFUSALS.name), description="No file stands refused."
     ),
 }
 
 
-class LoadConfig(dg.Config):
-    reread: bool = True
-    """Load the partition's archived files again. Pending files are loaded either way."""
-
-
-def raw_assets(arrival_days: dg.DailyPartitionsDefinition) -> dg.AssetsDefinition:
-    measurements = [
+def raw_assets(first_day: date) -> dg.AssetsDefinition:
+    # Today is included: files that arrive today are loaded today.
+    arrival_days = dg.DailyPartitionsDefinition(start_date=first_day.isoformat(), end_offset=1)
+    specs = [
         dg.AssetSpec(
             raw_key(table.name),
-            deps=[ARCHIVE, SWEEP] if table in _FED_BY_SWEEPS else [ARCHIVE],
+            deps=[ARCHIVE],
             description=table.description,
-            metadata=column_schema(columns_of(table)),
-            partitions_def=arrival_days,
-            group_name="raw",
-            kinds={"polars", "duckdb"},
+            metadata=_column_schema(columns_of(table)),
+            partitions_def=arrival_days if table.name in TABLES else None,
+            group_name="raw" if table.name in TABLES else "bookkeeping",
+            kinds={"polars", "duckdb"} if table.name in TABLES else {"duckdb"},
         )
-        for table in TABLES.values()
-    ]
-    bookkeeping = [
-        dg.AssetSpec(
-            raw_key(table.name),
-            deps=[ARCHIVE, BISECTION] if table in experiments.TABLES else [ARCHIVE],
-            description=table.description,
-            metadata=column_schema(table.fields),
-            group_name="bookkeeping",
-            kinds={"duckdb"},
-        )
-        for table in BOOKKEEPING
+        for table in (*TABLES.values(), *BOOKKEEPING)
     ]
 
     @dg.multi_asset(
-        specs=[*measurements, *bookkeeping],
+        specs=specs,
         check_specs=list(_CHECKS.values()),
         backfill_policy=dg.BackfillPolicy.single_run(),
         can_subset=True,
     )
-    def load(
-        context: dg.AssetExecutionContext, config: LoadConfig, writer: WriterResource
-    ) -> Iterator[Event]:
+    def load(context: dg.AssetExecutionContext, laptime: WriterResource) -> Iterator[Event]:
+        """Loads the selected days' files again, and the selected tables' pending files."""
         names = {key.path[-1] for key in context.selected_asset_keys}
-        has_days = config.reread and (context.has_partition_key or context.has_partition_key_range)
-        days = {date.fromisoformat(key) for key in context.partition_keys} if has_days else set()
-        loaded = {name: writer.load(table, days) for name, table in TABLES.items() if name in names}
-        refusals = writer.unseen_refusals()
-        changed = writer.load_bookkeeping() | {name for name, result in loaded.items() if result}
-        changed |= {CHANGES.name} if changed else set()
-        changed |= {LOADS.name} if any(loaded.values()) else set()
-
-        row_counts, note = writer.row_counts("raw"), unpublished_note(context)
-        for name in sorted(names):
-            if name in changed or not is_changes_only(context):
-                counts = vars(loaded[name]) if name in loaded else {}
-                details = {key: value for key, value in counts.items() if isinstance(value, int)}
-                metadata = {"dagster/row_count": row_counts[name], **details, **note}
-                yield dg.MaterializeResult(asset_key=raw_key(name), metadata=metadata)
-            else:
-                yield unchanged(context, raw_key(name))
-        # A check passes only on files that have just been through it.
-        for name, check in _CHECKS.items():
-            refused = [refusal for refusal in refusals if name in (refusal.table, REFUSALS.name)]
-            has_files = any(r.new_files for n, r in loaded.items() if name in (n, REFUSALS.name))
-            if check.key in context.selected_asset_check_keys and (refused or has_files):
-                yield _result(check, refused, loaded[name].warnings if name in loaded else [])
+        has_days = context.has_partition_key or context.has_partition_key_range
+        days = [date.fromisoformat(key) for key in context.partition_keys] if has_days else []
+        note = unpublished_note(context)
+        for table in (table for name, table in TABLES.items() if name in names):
+            laptime.load(table, days)
+            with laptime.connect() as database:
+                for day, metadata in counts.by_day(database, table, days).items():
+                    context.add_asset_metadata(metadata, raw_key(table.name), str(day))
+                metadata = {"dagster/row_count": counts.rows(database, table.name), **note}
+            yield dg.MaterializeResult(asset_key=raw_key(table.name), metadata=metadata)
+        changed = laptime.load_bookkeeping()
+        checked = {key.asset_key.path[-1] for key in context.selected_asset_check_keys}
+        records = _records(laptime, changed | (names - TABLES.keys()), checked)
+        yield from as_results(context, records)
 
     return load
 
 
-def _result(
-    check: dg.AssetCheckSpec, refusals: list[Refusal], warnings: list[str]
-) -> dg.AssetCheckResult:
-    return dg.AssetCheckResult(
+def load_pending(writer: Writer) -> Iterator[Record]:
+    """A partition is materialized if its day's files have changed."""
+    changed = writer.load_all()
+    with writer.connect() as database:
+        partitions = [
+            dg.AssetMaterialization(
+                raw_key(name),
+                partition=str(day),
+                metadata={**metadata, "dagster/row_count": counts.rows(database, name)},
+            )
+            for name, table in TABLES.items()
+            for days in [{d for x in writer.loads if x.table is table for d in x.arrival_days}]
+            for day, metadata in counts.by_day(database, table, days).items()
+        ]
+    yield from partitions
+    loaded = changed & TABLES.keys()
+    yield from _records(writer, (changed - loaded) | ({LOADS.name} if loaded else set()), loaded)
+
+
+def _records(writer: Writer, bookkeeping: set[str], checked: Collection[str]) -> list[Record]:
+    """A check tells how things stand, so one that has failed goes on failing until it is mended."""
+    refusals = Refusals(writer.home).all()
+    with writer.connect() as database:
+        records: list[Record] = [
+            dg.AssetMaterialization(
+                raw_key(name), metadata={"dagster/row_count": counts.rows(database, name)}
+            )
+            for name in sorted(bookkeeping)
+        ]
+        for name, check in _CHECKS.items():
+            if name in checked or REFUSALS.name in bookkeeping:
+                refused = [str(r) for r in refusals if name in (r.table, REFUSALS.name)]
+                records.append(_evaluation(check, refused, counts.newest_warnings(database, name)))
+    return records
+
+
+def _evaluation(
+    check: dg.AssetCheckSpec, refused: list[str], warnings: list[str]
+) -> dg.AssetCheckEvaluation:
+    return dg.AssetCheckEvaluation(
         asset_key=check.asset_key,
         check_name=check.name,
-        passed=not (refusals or warnings),
-        severity=dg.AssetCheckSeverity.ERROR if refusals else dg.AssetCheckSeverity.WARN,
-        description="\n".join(map(valid_text, [*map(str, refusals), *warnings][:20])) or None,
-        metadata={"refused_files": len(refusals), "warnings": len(warnings)},
+        passed=not (refused or warnings),
+        severity=dg.AssetCheckSeverity.ERROR if refused else dg.AssetCheckSeverity.WARN,
+        description="\n".join(map(valid_text, [*refused[::-1], *warnings][:20])) or None,
+        metadata={"refused_files": len(refused), "warnings": len(warnings)},
     )
+
+
+def _column_schema(fields: Iterable[Field]) -> dict[str, dg.TableSchema]:
+    columns = [dg.TableColumn(field.name, field.type.sql, field.meaning) for field in fields]
+    return {"dagster/column_schema": dg.TableSchema(columns)}

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 import dagster as dg
 
+from laptime.core import progress
 from laptime.core.home import Home
 from laptime.intake.sources.pull import Pulled
 from laptime.orchestration import run_history
@@ -15,10 +16,10 @@ PulledResource = dg.ResourceParam[Pulled | None]
 def writer_resource(home: Home) -> dg.ResourceDefinition:
     """Holds the warehouse's lock for a whole run. A command passes in the writer that it holds."""
 
-    @dg.resource(config_schema={"from_scratch": dg.Field(bool, default_value=False)})
+    @dg.resource
     def writer(context: dg.InitResourceContext) -> Iterator[Writer]:
-        with open_writer(home, context.resource_config["from_scratch"]) as opened:
-            assert context.instance
+        assert context.instance and context.log
+        with progress.sending_to(progress.Lines(context.log.log)), open_writer(home) as opened:
             run_history.prune(home, context.instance, opened.settings.storage.keep_runs_days)
             yield opened
 

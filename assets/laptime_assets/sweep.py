@@ -1,15 +1,22 @@
 """The benchmark sweep: from the inventory to new kernel results."""
 
 import sys
-from typing import Any
 
 import dagster as dg
 from pydantic import Field, ValidationError
 
 from laptime.core.home import Home
-from laptime.core.schemas import OPERATORS
 from laptime.core.settings import describe, read_settings
-from laptime.orchestration.names import SWEEP, raw_key
+from laptime.orchestration.names import SWEEP
+from laptime_assets.jobs import notify_of_failure
+
+# Only its job makes it, so that no selection of assets can take a GPU for hours by the way.
+SPEC = dg.AssetSpec(
+    SWEEP,
+    description="Benchmark sweeps of the inventory's operators. The job `benchmark` launches one.",
+    group_name="sweeps",
+    kinds={"pytorch"},
+)
 
 
 class SweepConfig(dg.Config):
@@ -31,17 +38,15 @@ class SweepConfig(dg.Config):
     fresh: bool = Field(False, description="Do not resume an interrupted sweep.")
 
 
-def sweep_asset(home: Home) -> dg.AssetsDefinition:
-    @dg.asset(key=SWEEP, deps=[raw_key(OPERATORS.name)], group_name="sweeps", kinds={"pytorch"})
-    def sweep(
-        context: dg.AssetExecutionContext, config: SweepConfig, pipes: dg.PipesSubprocessClient
-    ) -> dg.MaterializeResult[Any]:
+def sweep_job(home: Home) -> dg.JobDefinition:
+    @dg.op
+    def sweep(context: dg.OpExecutionContext, config: SweepConfig) -> None:
         """Benchmarks the inventory and archives the results, which a sensor then publishes."""
         try:
             settings = read_settings(home).sweep.overridden(**config.model_dump(exclude={"fresh"}))
         except ValidationError as error:
             raise dg.Failure("; ".join(describe(error))) from None
-        finished = pipes.run(
+        finished = dg.PipesSubprocessClient().run(
             context=context,
             command=[sys.executable, "-m", "laptime.sweep.piped"],
             extras={
@@ -50,8 +55,17 @@ def sweep_asset(home: Home) -> dg.AssetsDefinition:
                 "fresh": config.fresh,
             },
         )
-        for failure in finished.get_custom_messages():
-            raise dg.Failure(failure)
-        return finished.get_materialize_result()
+        for outcome in finished.get_custom_messages():
+            if isinstance(outcome, str):
+                raise dg.Failure(outcome)
+            context.log_event(dg.AssetMaterialization(SWEEP, metadata=outcome))
 
-    return sweep
+    @dg.job(
+        description="Run a benchmark sweep.",
+        hooks={notify_of_failure},
+        executor_def=dg.in_process_executor,
+    )
+    def benchmark() -> None:
+        sweep()
+
+    return benchmark

@@ -9,7 +9,8 @@ A branch's rows replace only its own.
 Adds `is_main`, `item_hash` (of the project, the branch and `item_columns`), `run_name`, `run_order`
 and `leg_count`: how many files of one attempt have the item, if they state their run and commit.
 #}
-{% macro latest_arrivals(table, item_columns) %}
+{% macro latest_arrivals(table_name, item_columns) %}
+{%- set table = source('raw', table_name) %}
 with measured as not materialized (
     select
         *,
@@ -26,8 +27,7 @@ runs_in_files as materialized (
         dense_rank() over (order by loads.arrived_at, runs.load_id) as arrival,
         count(*) over (partition by runs.project, runs.run_id) > 1 as is_overlapping
     from (select distinct project, run_id, run_day, load_id from {{ table }}) as runs
-    inner join {{ ref('stg_raw__loads') }} as loads
-        on runs.load_id = loads.load_id and loads.table_name = '{{ table.identifier }}'
+    inner join {{ loads_of(table_name) }} as loads on runs.load_id = loads.load_id
 ),
 
 runs as (

@@ -1,8 +1,7 @@
 {#
-An incremental model selects only what `raw.changes` calls for, and its `incremental_predicates`
-say which of its old rows that replaces. On a first build everything counts as changed, so no
-model asks `is_incremental()`. `raw.changes` is emptied only on publishing, so a build that fails
-half way can simply be repeated.
+An incremental model selects only what has changed since the last publish, and its
+`incremental_predicates` say which of its old rows that replaces. The log of changes is emptied
+only on publishing, so a build that fails half way can simply be repeated.
 
 With a `unique_key`, rows whose key is there already are left out.
 #}
@@ -14,7 +13,55 @@ With a `unique_key`, rows whose key is there already are left out.
     {% if keys %}anti join {{ table }} using ({{ keys | join(', ') }}){% endif %}
 {% endmacro %}
 
-{# Predicates for `incremental_predicates`. A config cannot call `ref`, so they spell tables out. #}
+{#
+What has changed in some raw tables, named with spaces between them. The log of a table's changes
+is a part of that table, so whatever reads it depends on the table.
+#}
+{% macro changes_of(table_names) -%}
+    {%- for name in table_names.split() %}{% do ref('stg_raw__' ~ name) %}{% endfor -%}
+    (
+        select distinct table_name, project, measured_on as changed_on, load_id from raw.changes
+        where table_name in ('{{ table_names.split() | join("', '") }}')
+    )
+{%- endmacro %}
+
+{% macro has_changed(table_names) -%}
+    exists (select 1 from {{ changes_of(table_names) }} as changes)
+{%- endmacro %}
+
+{# Filters. Each keeps all rows on a first build, and under `--full-refresh`. #}
+
+{% macro cases_to_build() -%}
+    {%- set all, changed = ref('stg_raw__test_cases'), ref('stg_raw__changed_test_cases') -%}
+    {{ changed if is_incremental() else all }}
+{%- endmacro %}
+
+{% macro durations_to_build() -%}
+    {%- set changes = changes_of('test_durations') -%}
+    (
+        select * from {{ ref('stg_raw__test_durations') }}
+        {% if is_incremental() %}where load_id in (select changes.load_id from {{ changes }} as changes){% endif %}
+    )
+{%- endmacro %}
+
+{% macro is_test_day_to_build(day_column, project_column='project') -%}
+    {%- set days = ref('int_stale_test_days') -%}
+    {%- if is_incremental() -%}
+        ({{ project_column }}, {{ day_column }}) in (select stale.project, stale.day from {{ days }} as stale)
+        {#- This lets DuckDB skip other days unread. #}
+        and {{ day_column }} in (select stale.day from {{ days }} as stale)
+    {%- else -%}
+        true
+    {%- endif -%}
+{%- endmacro %}
+
+{# Series are judged a project at a time, since each leans on its neighbours. #}
+{% macro series_to_build(series) -%}
+    (select * from {{ series }} {% if is_incremental() %}where is_stale{% endif %})
+{%- endmacro %}
+
+{# Predicates. A config cannot call `ref`, so these spell out tables that their models do refer to. #}
+
 {% macro on_stale_test_days(day_column) -%}
     {{ return([
         day_column ~ ' in (select day from intermediate.int_stale_test_days)',
@@ -24,41 +71,13 @@ With a `unique_key`, rows whose key is there already are left out.
 
 {% macro in_stale_kernel_runs() -%}
     {{ return([
-        "run_at >= (select min(coalesce(changed_on, '0001-01-01')) from staging.stg_raw__changes as changes
-        where table_name = 'projects' or (table_name = 'kernel_timings' and changes.project = old.project))"
+        'run_at >= (select first_day from intermediate.int_stale_kernel_days as stale where stale.project = old.project)'
     ]) }}
 {%- endmacro %}
-
-{# Another main branch changes all of history. #}
-{% macro stale_kernel_days() %}
-    select project, min(changed_on) as first_day
-    from (
-        select project, changed_on from {{ ref('stg_raw__changes') }} where table_name = 'kernel_timings'
-        union all
-        select project, '0001-01-01'::date from {{ ref('stg_raw__loads') }} where {{ has_changed('projects') }}
-    )
-    group by all
-{% endmacro %}
 
 {# Series that are gone count as stale too. #}
 {% macro of_stale_series(kind, key='series_id') -%}
     {{ return([
         key ~ ' not in (select ' ~ key ~ ' from intermediate.int_' ~ kind ~ '_series where not is_stale)'
     ]) }}
-{%- endmacro %}
-
-{# Whether any of these raw tables, named with spaces between them, has changed. #}
-{% macro has_changed(table_names) -%}
-    exists (
-        select 1 from {{ ref('stg_raw__changes') }}
-        where table_name in ('{{ table_names.split() | join("', '") }}')
-    )
-{%- endmacro %}
-
-{#
-Series are judged a project at a time, since each leans on its neighbours. A project is judged
-again when it has new data within reach, and every project when a setting changes.
-#}
-{% macro stale_series(series) -%}
-    (select * from {{ series }} where is_stale)
 {%- endmacro %}

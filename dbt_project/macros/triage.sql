@@ -1,11 +1,60 @@
-{# The state of a slowdown, from its `is_recovered` and `has_vanished`. Both outrank being acknowledged. #}
-{% macro triage_state(slowdown, is_acknowledged) -%}
-    case
-        when {{ slowdown }}.is_recovered then 'recovered'
-        when {{ slowdown }}.has_vanished then 'gone'
-        when {{ is_acknowledged }} then 'acknowledged'
-        else 'open'
-    end
+{#
+Triage is a view, so that an acknowledgement needs no build. The tables under
+`intermediate/triage/` have the states that would hold if nothing were acknowledged.
+#}
+{% macro untriaged_state(slowdown) -%}
+    case when {{ slowdown }}.is_recovered then 'recovered' when {{ slowdown }}.has_vanished then 'gone' else 'open' end
+{%- endmacro %}
+
+{# A table's rows with their `state` and `note`. An acknowledgement names a row's `own_id`. #}
+{% macro triaged(untriaged) -%}
+    (
+        select
+            untriaged.* replace (if(state = 'open' and own.id is not null, 'acknowledged', state) as state),
+            own.note
+        from {{ untriaged }} as untriaged
+        left join {{ ref('stg_raw__acknowledgements') }} as own on untriaged.own_id = own.id
+    )
+{%- endmacro %}
+
+{#
+The same for slowdowns, which an acknowledgement may also name by their finding's `whole_id`, or by
+the `former_id` that format 1 gave them. For a test that is the id of its day, and it covers what had
+been measured by then: `former_seen_at`.
+#}
+{% macro triaged_slowdowns(untriaged) -%}
+    {%- set acks = ref('stg_raw__acknowledgements') -%}
+    (
+        select
+            untriaged.* replace (
+                if(state = 'open' and coalesce(own.id, whole.id, former.id) is not null, 'acknowledged', state) as state,
+                if(former.id is null, nearby_ids, list_sort(list_distinct(nearby_ids || [former.id]))) as nearby_ids
+            ),
+            coalesce(own.note, whole.note, former.note) as note
+        from {{ untriaged }} as untriaged
+        left join {{ acks }} as own on untriaged.own_id = own.id
+        left join {{ acks }} as whole on untriaged.whole_id = whole.id
+        left join {{ acks }} as former
+            on untriaged.former_id = former.id
+            and (former_seen_at is null or former_seen_at <= former.day_acknowledged_at)
+    )
+{%- endmacro %}
+
+{# The columns that those need, from `int_kernel_slowdowns` or `int_test_slowdowns`. #}
+{% macro triage_columns(kind, row) -%}
+    if({{ row }}.change_id is null, null, {{ untriaged_state(row) }}) as state,
+    {% if kind == 'kernel' -%}
+        {{ row }}.change_id as own_id,
+        {{ row }}.group_id as whole_id,
+        {{ row }}.former_shift_id as former_id,
+        null::timestamp as former_seen_at
+    {%- else -%}
+        {{ row }}.member_id as own_id,
+        if({{ row }}.first_seen_on - {{ row }}.finding_on <= {{ var('same_cause_days') }}, {{ row }}.group_id, null)
+            as whole_id,
+        {{ row }}.member_day_id as former_id,
+        {{ row }}.first_seen_at as former_seen_at
+    {%- endif %}
 {%- endmacro %}
 
 {# Sorts the parts of a finding so that what still needs attention comes first. #}
@@ -13,16 +62,13 @@
     list_position(['open', 'acknowledged', 'gone', 'recovered', 'improved'], state)
 {%- endmacro %}
 
-{# The columns that the two marts of run shifts end with. #}
+{# The columns that the two tables of run shifts end with. #}
 {% macro shift_outcome(time_lost_column) -%}
     named.median_ratio,
     named.series_count,
     named.time_lost as {{ time_lost_column }},
     named.confidence,
-    if(
-        named.is_slower, {{ triage_state('named', 'acks.id is not null') }}, 'improved'
-    ) as state,
-    acks.note,
+    if(named.is_slower, {{ untriaged_state('named') }}, 'improved') as state,
     named.commit,
     named.previous_run_id,
     named.previous_commit,
@@ -34,43 +80,3 @@
 {% macro readable(number) -%}
     if(abs({{ number }}) between 100 and 1e15, format('{:,}', round({{ number }})::bigint), printf('%.3g', {{ number }}))
 {%- endmacro %}
-
-{# `int_kernel_slowdowns` with `state`, `note` and `range_url`. #}
-{% macro triaged_kernel_slowdowns() %}
-    {%- set acks = ref('stg_raw__acknowledgements') %}
-    select
-        slowdowns.* replace (
-            if(shift.id is null, nearby_ids, list_sort(nearby_ids || [shift.id])) as nearby_ids
-        ),
-        {{ triage_state('slowdowns', 'coalesce(own.id, whole.id, shift.id) is not null') }} as state,
-        coalesce(own.note, whole.note, shift.note) as note,
-        {{ range_url('slowdowns') }} as range_url
-    from {{ ref('int_kernel_slowdowns') }} as slowdowns
-    left join {{ acks }} as own on slowdowns.change_id = own.id
-    left join {{ acks }} as whole on slowdowns.group_id = whole.id
-    left join {{ acks }} as shift on slowdowns.former_shift_id = shift.id
-{% endmacro %}
-
-{#
-`int_test_slowdowns` with `state`, `note` and `range_url`.
-
-The first release knew a test's changes only by their days. Its acknowledgements cover any change
-of their days that had been measured by then.
-#}
-{% macro triaged_test_slowdowns() %}
-    {%- set acks = ref('stg_raw__acknowledgements') %}
-    select
-        slowdowns.* replace (
-            if(by_day.id is null, nearby_ids, list_sort(list_distinct(nearby_ids || [by_day.id]))) as nearby_ids
-        ),
-        {{ triage_state('slowdowns', 'coalesce(own.id, whole.id, by_day.id) is not null') }} as state,
-        coalesce(own.note, whole.note, by_day.note) as note,
-        {{ range_url('slowdowns') }} as range_url
-    from {{ ref('int_test_slowdowns') }} as slowdowns
-    left join {{ acks }} as own on slowdowns.member_id = own.id
-    left join {{ acks }} as whole
-        on slowdowns.group_id = whole.id
-        and slowdowns.first_seen_on - slowdowns.finding_on <= {{ var('same_cause_days') }}
-    left join {{ acks }} as by_day
-        on slowdowns.member_day_id = by_day.id and slowdowns.first_seen_at <= by_day.day_acknowledged_at
-{% endmacro %}

@@ -3,8 +3,8 @@ models:
     description: The test reports and snapshots that count, each with its run.
   - name: int_test_runs
     description: Each run of a job and each snapshot, with main's in the order of their commits.
-  - name: int_stale_shared_results
-    description: The results of the changed days' reports that share a test with another of their run.
+  - name: int_stale_kernel_days
+    description: The first day of each project whose kernel times must be computed again.
   - name: int_shared_results
     description: >-
       Each result of the reports that share a test, and what it counts for. A Python model, so that
@@ -101,8 +101,109 @@ models:
     description: The changes of kernels and their metrics, with their runs, commits and ids.
   - name: int_kernel_slowdowns
     description: The changes that made a kernel or a metric worse, with their findings.
+  - name: int_flaky_tests
+    description: The tests that both pass and fail on the same code.
+  - name: int_failing_tests
+    description: The tests whose last result on main is a failure.
+  - name: int_quarantined_tests
+    description: The flaky tests that gates may excuse, and those that settings pin.
+  - name: int_returnable_tests
+    description: The disabled tests that pass again.
+  - name: int_slow_tests
+    description: The tests that belong on the slow list.
+  - name: int_shard_weights
+    description: Forecasts, with those of like jobs where a job has none.
+  - name: int_fallback_weights
+    description: What each file typically takes, for jobs that have not run it.
+  - name: int_run_summaries
+    description: Each run with its counts and its status.
+  - name: int_disabled_test_periods
+    description: Each unbroken stay of a test on the disabled list.
+  - name: int_disabled_tests
+    description: The stays that have not ended.
+  - name: int_untriaged_kernel_regressions
+    description: The mart `kernel_regressions`, before acknowledgements.
+  - name: int_untriaged_metric_changes
+    description: The mart `metric_changes`, before acknowledgements.
+  - name: int_untriaged_test_regressions
+    description: The mart `test_regressions`, before acknowledgements.
+  - name: int_untriaged_test_case_regressions
+    description: The mart `test_case_regressions`, before acknowledgements.
+  - name: int_untriaged_kernel_run_shifts
+    description: The mart `kernel_run_shifts`, before acknowledgements.
+  - name: int_untriaged_failing_benchmarks
+    description: The mart `failing_benchmarks`, before acknowledgements.
+  - name: int_untriaged_missing_files
+    description: The mart `missing_files`, before acknowledgements.
+  - name: int_untriaged_test_run_shifts
+    description: The mart `test_run_shifts`, before acknowledgements.
+  - name: int_untriaged_kernel_finding_histories
+    description: The mart `kernel_finding_histories`, before acknowledgements.
+  - name: int_untriaged_test_finding_histories
+    description: The mart `test_finding_histories`, before acknowledgements.
 
 unit_tests:
+  - name: weights_fall_back_file_by_file
+    model: int_shard_weights
+    given:
+      - input: ref('int_test_file_forecasts')
+        format: csv
+        rows: |
+          project,job,config,test_file,forecast_s
+          p,default,default,a,10
+          p,default,default,b,30
+          p,asan,default,a,20
+          p,asan,gpu,c,7
+      - input: ref('int_fallback_weights')
+        format: csv
+        rows: |
+          project,config,test_file,typical_s
+          p,default,a,15
+          p,default,b,30
+          p,gpu,c,7
+          p,,a,15
+          p,,b,30
+          p,,c,7
+    expect:
+      format: csv
+      rows: |
+        job,config,test_file,weight_s,basis
+        default,default,a,10,job_config
+        default,default,b,30,job_config
+        default,default,c,7,any_config
+        asan,default,a,20,job_config
+        asan,default,b,60,same_config
+        asan,default,c,7,any_config
+        asan,gpu,a,15,any_config
+        asan,gpu,b,30,any_config
+        asan,gpu,c,7,job_config
+        default,gpu,a,15,any_config
+        default,gpu,b,30,any_config
+        default,gpu,c,7,same_config
+  - name: a_test_that_returns_to_the_list_starts_a_new_period
+    model: int_disabled_test_periods
+    given:
+      - input: ref('stg_raw__disabled_lists')
+        format: csv
+        rows: |
+          load_id,measured_on
+          a,2026-01-01
+          b,2026-01-05
+          c,2026-01-06
+          d,2026-01-07
+      - input: ref('stg_raw__disabled_tests')
+        format: csv
+        rows: |
+          load_id,test_key,measured_on
+          a,t,2026-01-01
+          b,t,2026-01-05
+          d,t,2026-01-07
+    expect:
+      format: csv
+      rows: |
+        disabled_on,last_listed_on,enabled_on
+        2026-01-01,2026-01-05,2026-01-06
+        2026-01-07,2026-01-07,
   - name: forecasts_lean_high_and_count_only_the_tests_that_will_run
     model: int_test_file_forecasts
     overrides:

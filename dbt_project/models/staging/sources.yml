@@ -15,10 +15,9 @@ sources:
       - name: faults
       - name: loads
       - name: refusals
-      - name: changes
+      - name: plans
       - name: thresholds
       - name: settings
-      - name: acknowledgements
       - name: projects
       - name: owner_rules
       - name: quarantine_pins
@@ -28,3 +27,10 @@ sources:
       - name: kernel_commits
       - name: experiments
       - name: experiment_results
+  # A copy of `raw.acknowledgements`, in the file that gets published.
+  - name: triage
+    database: draft
+    tables:
+      - name: acknowledgements
+        config:
+          meta: {dagster: {asset_key: [raw, acknowledgements]}}

@@ -1,12 +1,20 @@
 models:
   - name: stg_raw__loads
     description: Loads, with the snapshot that counts for each date and the one before it.
+  - name: stg_raw__test_loads
+    description: The loads of test reports, test times and durations.
+  - name: stg_raw__kernel_loads
+    description: The loads of kernel results and sweeps.
+  - name: stg_raw__disabled_lists
+    description: The load of disabled tests that counts for each day.
   - name: stg_raw__test_times
     description: The snapshot of test times that counts for each day.
   - name: stg_raw__test_durations
     description: Every snapshot of pytest-split's durations, named as test cases are.
   - name: stg_raw__test_cases
-    description: The test cases of the JUnit reports that have changed since the last publish.
+    description: Every test case of every JUnit report.
+  - name: stg_raw__changed_test_cases
+    description: Those of the reports that have changed since the last publish, for incremental models.
   - name: stg_raw__slow_tests
     description: The list of slow tests that counts for each day.
   - name: stg_raw__disabled_tests
@@ -25,8 +33,8 @@ models:
     description: The failures without a result, and the rows that cannot be read.
   - name: stg_raw__refusals
     description: Refused files.
-  - name: stg_raw__changes
-    description: The tables, days and loads that have changed since the last publish.
+  - name: stg_raw__plans
+    description: The shard plans that settings ask for.
   - name: stg_raw__acknowledgements
     description: The latest note for each acknowledged id.
   - name: stg_raw__thresholds

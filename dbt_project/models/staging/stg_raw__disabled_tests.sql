@@ -11,5 +11,4 @@ select
     entries.platforms,
     loads.is_latest
 from {{ source('raw', 'disabled_tests') }} as entries
-inner join {{ ref('stg_raw__loads') }} as loads on entries.load_id = loads.load_id
-where loads.is_current
+inner join {{ ref('stg_raw__disabled_lists') }} as loads on entries.load_id = loads.load_id

@@ -1,6 +1,6 @@
 with latest as (
     {{ latest_arrivals(
-        source('raw', 'kernel_timings'), ['suite', 'kernel', 'device', 'dtype', 'shape', 'method']
+        'kernel_timings', ['suite', 'kernel', 'device', 'dtype', 'shape', 'method']
     ) }}
 )
 

@@ -1,6 +1,6 @@
 {% set series = ['suite', 'kernel', 'device', 'dtype', 'shape', 'method', 'metric', 'unit'] %}
 
-with latest as ({{ latest_arrivals(source('raw', 'measurements'), series) }})
+with latest as ({{ latest_arrivals('measurements', series) }})
 
 select
     load_id,

@@ -11,5 +11,5 @@ select
     operators.is_collected,
     loads.is_latest
 from {{ source('raw', 'operators') }} as operators
-inner join {{ ref('stg_raw__loads') }} as loads on operators.load_id = loads.load_id
+inner join {{ loads_of('operators') }} as loads on operators.load_id = loads.load_id
 where loads.is_current

@@ -9,5 +9,5 @@ select
     entries.duration_s,
     loads.is_latest
 from {{ source('raw', 'slow_tests') }} as entries
-inner join {{ ref('stg_raw__loads') }} as loads on entries.load_id = loads.load_id
+inner join {{ loads_of('slow_tests') }} as loads on entries.load_id = loads.load_id
 where loads.is_current

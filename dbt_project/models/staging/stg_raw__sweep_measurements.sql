@@ -1,6 +1,6 @@
 with latest as (
     {{ latest_arrivals(
-        source('raw', 'sweep_measurements'), ['suite', 'kernel', 'device', 'dtype', 'shape', 'method']
+        'sweep_measurements', ['suite', 'kernel', 'device', 'dtype', 'shape', 'method']
     ) }}
 )
 

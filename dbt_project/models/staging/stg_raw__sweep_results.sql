@@ -1,6 +1,6 @@
 with latest as (
     {{ latest_arrivals(
-        source('raw', 'sweep_results'), ['repo', 'op', 'op_file']
+        'sweep_results', ['repo', 'op', 'op_file']
     ) }}
 )
 

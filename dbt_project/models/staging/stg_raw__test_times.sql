@@ -7,5 +7,5 @@ select
     times.test_file,
     times.duration_s
 from {{ source('raw', 'test_times') }} as times
-inner join {{ ref('stg_raw__loads') }} as loads on times.load_id = loads.load_id
+inner join {{ loads_of('test_times') }} as loads on times.load_id = loads.load_id
 where loads.is_current

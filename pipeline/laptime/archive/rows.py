@@ -17,6 +17,9 @@ class Rows:
     def path(self, table_name: str, load_id: str) -> Path:
         return self.folder / table_name / f"{load_id}.parquet"
 
+    def ids(self, table_name: str) -> set[str]:
+        return {path.stem for path in (self.folder / table_name).glob("*.parquet")}
+
     def add(self, load_id: str, parquet_by_table: Mapping[str, bytes]) -> None:
         for table_name, parquet in parquet_by_table.items():
             with replacing(self.path(table_name, load_id), is_durable=False) as scratch:

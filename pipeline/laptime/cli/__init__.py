@@ -17,6 +17,7 @@ from laptime.cli.commands import (
     bisect,
     check,
     compare,
+    dbt,
     diff,
     export,
     health,
@@ -63,6 +64,7 @@ _PANELS = {
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
+app.command(rich_help_panel="Operate", context_settings=dbt.TAKES_ANY_ARGUMENTS)(dbt.dbt)
 for experiment in (ab.ab, bisect.bisect):
     app.command(rich_help_panel="Experiment", cls=experiments.WithCommand)(experiment)
 

@@ -23,7 +23,7 @@ def run_pipeline(
     with_news: bool = False,
     laptime: str = "laptime",
 ) -> None:
-    """Exits with 1 if the run or a source fails, or if this run refuses a file.
+    """Exits with 1 if the run, a source or a team's model fails, or if a file is refused.
 
     `laptime` begins each command that the news suggests.
     """
@@ -31,7 +31,7 @@ def run_pipeline(
     from laptime.core.settings import read_settings
     from laptime.intake.renamed_devices import carry_over_acknowledgements
     from laptime.notifications.last_run import last_reported, take_news
-    from laptime.warehouse.build import dbt
+    from laptime.warehouse.build import team
     from laptime.warehouse.writer import writer_lock, writing
 
     started_at = clock.now()
@@ -40,13 +40,13 @@ def run_pipeline(
         before = last_reported(home) if with_news else None
         carry_over_acknowledgements(home)
         pulled = _pull(home, settings) if pull else None
-        outcome, file_count = None, 0
+        outcome, loads, has_team_failed = None, [], False
         if from_scratch or _has_work(home, settings, pulled):
-            with writing(home, from_scratch) as writer, dbt.standing_by(home):
+            with writing(home, from_scratch) as writer:
                 from laptime.orchestration import runs
 
                 outcome = runs.catch_up(writer, pulled, verbose)
-                file_count = len(writer.loaded_ids)
+                loads, has_team_failed = writer.loads, writer.has_team_failed
         else:
             _refresh_report_and_notify(home)
         # What a run published before it failed is news for the next one.
@@ -60,18 +60,27 @@ def run_pipeline(
         say(message)
     if outcome and outcome.errors:
         raise LaptimeError("\n".join(outcome.errors))
-    summary.print_run(home, outcome, file_count, (clock.now() - started_at).total_seconds())
+    summary.print_run(home, outcome, loads, (clock.now() - started_at).total_seconds())
     if news:
         from laptime.cli.news import print_news
 
         print_news(home, news, laptime)
     summary.print_outstanding(home)
-    if refusals or dead_sources:
+    for failure in team.kept_failures(home):
+        say(f"Failed: {failure}")
+    if refusals or dead_sources or has_team_failed:
         raise typer.Exit(1)
 
 
 def publish_triage(home: Home, verbose: bool) -> None:
-    """Acknowledgements and experiments reach only a few models, which need no Dagster or dbt."""
+    if publish_quickly(home, verbose):
+        summary.print_outstanding(home)
+    else:
+        run_pipeline(home, verbose)
+
+
+def publish_quickly(home: Home, verbose: bool, built: bool = False) -> bool:
+    """Publishes acknowledgements, or what `laptime dbt` has `built`. False if that takes a run."""
     from laptime.core.settings import read_settings
     from laptime.exports import publishing, upkeep
     from laptime.warehouse.publish.triage import publish_acknowledgements
@@ -81,17 +90,18 @@ def publish_triage(home: Home, verbose: bool) -> None:
     with showing_progress(verbose), writer_lock(home):
         settings = read_settings(home)
         with writing(home) as writer:
-            is_published = upkeep.are_current(home, settings) and publish_acknowledgements(writer)
-        if is_published:
-            upkeep.refresh(home, settings, marts_only=True)
-            _refresh_report_and_notify(home)
-            if publishing.is_due(home, settings):
-                publishing.upload(home, settings)
-    if is_published:
-        summary.print_published(home, (clock.now() - started_at).total_seconds())
-        summary.print_outstanding(home)
-    else:
-        run_pipeline(home, verbose)
+            if built and writer.stale() <= writer.lineage.teams:
+                writer.publish()
+            elif built or not (
+                upkeep.are_current(home, settings) and publish_acknowledgements(writer)
+            ):
+                return False
+        upkeep.refresh(home, settings, marts_only=not built)
+        _refresh_report_and_notify(home)
+        if publishing.is_due(home, settings):
+            publishing.upload(home, settings)
+    summary.print_published(home, (clock.now() - started_at).total_seconds())
+    return True
 
 
 def _pull(home: Home, settings: "Settings") -> "Pulled":

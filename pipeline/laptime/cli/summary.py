@@ -10,22 +10,24 @@ from laptime.warehouse.published import connect_current
 
 if TYPE_CHECKING:
     from laptime.orchestration.runs import RunOutcome
+    from laptime.warehouse.load.loader import Loaded
 
 
-def print_run(home: Home, outcome: "RunOutcome | None", file_count: int, seconds: float) -> None:
+def print_run(
+    home: Home, outcome: "RunOutcome | None", loads: "list[Loaded]", seconds: float
+) -> None:
     """`outcome` is None if there was no need to start Dagster."""
-    if not outcome or not outcome.has_published:
+    if ids := {id for loaded in loads for id in loaded.load_ids}:
+        rows = sum(loaded.loaded_rows for loaded in loads)
+        print(f"Loaded {counted(len(ids), 'file')}, {counted(rows, 'row')}")
+    elif not any(loads):
         print("No new files")
-        print(f"Nothing new: {home.warehouse} stays as it is")
-    else:
-        if file_count:
-            rows = outcome.total("loaded_rows")
-            print(f"Loaded {counted(file_count, 'file')}, {counted(rows, 'row')}")
-        elif not outcome.total("removed_files"):
-            print("No new files")
+    if outcome and outcome.has_published:
         print_published(home, seconds)
-    if outcome and (url := outcome.uploaded_to):
-        print(f"Uploaded {counted(outcome.total('uploaded_files'), 'changed file')} to {url}")
+    else:
+        print(f"Nothing new: {home.warehouse} stays as it is")
+    if outcome and (upload := outcome.upload):
+        print(f"Uploaded {counted(upload['uploaded_files'], 'changed file')} to {upload['url']}")
 
 
 def print_published(home: Home, seconds: float) -> None:

@@ -3,13 +3,11 @@
 import logging
 import re
 import sys
-import time
 from contextlib import AbstractContextManager
 
 from laptime.core import progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_SECONDS_BETWEEN_LINES = 10
 
 
 def printable(text: str) -> str:
@@ -19,23 +17,6 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
-
-
-class _Lines(logging.Handler):
-    """For a log file: a line for each new activity, and now and then for a long one."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._last = ("", 0.0)
-
-    def emit(self, record: logging.LogRecord) -> None:
-        activity, at = self._last
-        is_due = record.msg != activity or time.monotonic() - at > _SECONDS_BETWEEN_LINES
-        if record.levelno != logging.INFO:
-            say(record.getMessage())
-        elif is_due and getattr(record, "total", None) != 1:
-            say(progress.describe(record))
-            self._last = (record.msg, time.monotonic())
 
 
 class _Bar(logging.Handler):
@@ -69,5 +50,6 @@ class _Bar(logging.Handler):
 
 
 def showing_progress(verbose: bool = False, with_bar: bool = True) -> AbstractContextManager[None]:
-    handler = _Bar() if with_bar and sys.stderr.isatty() and not verbose else _Lines()
+    has_bar = with_bar and sys.stderr.isatty() and not verbose
+    handler = _Bar() if has_bar else progress.Lines(lambda _, text: say(text))
     return progress.sending_to(handler, logging.DEBUG if verbose else logging.INFO)

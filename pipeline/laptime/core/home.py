@@ -61,6 +61,11 @@ class Home:
         return self.root / "inbox"
 
     @property
+    def models(self) -> Path:
+        """The team's own dbt models and tests."""
+        return self.root / "models"
+
+    @property
     def archive(self) -> Path:
         return self.root / "archive"
 
@@ -91,6 +96,11 @@ class Home:
     def draft_database(self) -> Path:
         """The marts, from the start of a build until they are published."""
         return self.build / "draft.duckdb"
+
+    @property
+    def dbt_target(self) -> Path:
+        """What `laptime dbt` writes: compiled SQL, results and documentation."""
+        return self.root / "target"
 
     @property
     def generations(self) -> Path:

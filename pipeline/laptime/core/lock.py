@@ -26,5 +26,14 @@ def locked(path: Path, waiting_for: str) -> Iterator[int]:
         yield handle.fileno()
 
 
+def is_locked(path: Path) -> bool:
+    with path.open("a") as handle:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
 def hold_until_exit(path: Path) -> None:
     fcntl.flock(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), fcntl.LOCK_EX)

@@ -1,13 +1,16 @@
 """Progress is logged, so that the library need not know who is watching."""
 
 import logging
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
 
 log = logging.getLogger("laptime")
+
+_SECONDS_BETWEEN_LINES = 10
 
 
 def report(
@@ -23,6 +26,23 @@ def describe(record: logging.LogRecord) -> str:
     total = getattr(record, "total", None) or 0
     count = f": {getattr(record, 'done', 0):,} of {total:,}" if total > 1 else ""
     return record.getMessage() + count
+
+
+class Lines(logging.Handler):
+    """For a log: a line for each new activity, and now and then for a long one."""
+
+    def __init__(self, write: Callable[[int, str], object]) -> None:
+        super().__init__()
+        self._write, self._last = write, ("", 0.0)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        activity, at = self._last
+        is_due = record.msg != activity or time.monotonic() - at > _SECONDS_BETWEEN_LINES
+        if record.levelno != logging.INFO:
+            self._write(record.levelno, record.getMessage())
+        elif is_due and getattr(record, "total", None) != 1:
+            self._write(record.levelno, describe(record))
+            self._last = (record.msg, time.monotonic())
 
 
 @contextmanager

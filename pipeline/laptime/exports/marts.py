@@ -8,6 +8,7 @@ from laptime.core import tabular
 from laptime.core.errors import LaptimeError
 from laptime.core.files import replacing
 from laptime.core.text import shown
+from laptime.warehouse.load.raw import literal, quoted
 from laptime.warehouse.published import stream
 
 if TYPE_CHECKING:
@@ -24,11 +25,15 @@ def mart_names(database: "DuckDBPyConnection", wanted: Sequence[str]) -> list[st
 
 
 def write_mart(database: "DuckDBPyConnection", name: str, project: str | None, path: Path) -> None:
-    sql = f"select * from marts.{name} where project = coalesce($project, project)"
+    """A team's own mart may have no `project`, and is then written whole."""
+    mart = f"marts.{quoted(name)}"
+    sql = f"from {mart}"
+    if project and "project" in database.sql(sql).columns:
+        sql += f" where project = {literal(project)}"
     with replacing(path) as scratch:
         if path.suffix == ".parquet":
             copy = f"copy ({sql}) to $path (format parquet, compression zstd)"
-            database.execute(copy, {"project": project, "path": str(scratch)})
+            database.execute(copy, {"path": str(scratch)})
         else:
             with scratch.open("w", encoding="utf-8", newline="") as out:
-                tabular.write_csv(*stream(database.execute(sql, {"project": project})), out)
+                tabular.write_csv(*stream(database.execute(sql)), out)

@@ -84,7 +84,7 @@ class Notifier:
     def __init__(self, home: Home, settings: Notifications) -> None:
         self._path = home.root / "notifications.json"
         self._settings = settings
-        self.is_on = bool(settings.webhook_url or settings.webhook_env)
+        self.is_on = settings.is_on
         try:
             self._ledger = _Ledger(**json.loads(self._path.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):

@@ -6,7 +6,6 @@ CODE_LOCATION = "laptime_assets.definitions"
 FACTORY = "laptime_assets.factory"
 DAILY_JOB = "daily"
 REPUBLISH_JOB = "republish"
-CHANGES_ONLY_TAG = "laptime/changes_only"
 
 INBOX = dg.AssetKey(["sources", "inbox"])
 ARCHIVE = dg.AssetKey("archive")

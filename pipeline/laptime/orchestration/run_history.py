@@ -1,11 +1,14 @@
 """Dagster's record of runs, in `<home>/dagster`."""
 
 import os
+import re
 import socket
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import dagster as dg
 import psutil
@@ -26,35 +29,38 @@ _INSTANCE_SETTINGS = {
         "module": "dagster._core.storage.noop_compute_log_manager",
         "class": "NoOpComputeLogManager",
     },
+    "python_logs": {"python_log_level": "INFO"},
     "run_monitoring": {"enabled": True},
     "retention": {kind: {"purge_after_days": 7} for kind in ("schedule", "sensor")},
 }
 
 
-def prepare(home: Home) -> None:
+@contextmanager
+def instance_of(home: Home) -> Iterator[dg.DagsterInstance]:
     """Set the instance up, and point this process and its children at it."""
-    settings = home.dagster / "dagster.yaml"
-    if not settings.exists():
-        write_atomically(settings, yaml.safe_dump(_INSTANCE_SETTINGS))
-    os.environ["LAPTIME_HOME"] = str(home.root)
-    os.environ["DAGSTER_HOME"] = str(home.dagster)
-    # Two processes that create the instance's tables at once would collide.
-    with locked(home.dagster / "setup.lock", "another process to set Dagster up"):
-        dg.DagsterInstance.get().dispose()
+    path = home.dagster / "dagster.yaml"
+    own = (yaml.safe_load(path.read_bytes()) if path.exists() else None) or {}
+    if _INSTANCE_SETTINGS.keys() - own.keys():
+        write_atomically(path, yaml.safe_dump(_INSTANCE_SETTINGS | own))
+    with _by_a_plain_path(home.dagster) as folder:
+        os.environ.update(LAPTIME_HOME=str(home.root), DAGSTER_HOME=str(folder))
+        # Two processes that create the instance's tables at once would collide.
+        with locked(home.dagster / "setup.lock", "another process to set Dagster up"):
+            instance = dg.DagsterInstance.get()
+        with instance:
+            yield instance
 
 
 @contextmanager
-def keeping_open(home: Home, instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
-    """Dagster connects anew for each event. SQLite syncs its log whenever the last connection to a
-    file closes, so an idle one makes each event cheaper."""
-    # This creates the run's own file.
-    instance.all_logs(run_id)
-    with ExitStack() as stack:
-        for name in ("runs.db", "runs/index.db", f"runs/{run_id}.db"):
-            if (path := home.dagster / "history" / name).exists():
-                idle = stack.enter_context(closing(sqlite3.connect(path)))
-                idle.execute("select count(*) from sqlite_master").fetchall()
-        yield
+def _by_a_plain_path(folder: Path) -> Iterator[Path]:
+    """Dagster takes its home's path for a glob and for part of a URL, so it gets a link."""
+    if not re.search(r"[][*?%#]", str(folder)):
+        yield folder
+        return
+    with TemporaryDirectory(prefix="laptime-") as scratch:
+        link = Path(scratch, "dagster")
+        link.symlink_to(folder)
+        yield link
 
 
 def process_tag() -> dict[str, str]:

@@ -77,7 +77,7 @@ def _sweep(pipes: PipesContext) -> None:
         pipes.report_custom_message(summary.failure)
     else:
         counts = {**summary.statuses, "measurements": summary.measurements}
-        pipes.report_asset_materialization({"folder": str(summary.folder), **counts})
+        pipes.report_custom_message({"folder": str(summary.folder), **counts})
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from laptime.core import masking, progress
 from laptime.core.errors import shortage
 from laptime.core.home import Home
 from laptime.core.settings import Storage
-from laptime.warehouse.build import dbt, lineage
+from laptime.warehouse.build import lineage, project
 from laptime.warehouse.load import audit, changes, raw
 from laptime.warehouse.publish import generations, seal
 
@@ -53,6 +53,10 @@ class Databases:
         with self.both() as database:
             database.execute("checkpoint draft; detach draft")
 
+    def discard_draft(self) -> None:
+        self.release()
+        _delete(self._home.build, f"{self._home.draft_database.name}*")
+
     def make_draft(self) -> None:
         if self._home.draft_database.exists():
             return
@@ -64,7 +68,7 @@ class Databases:
             shutil.copyfile(generations.path_of(self._home, generation), scratch)
         else:
             with self._connect(scratch) as database:
-                database.execute("create schema marts")
+                database.execute("create schema marts; create schema triage")
         scratch.replace(self._home.draft_database)
 
     def open(self, from_scratch: bool) -> None:
@@ -75,7 +79,7 @@ class Databases:
             _delete(home.build, "*.duckdb*")
             audit.check_all_next_time(home)
         if not seal.is_intact(home.draft_database) or not home.work_database.exists():
-            _delete(home.build, f"{home.draft_database.name}*")
+            self.discard_draft()
         _delete(home.build, "*.crc32")
         is_new = not home.work_database.exists()
         with self.work() as database:
@@ -143,7 +147,7 @@ def is_of_this_version(work: DuckDBPyConnection) -> bool:
 
 
 def version() -> str:
-    return f"{dbt.fingerprint()} {masking.rules_id()}"
+    return f"{project.fingerprint()} {masking.rules_id()}"
 
 
 def _delete(folder: Path, pattern: str) -> None:

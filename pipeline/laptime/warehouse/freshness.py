@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.warehouse import databases
+from laptime.warehouse.build import project
 from laptime.warehouse.load import bookkeeping, experiments, raw
 from laptime.warehouse.load.backlog import Backlog
 from laptime.warehouse.publish import generations, seal
@@ -35,7 +36,9 @@ def is_up_to_date(home: Home, settings: Settings) -> bool:
 
 def needs_publishing(home: Home, work: DuckDBPyConnection) -> bool:
     is_changed = raw.row_count(work, "raw.changes") or raw.row_count(work, "raw.stale")
-    return bool(is_changed) or home.draft_database.exists() or not _is_usable(home)
+    version = project.version_of(project.team_files(home))
+    is_edited = raw.column(work, "select project_version from raw.build") != {version}
+    return bool(is_changed) or is_edited or home.draft_database.exists() or not _is_usable(home)
 
 
 def _is_usable(home: Home) -> bool:

@@ -1,31 +1,33 @@
 """The one writer: holds the lock, loads and builds in private databases, and publishes."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from laptime.archive.refusals import Refusal
 from laptime.core import progress
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
-from laptime.core.lock import locked
-from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, TABLES, TEST_CASES, Table
-from laptime.core.schemas.bookkeeping import BOOKKEEPING, REFUSALS, UNPLACED_COMMITS
+from laptime.core.lock import is_locked, locked
+from laptime.core.schemas import TABLES, Table
+from laptime.core.schemas.bookkeeping import BOOKKEEPING, UNPLACED_COMMITS
+from laptime.core.schemas.experiments import EXPERIMENTS
 from laptime.core.settings import read_settings
-from laptime.core.text import counted
+from laptime.core.text import some_of
 from laptime.warehouse import freshness
-from laptime.warehouse.build import compiled, dbt, python_marts
+from laptime.warehouse.build import project, team
+from laptime.warehouse.build.dbt import NodeResult
 from laptime.warehouse.build.dbt_main import dbt_lock
 from laptime.warehouse.build.lineage import Lineage
+from laptime.warehouse.build.project import DbtProject
 from laptime.warehouse.databases import Databases, base_generation
-from laptime.warehouse.load import bookkeeping, changes, experiments, merges, raw
-from laptime.warehouse.load.backlog import Backlog, with_followers
-from laptime.warehouse.publish import generations, leftovers, remasking
+from laptime.warehouse.load import bookkeeping, experiments, merges, raw
+from laptime.warehouse.load.backlog import Backlog
+from laptime.warehouse.publish import generations, leftovers, remasking, tidying
 
 if TYPE_CHECKING:
     from laptime.warehouse.load.loader import Loaded, Loader
@@ -33,6 +35,10 @@ if TYPE_CHECKING:
 
 def writer_lock(home: Home) -> AbstractContextManager[int]:
     return locked(home.root / ".lock", "another run to finish")
+
+
+def is_being_written(home: Home) -> bool:
+    return is_locked(home.root / ".lock")
 
 
 @contextmanager
@@ -60,38 +66,36 @@ class Writer:
         self.home = home
         self.settings = read_settings(home)
         self.databases = Databases(home, self.settings.storage)
-        self.loaded_ids: set[str] = set()
-        """The files that this writer has loaded. One file can fill several tables."""
+        self.loads: list[Loaded] = []
+        """What this writer has loaded into each table."""
+        self.has_team_failed = False
+        """Whether one of the team's own models or tests has failed under this writer."""
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         return self.databases.work()
 
     @cached_property
+    def project(self) -> DbtProject:
+        prepared = project.prepare(self.home)
+        project.remove_others(self.home, prepared)
+        return prepared
+
+    @cached_property
     def lineage(self) -> Lineage:
-        return Lineage(dbt.manifest(self.home))
+        return Lineage(self.project.manifest)
 
     def pending_tables(self) -> set[str]:
-        """The raw tables that loading would change."""
+        """The tables of measurements that loading would change."""
         with self.connect() as database:
-            loads = self._backlog.table_names(database)
-            loads |= experiments.pending_tables(database, self.home)
-            return loads | {
-                t.name for t in bookkeeping.outdated(database, self.home, self.settings)
-            }
+            return self._backlog.table_names(database)
 
     def load(self, table: Table, reread: Collection[date] = ()) -> "Loaded":
         with self.connect() as database:
-            loaded = self._loader.sync(database, table, reread)
-        self.loaded_ids |= loaded.load_ids
-        return loaded
-
-    def unseen_refusals(self) -> list[Refusal]:
-        """Those that no run has loaded yet."""
-        with self.connect() as database:
-            return bookkeeping.unseen_refusals(database, self.home)
+            self.loads.append(self._loader.sync(database, table, reread))
+        return self.loads[-1]
 
     def load_bookkeeping(self, tables: Sequence[Table] = BOOKKEEPING) -> set[str]:
-        """And any new experiments. Returns the names of the tables that changed."""
+        """Returns the names of the tables that changed."""
         with self.connect() as database:
             outdated = bookkeeping.outdated(database, self.home, self.settings)
             changed = [table for table in tables if table in outdated]
@@ -100,79 +104,59 @@ class Writer:
             for table in changed:
                 raw.replace(database, table, outdated[table])
             names = {table.name for table in changed}
-            return names | experiments.load(database, self.home)
+            return names | (
+                experiments.load(database, self.home) if EXPERIMENTS in tables else set()
+            )
 
-    def load_all(self) -> None:
-        pending = with_followers(self.pending_tables())
-        for name, table in TABLES.items():
-            if name in pending:
-                self.load(table)
-        self.load_bookkeeping()
+    def load_all(self) -> set[str]:
+        """Returns the names of the tables that changed."""
+        changed: set[str] = set()
+        # A file that is read again, by a newer reader, may turn out to fill another table too.
+        while loaded := {name for name in sorted(self.pending_tables()) if self.load(TABLES[name])}:
+            changed |= loaded
+        return changed | self.load_bookkeeping()
 
-    def row_counts(self, schema: str) -> dict[str, int]:
-        with self.databases.draft() if schema == "marts" else self.connect() as database:
-            tables = f"select table_name from duckdb_tables() where schema_name = '{schema}'"
-            counts = {
-                n: raw.row_count(database, f"{schema}.{n}") for n in raw.column(database, tables)
-            }
-            if schema == "raw":
-                cases = (
-                    f"select sum(row_count) from raw.loads where table_name = '{TEST_CASES.name}'"
-                )
-                counts[TEST_CASES.name] = database.execute(cases).fetchall()[0][0] or 0
-        return counts
-
-    def stale_models(self) -> set[str]:
+    def stale(self) -> set[str]:
+        """The models and tests that are out of date."""
         with self.connect() as database:
-            marked = raw.column(database, "select distinct name from raw.stale")
-        return self.lineage.reached_from(marked) if marked else set()
+            if team.note_edits(database, self.project, self.lineage) and self.project.unread:
+                self.has_team_failed = True
+            return self.lineage.downstream(raw.column(database, "select name from raw.stale"))
 
     def prepare_build(self) -> None:
-        self.databases.make_draft()
+        """Leaves the databases closed, so that dbt can open them."""
         with self.connect() as database:
-            if changes.changed_reports(database):
-                self._loader.view_changed_reports(database)
-            else:
-                raw.view_files(database, TEST_CASES, [])
+            self._loader.view_reports(database)
+        self._copy_acknowledgements()
+        self.databases.release()
 
-    def record_results(self, passed: Mapping[str, bool]) -> None:
-        """`passed` tells of each model and test that dbt has run, by name."""
-        good, bad = set(), set()
-        for model, tests in self.lineage.tests.items():
-            results = {passed.get(name) for name in (model, *(test["name"] for test in tests))}
-            if results == {True}:
-                good.add(model)
-            elif False in results:
-                bad.add(model)
-        self._record_build(good, bad)
+    def record_results(self, results: Mapping[str, NodeResult]) -> None:
+        """A node that has passed stays stale all the same while one of its parents does.
 
-    def build_in_process(self, names: Collection[str]) -> None:
-        """Build these models, dbt's from their compiled code, and test them."""
-        self.prepare_build()
-        of_dbt = self.lineage.models.keys() & set(names)
+        One of the team's is not tried again until it is edited, or its parents change.
+        """
+        passed = {id for id, result in results.items() if result.has_passed}
+        teams = results.keys() & self.lineage.teams
+        # Unlike ours, their models may give other rows each time, which their children must get.
+        stale = self.stale() | self.lineage.downstream(teams & passed)
+        stale = (stale | results.keys() & self.lineage.nodes.keys()) - passed - teams
+        self.has_team_failed |= bool(teams - passed)
+        with self.connect() as database:
+            database.execute("begin; delete from raw.stale")
+            raw.mark_stale(database, stale)
+            team.record(database, {id: results[id] for id in teams})
+            database.execute("commit")
+
+    def row_count(self, node: Mapping[str, Any]) -> int | None:
+        """None for a view that is no mart, whose rows could take long to count."""
+        if node["config"]["materialized"] == "view" and node["schema"] != "marts":
+            return None
         with self.databases.both() as database:
-            compiled.run_models(database, self.lineage, dbt.target_dir(self.home), of_dbt)
-        self._record_build(of_dbt)
-        if SHARD_PLANS.name in names:
-            self.plan_shards()
-        if RUN_VERDICTS.name in names:
-            self.judge_runs()
+            return raw.row_count(database, node["relation_name"])
 
-    def plan_shards(self) -> int:
-        """Fill the mart `shard_plans`, and return its rows."""
-        with self.databases.draft() as database:
-            row_count = python_marts.write_shard_plans(database, self.settings.plans)
-        self._record_build([SHARD_PLANS.name])
-        return row_count
-
-    def judge_runs(self, only_changed: bool = True) -> int:
-        """Fill the mart `run_verdicts`, and return its rows."""
+    def team_failures(self) -> list[str]:
         with self.connect() as database:
-            changed = changes.first_days(database) if only_changed else None
-        with self.databases.draft() as database:
-            row_count = python_marts.write_run_verdicts(database, self.home, self.settings, changed)
-        self._record_build([RUN_VERDICTS.name])
-        return row_count
+            return team.failures(database, self.project)
 
     def needs_publishing(self) -> bool:
         with self.connect() as database:
@@ -184,27 +168,24 @@ class Writer:
             return base_generation(database) is not None
 
     def publish(self) -> Path:
-        if stale := self.stale_models():
+        stale = self.stale()
+        if own := stale - self.lineage.teams:
             raise LaptimeError(
-                f"Nothing was published: {counted(len(stale), 'model')} must be built first, "
-                f"beginning with {self.lineage.in_order(stale)[0]}. `laptime run` builds them."
-            )
-        is_first = not self.has_published()
-        if is_first and (pending := self.pending_tables() - {REFUSALS.name}):
-            raise LaptimeError(
-                f"Nothing was published: raw/{min(pending)} has not been loaded. `laptime run` "
-                "loads it."
+                f"Nothing was published, since {some_of(self.lineage.names(own))} must be built "
+                "first. `laptime run` does that."
             )
         progress.report("Publishing")
-        if is_first:
-            with self.databases.draft() as database:
-                python_marts.add_short_names(database)
+        self._copy_acknowledgements()
+        with self.databases.draft() as database:
+            tidying.tidy(database, self.lineage, list(self.project.unread))
         self.databases.finish_draft()
+        team.keep_failures(self.home, self.team_failures())
         generation = generations.add(self.home)
         with self.connect() as database:
             database.execute(f"begin; update raw.build set generation = '{generation}'")
-            raw.view_files(database, TEST_CASES, [])
-            database.execute("delete from raw.changes; delete from raw.stale; commit")
+            database.execute("delete from raw.changes; delete from raw.stale")
+            raw.note_edits(database, stale)
+            database.execute("commit")
         if remasking.is_due(self.home):
             generations.show(self.home, generation, keep=1)
             remasking.mask_again(self.home)
@@ -212,13 +193,12 @@ class Writer:
             generations.show(self.home, generation, self.settings.storage.keep_generations)
         return generations.path_of(self.home, generation)
 
-    def _record_build(self, passed: Iterable[str], failed: Iterable[str] = ()) -> None:
-        """A model that has passed stays stale all the same while one of its parents does."""
-        stale = (self.stale_models() - set(passed)) | set(failed)
-        with self.connect() as database:
-            database.execute("begin; delete from raw.stale")
-            raw.mark_stale(database, stale)
-            database.execute("commit")
+    def _copy_acknowledgements(self) -> None:
+        """The marts of findings are views of them, so they go into the published file."""
+        with self.databases.both() as database:
+            database.execute(
+                "create or replace table draft.triage.acknowledgements as from raw.acknowledgements"
+            )
 
     @cached_property
     def _backlog(self) -> Backlog:

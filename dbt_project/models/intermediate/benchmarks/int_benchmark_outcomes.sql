@@ -16,8 +16,7 @@ sweeps as (
 
 arrivals as (
     select load_id, min(arrived_at) as arrived_at, coalesce(max(attempt), 1) as attempt
-    from {{ ref('stg_raw__loads') }}
-    where table_name in ('kernel_timings', 'measurements', 'sweep_results', 'sweep_measurements')
+    from {{ ref('stg_raw__kernel_loads') }}
     group by all
 ),
 

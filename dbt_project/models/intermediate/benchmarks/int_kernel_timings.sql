@@ -1,12 +1,15 @@
 {{ config(materialized='incremental', incremental_predicates=in_stale_kernel_runs()) }}
+-- depends_on: {{ ref('int_stale_kernel_days') }}
 
 with timings as not materialized (
     select
         staged.*,
         hash(staged.calls, staged.mean_us, staged.min_us, staged.max_us) as numbers,
-        staged.run_at >= stale.first_day as is_stale
+        {{ 'staged.run_at >= stale.first_day' if is_incremental() else 'true' }} as is_stale
     from {{ ref('stg_raw__kernel_timings') }} as staged
-    inner join ({{ stale_kernel_days() }}) as stale on staged.project = stale.project
+    {% if is_incremental() %}
+        inner join {{ ref('int_stale_kernel_days') }} as stale on staged.project = stale.project
+    {% endif %}
 ),
 
 last_kept as (

@@ -1,8 +1,7 @@
 {{ config(
     materialized='incremental',
-    incremental_predicates=['load_id in (select load_id from staging.stg_raw__changes)']
+    incremental_predicates=['load_id in (select load_id from raw.changes)']
 ) }}
--- depends_on: {{ ref('stg_raw__changes') }}
 
 select
     load_id,
@@ -16,5 +15,5 @@ select
     retries,
     is_superseded or not is_failure as is_retried_in_report,
     coalesce(has_file_gone_on, false) as has_file_gone_on
-from {{ ref('stg_raw__test_cases') }}
+from {{ cases_to_build() }}
 where is_failure or (outcome = 'passed' and retries > 0 and not is_superseded)

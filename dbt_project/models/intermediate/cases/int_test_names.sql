@@ -1,17 +1,16 @@
 {{ config(
     materialized='incremental',
     unique_key=['test_hash', 'node_hash'],
-    incremental_predicates=['project not in (select project from staging.stg_raw__loads)']
+    incremental_predicates=['project not in (select project from staging.stg_raw__test_loads)']
 ) }}
--- depends_on: {{ ref('stg_raw__loads') }}
+-- depends_on: {{ ref('stg_raw__test_loads') }}
 
 with named as (
     select test_hash, node_hash, project, test_file, test_class, test_name, node_id
-    from {{ ref('stg_raw__test_cases') }}
+    from {{ cases_to_build() }}
     union all
     select test_hash, node_hash, project, test_file, test_class, test_name, node_id
-    from {{ ref('stg_raw__test_durations') }}
-    where load_id in (select changes.load_id from {{ ref('stg_raw__changes') }} as changes)
+    from {{ durations_to_build() }} as durations
 )
 
 select

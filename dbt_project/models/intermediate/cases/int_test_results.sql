@@ -1,8 +1,8 @@
 {{ config(
     materialized='incremental',
     incremental_predicates=[
-        'measured_on in (select changed_on from staging.stg_raw__changes)',
-        'load_hash in (select hash(load_id) from staging.stg_raw__changes)'
+        'measured_on in (select measured_on from raw.changes)',
+        'load_hash in (select hash(load_id) from raw.changes)'
     ]
 ) }}
 
@@ -11,8 +11,8 @@ with cases as not materialized (
         cases.*,
         coalesce(cases.file_setup_s, 0) + coalesce(cases.session_setup_s, 0) as shared_s,
         cases.case_number = loads.row_count as is_last_case
-    from {{ ref('stg_raw__test_cases') }} as cases
-    inner join {{ ref('stg_raw__loads') }} as loads on cases.load_id = loads.load_id
+    from {{ cases_to_build() }} as cases
+    inner join {{ ref('stg_raw__test_loads') }} as loads on cases.load_id = loads.load_id
 )
 
 -- Within a report, a name that repeats for each set of parameters adds up. Retries do not.
@@ -52,6 +52,5 @@ select
     false as has_bad_attempt,
     false as ends_in_failure,
     null as message
-from {{ ref('stg_raw__test_durations') }}
-where load_id in (select changes.load_id from {{ ref('stg_raw__changes') }} as changes)
+from {{ durations_to_build() }} as durations
 order by measured_on, load_hash

@@ -13,7 +13,7 @@ with loads as materialized (
     inner join {{ ref('int_test_runs') }} as runs on loads.run_hash = runs.run_hash
     inner join {{ ref('int_run_sizes') }} as sizes on loads.run_hash = sizes.run_hash
     inner join {{ ref('int_run_reports') }} as reports on loads.load_hash = reports.load_hash
-    inner join {{ ref('stg_raw__loads') }} as files on loads.load_id = files.load_id
+    inner join {{ ref('stg_raw__test_loads') }} as files on loads.load_id = files.load_id
     inner join {{ ref('int_test_horizons') }} as horizons on loads.project = horizons.project
 ),
 

@@ -5,7 +5,7 @@ with loads as (
     from {{ ref('int_test_loads') }}
     where
         is_report
-        and (project, run_on) in (select project, day from {{ ref('int_stale_test_days') }})
+        and {{ is_test_day_to_build('run_on') }}
 ),
 
 results as not materialized ({{ results_of('loads') }}),

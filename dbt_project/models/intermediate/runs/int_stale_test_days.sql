@@ -1,16 +1,12 @@
-with changes as (
-    select * from {{ ref('stg_raw__changes') }}
-    where table_name in ('test_times', 'test_durations', 'test_cases')
-)
+with changes as {{ changes_of('test_times test_durations test_cases') }}
 
 select project, changed_on as day
 from changes
 union
 -- Another main branch changes all of history.
 select project, measured_on as day
-from {{ ref('stg_raw__loads') }}
-where
-    table_name in ('test_times', 'test_durations', 'test_cases') and {{ has_changed('projects') }}
+from {{ ref('stg_raw__test_loads') }}
+where {{ has_changed('projects') }}
 union
 -- A snapshot is compared with the one before it, so a late one also touches the next.
 select loads.project, loads.measured_on as day

@@ -2,7 +2,7 @@
 
 with loads as (
     select * from {{ ref('int_test_loads') }}
-    where (project, run_on) in (select project, day from {{ ref('int_stale_test_days') }})
+    where {{ is_test_day_to_build('run_on') }}
 ),
 
 files as materialized (

@@ -1,7 +1,3 @@
--- A load of one of these tables changes this model.
--- depends_on: {{ ref('stg_raw__test_times') }}
--- depends_on: {{ ref('stg_raw__test_durations') }}
--- depends_on: {{ ref('stg_raw__test_cases') }}
 {% set longest_run = 'interval ' ~ var('run_span_hours') ~ ' hour' %}
 
 with loads as (
@@ -10,8 +6,8 @@ with loads as (
         table_name = 'test_cases' as is_report,
         is_report and coalesce(run_id, commit) is not null as is_labelled,
         hash(project, table_name, branch, run_id, commit) as labels_hash
-    from {{ ref('stg_raw__loads') }}
-    where table_name in ('test_times', 'test_durations', 'test_cases') and is_current
+    from {{ ref('stg_raw__test_loads') }}
+    where is_current
 ),
 
 paused as (

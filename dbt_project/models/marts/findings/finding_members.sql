@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 {% set place %}
     concat_ws(
         ' ',
@@ -6,9 +8,10 @@
 {% endset %}
 
 with tests as (
-    select *, test_file as name from {{ ref('test_regressions') }}
+    select *, test_file as name
+    from {{ triaged_slowdowns(ref('int_untriaged_test_regressions')) }} as files
     union all by name
-    select * from {{ ref('test_case_regressions') }}
+    select * from {{ triaged_slowdowns(ref('int_untriaged_test_case_regressions')) }} as cases
     where file_change_id is null
 ),
 
@@ -21,17 +24,15 @@ members as (
         before_us as before,
         after_us as after,
         'us' as unit,
-        time_lost_us / 1e6 as time_lost_s,
-        {{ owners_of('kernels', 'suite') }} as owners
-    from {{ ref('kernel_regressions') }} as kernels
+        time_lost_us / 1e6 as time_lost_s
+    from {{ triaged_slowdowns(ref('int_untriaged_kernel_regressions')) }} as kernels
     union all by name
     select
         *,
         'metric' as kind,
         kernel as name,
-        {{ place }} as place,
-        {{ owners_of('metrics', 'suite') }} as owners
-    from {{ ref('metric_changes') }} as metrics
+        {{ place }} as place
+    from {{ triaged_slowdowns(ref('int_untriaged_metric_changes')) }} as metrics
     where finding_id is not null
     union all by name
     select
@@ -40,8 +41,7 @@ members as (
         job || ' / ' || config as place,
         before_s as before,
         after_s as after,
-        's' as unit,
-        {{ owners_of_tests('tests', has_job=true) }} as owners
+        's' as unit
     from tests
 )
 

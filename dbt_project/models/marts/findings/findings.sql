@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 with parts as (
     select
         *,
@@ -100,7 +102,7 @@ bisections as (
         searches.evidence,
         searches.experiment_id
     from findings
-    inner join {{ ref('stg_raw__experiments') }} as searches using (project)
+    inner join {{ ref('experiments') }} as searches using (project)
     where
         -- A culprit stands while the finding does. That nothing was found says nothing of other
         -- commits, so it lapses if new results move the finding.

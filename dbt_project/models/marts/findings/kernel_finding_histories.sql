@@ -1,34 +1,12 @@
-with changes as (
-    select
-        project,
-        finding_id,
-        series_id,
-        run_id,
-        state,
-        time_lost_us as time_lost,
-        ratio as worse_by
-    from {{ ref('kernel_regressions') }}
+{{ config(materialized='view') }}
+
+with parts as (
+    select finding_id, state from {{ ref('kernel_regressions') }}
     union all
-    select project, finding_id, series_id, run_id, state, null as time_lost, worse_by
-    from {{ ref('metric_changes') }}
-    where finding_id is not null
-),
-
-shifted_series as (
-    select
-        project,
-        shifts.finding_id,
-        series.series_id,
-        shifts.run_id,
-        shifts.state,
-        shifts.time_lost_us as time_lost,
-        shifts.median_ratio,
-        series.noise
-    from {{ ref('kernel_run_shifts') }} as shifts
-    inner join {{ ref('kernel_series') }} as series using (project, device)
-),
-
-histories as ({{ finding_histories('kernel', 'kernel', 'changes', 'shifted_series') }})
+    select finding_id, state from {{ ref('metric_changes') }}
+    union all
+    select finding_id, state from {{ ref('kernel_run_shifts') }}
+)
 
 select
     project,
@@ -42,4 +20,6 @@ select
     noise,
     is_shift,
     commit
-from histories
+from {{ ref('int_untriaged_kernel_finding_histories') }}
+where finding_id in (select parts.finding_id from parts where parts.state = 'open')
+order by finding_id, runs_from_start

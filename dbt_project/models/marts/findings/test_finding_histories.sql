@@ -1,29 +1,12 @@
-with changes as (
-    select
-        project, finding_id, series_id, run_id, state, time_lost_s as time_lost, ratio as worse_by
-    from {{ ref('test_regressions') }}
+{{ config(materialized='view') }}
+
+with parts as (
+    select finding_id, state from {{ ref('test_regressions') }}
     union all
-    select
-        project, finding_id, series_id, run_id, state, time_lost_s as time_lost, ratio as worse_by
-    from {{ ref('test_case_regressions') }}
-    where file_change_id is null
-),
-
-shifted_series as (
-    select
-        project,
-        shifts.finding_id,
-        series.series_id,
-        shifts.run_id,
-        shifts.state,
-        shifts.time_lost_s as time_lost,
-        shifts.median_ratio,
-        series.noise
-    from {{ ref('test_run_shifts') }} as shifts
-    inner join {{ ref('test_series') }} as series using (project, job, config)
-),
-
-histories as ({{ finding_histories('test', 'name', 'changes', 'shifted_series') }})
+    select finding_id, state from {{ ref('test_case_regressions') }} where file_change_id is null
+    union all
+    select finding_id, state from {{ ref('test_run_shifts') }}
+)
 
 select
     project,
@@ -37,4 +20,6 @@ select
     noise,
     is_shift,
     commit
-from histories
+from {{ ref('int_untriaged_test_finding_histories') }}
+where finding_id in (select parts.finding_id from parts where parts.state = 'open')
+order by finding_id, runs_from_start

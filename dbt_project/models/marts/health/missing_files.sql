@@ -1,33 +1,20 @@
-with missing as (
-    select
-        files.*,
-        runs.run_name,
-        runs.run_on,
-        runs.commit,
-        {{ stable_id([
-            "'missing'", 'files.project', 'files.job', 'files.config', 'files.test_file', 'runs.run_name'
-        ]) }} as missing_id
-    from {{ ref('int_missing_files') }} as files
-    inner join {{ ref('int_test_runs') }} as runs on files.last_run_hash = runs.run_hash
-    where files.is_lasting or not files.may_be_delayed
-)
+{{ config(materialized='view') }}
 
 select
-    missing.project,
-    missing.job,
-    missing.config,
-    missing.test_file,
-    missing.path,
-    missing.test_count::bigint as test_count,
-    missing.missing_runs,
-    missing.is_lasting,
-    missing.run_name as last_run_id,
-    missing.run_on as last_seen_on,
-    missing.commit as last_commit,
-    {{ owners_of('missing', 'path') }} as owners,
-    if(acks.id is null, 'open', 'acknowledged') as state,
-    acks.note,
-    missing.missing_id
-from missing
-left join {{ ref('stg_raw__acknowledgements') }} as acks on missing.missing_id = acks.id
-order by missing.project, missing.test_file, missing.job, missing.config
+    project,
+    job,
+    config,
+    test_file,
+    path,
+    test_count,
+    missing_runs,
+    is_lasting,
+    last_run_id,
+    last_seen_on,
+    last_commit,
+    owners,
+    state,
+    note,
+    missing_id
+from {{ triaged(ref('int_untriaged_missing_files')) }} as triaged
+order by project, test_file, job, config

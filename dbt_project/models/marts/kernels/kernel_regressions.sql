@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 select
     project,
     suite,
@@ -9,8 +11,8 @@ select
     run_id,
     run_at,
     direction,
-    before_value as before_us,
-    after_value as after_us,
+    before_us,
+    after_us,
     ratio,
     confidence,
     change_id,
@@ -26,9 +28,8 @@ select
     finding_id,
     state,
     note,
-    round((after_value - before_value) * greatest(calls, 1), 6) as time_lost_us,
+    time_lost_us,
     range_url,
     group_id
-from ({{ triaged_kernel_slowdowns() }}) as slowdowns
-where kind = 'kernel'
+from {{ triaged_slowdowns(ref('int_untriaged_kernel_regressions')) }} as triaged
 order by time_lost_us desc

@@ -1,26 +1,22 @@
-with shifts as ({{ describe_shifts('kernel', time_series()) }}),
-
-cohorts as (select distinct cohort_id, project, device from {{ ref('int_kernel_series') }}),
-
-grouped as (
-    select
-        *,
-        {{ stable_id(["'shift'", 'project', 'device', 'run_id']) }} as group_id,
-        if(is_slower and commit is not null, point_number, null) as blamed_point
-    from shifts
-    inner join cohorts using (cohort_id)
-),
-
-named as ({{ one_finding_per_commit('grouped', 'run_at') }})
+{{ config(materialized='view') }}
 
 select
-    named.project,
-    named.device,
-    named.run_id,
-    named.run_at,
-    named.shift_offset as offset_us,
-    named.scale,
-    {{ shift_outcome('time_lost_us') }},
-    named.group_id
-from named
-left join {{ ref('stg_raw__acknowledgements') }} as acks on named.group_id = acks.id
+    project,
+    device,
+    run_id,
+    run_at,
+    offset_us,
+    scale,
+    median_ratio,
+    series_count,
+    time_lost_us,
+    confidence,
+    state,
+    note,
+    commit,
+    previous_run_id,
+    previous_commit,
+    finding_id,
+    range_url,
+    group_id
+from {{ triaged(ref('int_untriaged_kernel_run_shifts')) }} as triaged

@@ -1,4 +1,5 @@
 {{ config(materialized='incremental', incremental_predicates=in_stale_kernel_runs()) }}
+-- depends_on: {{ ref('int_stale_kernel_days') }}
 
 select
     timings.project,
@@ -25,6 +26,8 @@ select
     timings.branch,
     timings.is_main
 from {{ ref('int_kernel_timings') }} as timings
-inner join ({{ stale_kernel_days() }}) as stale
-    on timings.project = stale.project and timings.run_at >= stale.first_day
+{% if is_incremental() %}
+    inner join {{ ref('int_stale_kernel_days') }} as stale
+        on timings.project = stale.project and timings.run_at >= stale.first_day
+{% endif %}
 order by timings.project, timings.run_at

@@ -1,6 +1,5 @@
 with of_benchmarks as (
-    select load_id from {{ ref('stg_raw__loads') }}
-    where table_name in ('kernel_timings', 'measurements', 'sweep_results', 'sweep_measurements')
+    select load_id from {{ ref('stg_raw__kernel_loads') }}
 )
 
 select

@@ -47,29 +47,3 @@ models:
       - name: platforms
         data_type: varchar[]
         description: '{{ doc("platforms") }}'
-
-unit_tests:
-  - name: a_test_that_returns_to_the_list_starts_a_new_period
-    model: disabled_test_periods
-    given:
-      - input: ref('stg_raw__loads')
-        format: csv
-        rows: |
-          load_id,table_name,is_current,measured_on
-          a,disabled_tests,true,2026-01-01
-          b,disabled_tests,true,2026-01-05
-          c,disabled_tests,true,2026-01-06
-          d,disabled_tests,true,2026-01-07
-      - input: ref('stg_raw__disabled_tests')
-        format: csv
-        rows: |
-          load_id,test_key,measured_on
-          a,t,2026-01-01
-          b,t,2026-01-05
-          d,t,2026-01-07
-    expect:
-      format: csv
-      rows: |
-        disabled_on,last_listed_on,enabled_on
-        2026-01-01,2026-01-05,2026-01-06
-        2026-01-07,2026-01-07,

@@ -1,6 +1,5 @@
 with lists as (
-    select * from {{ ref('stg_raw__loads') }}
-    where table_name = 'disabled_tests' and is_current
+    select * from {{ ref('stg_raw__disabled_lists') }}
 ),
 
 named as (

@@ -12,8 +12,6 @@ select
     files.leg_count,
     files.name_sample
 from {{ ref('int_run_files') }} as files
-inner join {{ ref('int_stale_test_days') }} as stale
-    on files.project = stale.project and files.run_on = stale.day
 inner join {{ ref('int_test_runs') }} as runs on files.run_hash = runs.run_hash
-where runs.is_report
+where runs.is_report and {{ is_test_day_to_build('files.run_on', 'files.project') }}
 order by files.project, files.run_on, files.run_hash

@@ -17,5 +17,5 @@ select
     loads.shard,
     loads.predicted_s
 from {{ ref('int_run_reports') }} as reports
-inner join {{ ref('stg_raw__loads') }} as loads on reports.load_hash = hash(loads.load_id)
+inner join {{ ref('stg_raw__test_loads') }} as loads on reports.load_hash = hash(loads.load_id)
 order by loads.project, loads.started_at

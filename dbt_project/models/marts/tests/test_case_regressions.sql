@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 select
     project,
     job,
@@ -7,10 +9,10 @@ select
     test_name,
     previous_commit,
     commit,
-    before_value as before_s,
-    after_value as after_s,
+    before_s,
+    after_s,
     ratio,
-    round(after_value - before_value, 6) as time_lost_s,
+    time_lost_s,
     confidence,
     state,
     note,
@@ -21,11 +23,10 @@ select
     range_url,
     name,
     change_id,
-    nullif(member_id, change_id) as file_change_id,
+    file_change_id,
     finding_id,
     series_id,
     nearby_ids,
     group_id
-from ({{ triaged_test_slowdowns() }}) as slowdowns
-where is_single_test
+from {{ triaged_slowdowns(ref('int_untriaged_test_case_regressions')) }} as triaged
 order by time_lost_s desc

@@ -1,11 +1,10 @@
 {{ config(
     materialized='incremental',
     incremental_predicates=[
-        'run_on in (select changed_on from staging.stg_raw__changes)',
-        'load_id in (select load_id from staging.stg_raw__changes)'
+        'run_on in (select measured_on from raw.changes)',
+        'load_id in (select load_id from raw.changes)'
     ]
 ) }}
--- depends_on: {{ ref('stg_raw__changes') }}
 
 select
     cases.project,
@@ -26,5 +25,5 @@ select
     cases.load_id,
     cases.case_number,
     cases.branch
-from {{ ref('stg_raw__test_cases') }} as cases
+from {{ cases_to_build() }} as cases
 inner join {{ ref('int_test_loads') }} as loads on cases.load_id = loads.load_id

@@ -12,6 +12,5 @@ select
     snapshots.run_name as snapshot_name,
     snapshots.commit
 from {{ ref('int_test_file_timings') }} as timings
-inner join {{ ref('int_stale_test_days') }} as stale
-    on timings.project = stale.project and timings.snapshot_date = stale.day
 left join {{ ref('int_test_runs') }} as snapshots on timings.snapshot_hash = snapshots.run_hash
+where {{ is_test_day_to_build('timings.snapshot_date', 'timings.project') }}

@@ -11,7 +11,7 @@ from laptime.cli import experiments as shared
 from laptime.cli.labels import Decimal, Encoding, Map, UnitOption, checked_labels
 from laptime.cli.options import HomeOption
 from laptime.cli.output import ListFormat, print_list
-from laptime.cli.running import publish_triage
+from laptime.cli.running import run_pipeline
 from laptime.cli.terminal import say
 from laptime.cli.wording import print_sentences
 from laptime.core.errors import LaptimeError
@@ -126,7 +126,7 @@ def bisect(
     _print(experiment, commits, format)
     if suspect.finding_id:
         with redirect_stdout(sys.stderr):
-            publish_triage(folder, verbose=False)
+            run_pipeline(folder, verbose=False)
 
 
 def _print(experiment: "Experiment", commits: "Commits", format: str) -> None:

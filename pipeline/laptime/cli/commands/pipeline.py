@@ -89,4 +89,4 @@ def ui(
     folder = Home.create(home)
     read_settings(folder)
     with showing_progress(with_bar=False):
-        dagster_ui.serve(folder, host, port, verbose)
+        raise typer.Exit(dagster_ui.serve(folder, host, port, verbose))

@@ -11,7 +11,10 @@ from laptime.warehouse.published import connect, stream
 
 _MARTS = """
     select table_name as mart, regexp_extract(comment, '^.*?\\.(\\s|$)').trim() as "each row is"
-    from duckdb_tables()
+    from (
+        select schema_name, table_name, comment from duckdb_tables()
+        union all select schema_name, view_name, comment from duckdb_views()
+    )
     where schema_name = 'marts'
     order by mart
 """

@@ -1,6 +1,5 @@
 """The raw tables. Each field is defined once, for validation, DDL and documentation."""
 
-from laptime.core.schemas.marts import RUN_VERDICTS, SHARD_PLANS
 from laptime.core.schemas.model import LINE, Table
 from laptime.core.schemas.tables import (
     DISABLED_TESTS,
@@ -26,8 +25,6 @@ __all__ = [
     "MEASUREMENTS",
     "OPERATORS",
     "PROVENANCE",
-    "RUN_VERDICTS",
-    "SHARD_PLANS",
     "SLOW_TESTS",
     "SWEEP_MEASUREMENTS",
     "SWEEP_RESULTS",

@@ -103,6 +103,10 @@ class Notifications(Section):
     webhook_url: str | None = Field(default=None, pattern=r"^https?://", repr=False)
     """Or the URL itself."""
 
+    @property
+    def is_on(self) -> bool:
+        return bool(self.webhook_url or self.webhook_env)
+
 
 def _check_pattern(pattern: str) -> str:
     try:

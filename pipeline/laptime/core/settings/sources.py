@@ -9,7 +9,9 @@ from laptime.core.bucket_urls import is_bucket_url
 from laptime.core.column_map import checked_pairs
 from laptime.core.errors import LaptimeError
 from laptime.core.labels import DEFAULT, DateOrder, DecimalMark, Labels, Unit
+from laptime.core.masking import masked
 from laptime.core.settings.base import Name, ProjectName, Section, check_bucket_url
+from laptime.core.text import without_secrets
 
 
 class Source(Section):
@@ -91,6 +93,12 @@ class Source(Section):
     def key(self) -> str:
         """The name as an identifier."""
         return self.name.replace("-", "_").lower()
+
+    @property
+    def address(self) -> str:
+        """For showing. It leaves out a URL's credentials and query."""
+        place = self.glob or without_secrets(self.url or self.git or "")
+        return masked(f"{place} {self.path}" if self.git else place)
 
     @property
     def bucket_url(self) -> str | None:

@@ -1,4 +1,4 @@
-"""dbt's command line, kept to one home folder and to one writer.
+"""The program `laptime-dbt`: dbt's command line, kept to one home folder and to one writer.
 
 dbt can outlive a parent that is killed. So it holds a lock of its own, which the next writer
 waits for, does not begin if its parent has already gone, and keeps its own time limit.
@@ -9,15 +9,12 @@ import os
 import sys
 import threading
 from contextlib import AbstractContextManager
-from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 from laptime.core.home import Home
 from laptime.core.lock import hold_until_exit, locked
-from laptime.warehouse.build import dbt_standby
 
-# Dagster sets this one. Users' own DBT_ variables are meant for other projects.
-_KEPT_VARIABLES = ("DBT_INDIRECT_SELECTION",)
 _LOCK_NAME = "dbt.lock"
 
 TIMEOUT_S = 6 * 3600
@@ -28,68 +25,44 @@ def dbt_lock(home: Home) -> AbstractContextManager[int]:
     return locked(home.build / _LOCK_NAME, "another run's dbt to finish")
 
 
-def main(project: str, root: str, memory_limit: str, parent_pid: str, *arguments: str) -> None:
-    home = Home(Path(root))
-    os.chdir(home.build)
-    kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-    is_standby = arguments[0] == dbt_standby.FLAG
-    if (
-        arguments[0] == "build"
-        and (status := dbt_standby.hand_over((list(arguments), kept))) is not None
-    ):
-        sys.exit(status)
-
-    for name in [name for name in os.environ if name.startswith("DBT_")]:
-        del os.environ[name]
+def main() -> None:
+    if len(sys.argv) < 6:
+        # dagster-dbt asks for `--version`, for which dbt itself would look for updates online.
+        print(f"dbt {version('dbt-core')}. Run it as `laptime dbt`.")
+        return
+    project, target, memory_limit, writer_pid, *arguments = sys.argv[1:]
+    os.chdir(project)
+    # Users' own settings of dbt are meant for other projects.
+    for name in list(os.environ):
+        if name.startswith("DBT_") and not name.startswith("DBT_ENV_"):
+            del os.environ[name]
     os.environ.update(
-        DBT_PROJECT_DIR=project,
-        DBT_PROFILES_DIR=project,
-        DBT_TARGET_PATH=str(home.build / "dbt"),
-        DBT_LOG_PATH=str(home.build / "dbt"),
-        DBT_LOG_FORMAT="json",
+        DBT_TARGET_PATH=target,
+        DBT_LOG_PATH=target,
         DBT_LOG_LEVEL_FILE="none",
+        DBT_PROFILES_DIR=project,
         LAPTIME_MEMORY_LIMIT=memory_limit,
     )
+    if int(writer_pid):
+        _become_the_writer(Path(project).parents[1], int(writer_pid))
     # dbt is short-lived and allocates heavily, so collecting garbage only slows it.
     gc.disable()
-    run = partial(_run, home, int(parent_pid))
-    if is_standby:
-        _warm_up()
-        dbt_standby.serve(int(arguments[1]), run)
-    else:
-        sys.exit(run((list(arguments), kept)))
+    from dbt.cli.main import cli
+
+    try:
+        cli(arguments, prog_name="laptime dbt")
+    finally:
+        gc.freeze()
 
 
-def _warm_up() -> None:
-    """Does ahead what every build begins with, and what touches no file."""
-    import dbt.cli.main
-    import dbt.task.build  # noqa: F401
-    from dbt.adapters.duckdb.credentials import DuckDBCredentials
-    from dbt.contracts.project import Project
-
-    for settings in (DuckDBCredentials, Project):
-        settings.json_schema()
-
-
-def _run(home: Home, parent_pid: int, request: dbt_standby.Request) -> int:
+def _become_the_writer(build_folder: Path, parent_pid: int) -> None:
     timer = threading.Timer(TIMEOUT_S, _give_up)
     timer.daemon = True
     timer.start()
     # dbt keeps its databases open until the process ends, so the lock is never let go.
-    hold_until_exit(home.build / _LOCK_NAME)
+    hold_until_exit(build_folder / _LOCK_NAME)
     if os.getppid() != parent_pid:
         sys.exit("The run that started dbt has ended.")
-    from dbt.cli.main import cli
-
-    arguments, variables = request
-    os.environ.update(variables)
-    try:
-        cli(arguments)
-    except SystemExit as ending:
-        return int(ending.code or 0)
-    finally:
-        gc.freeze()
-    return 0
 
 
 def _give_up() -> None:
@@ -98,7 +71,3 @@ def _give_up() -> None:
     finally:
         # An orphan has nobody to tell, and must end all the same.
         os._exit(1)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

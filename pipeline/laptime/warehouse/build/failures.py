@@ -1,8 +1,12 @@
 """What to tell someone whose dbt build has failed."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping
 
 from laptime.core.errors import LaptimeError, shortage
+from laptime.core.masking import masked
+from laptime.core.text import some_of
+from laptime.warehouse.build.dbt import NodeResult
 from laptime.warehouse.writer import Writer
 
 _FAILED = "The dbt build failed, so nothing was published."
@@ -14,7 +18,12 @@ _SUSPECTS = """
 """
 
 
-def explain_failure(writer: Writer, errors: Sequence[str]) -> LaptimeError:
+def explain_failure(writer: Writer, failed: Mapping[str, NodeResult]) -> LaptimeError:
+    by_message = defaultdict(list)
+    for id, result in failed.items():
+        by_message[result.message].append(writer.lineage.nodes[id]["name"])
+    # Nodes that were only skipped have no message.
+    errors = [f"{some_of(names)}: {masked(text)}" for text, names in by_message.items() if text]
     if cause := shortage("\n".join(errors)):
         return LaptimeError(f"{_FAILED} {cause}")
     with writer.connect() as database:

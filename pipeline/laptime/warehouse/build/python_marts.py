@@ -1,68 +1,48 @@
-"""What Python, and not dbt, puts in the file of marts."""
+"""The bodies of the marts that are Python models. They run in dbt's process."""
 
-from collections.abc import Mapping, Sequence
-from datetime import date
+from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+import yaml
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from laptime.core.home import Home
-from laptime.core.schemas import RUN_VERDICTS, SHARD_PLANS, Table
-from laptime.core.settings import Settings
+from laptime.core.schemas.model import Field, Table, Type
+from laptime.core.settings import read_settings
 from laptime.core.settings.plans import PlanSettings
 from laptime.sharding.configured import make_plans, plan_rows
-from laptime.warehouse.load import raw
+from laptime.warehouse.build.project import BUNDLED
+from laptime.warehouse.load import changes, raw
 from laptime.warehouse.published import projects
 
-_HAS_VERDICTS = "select table_name from duckdb_tables() where table_name = 'run_verdicts'"
-_MARTS = """
-    select table_name, any_value(tables.comment), map(list(column_name), list(columns.comment))
-    from duckdb_tables() as tables
-    join duckdb_columns() as columns using (table_oid, table_name)
-    where tables.schema_name = 'marts'
-    group by all
-"""
+_WORK_DATABASE = "select path from duckdb_databases() where database_name = 'work'"
 
 
-def write_shard_plans(draft: DuckDBPyConnection, plans: Sequence[PlanSettings]) -> int:
-    rows = list(plan_rows(make_plans(draft, plans)))
-    draft.execute("begin")
-    _create(draft, SHARD_PLANS)
-    raw.insert(draft, "marts", SHARD_PLANS, rows)
-    draft.execute("commit")
-    return len(rows)
+def shard_plans(session: DuckDBPyConnection, plans: DuckDBPyRelation) -> DuckDBPyRelation:
+    wanted = [PlanSettings.model_validate_json(text) for (text,) in plans.fetchall()]
+    table = _empty_table(session, "shard_plans")
+    raw.insert(session, "temp", table, plan_rows(make_plans(session, wanted)))
+    return session.table(table.name)
 
 
-def write_run_verdicts(
-    draft: DuckDBPyConnection,
-    home: Home,
-    settings: Settings,
-    changed: Mapping[str | None, date | None] | None,
-) -> int:
-    """`changed` is as `changes.first_days` gives it. Without it, all runs are judged anew."""
-    # It brings Polars, which a writer with nothing to build can do without.
+def run_verdicts(session: DuckDBPyConnection, is_incremental: bool) -> DuckDBPyRelation:
     from laptime.warehouse.judging.run_verdicts import update_verdicts
 
-    draft.execute("use draft.marts; begin")
-    if changed is None or not raw.column(draft, _HAS_VERDICTS):
-        _create(draft, RUN_VERDICTS)
-        changed = {None: None}
-    names = {*filter(None, changed), *(projects(draft) if None in changed else ())}
-    for name in sorted(names):
-        update_verdicts(draft, home, name, settings.project(name), changed.get(name))
-    draft.execute("commit")
-    return raw.row_count(draft, "marts.run_verdicts")
+    [work_database] = raw.column(session, _WORK_DATABASE)
+    home = Home(Path(work_database).resolve().parents[1])
+    settings, table = read_settings(home), _empty_table(session, "run_verdicts")
+    changed = changes.first_days(session) if is_incremental else {None: None}
+    if is_incremental:
+        session.execute(f"insert into {table.name} from marts.run_verdicts")
+    for name in sorted({*filter(None, changed), *(projects(session) if None in changed else ())}):
+        update_verdicts(session, table, home, name, settings.project(name), changed.get(name))
+    return session.table(table.name)
 
 
-def _create(draft: DuckDBPyConnection, mart: Table) -> None:
-    meanings = {field.name: field.meaning for field in mart.fields}
-    raw.create_table(draft, "marts", mart)
-    raw.comment(draft, "table", f"marts.{mart.name}", mart.description, meanings)
-
-
-def add_short_names(draft: DuckDBPyConnection) -> None:
-    """A view of each mart in the default schema, so that any client finds it by its name alone."""
-    draft.execute("begin")
-    for name, description, meanings in draft.execute(_MARTS).fetchall():
-        draft.execute(f"create or replace view main.{name} as from marts.{name}")
-        raw.comment(draft, "view", f"main.{name}", description, meanings)
-    draft.execute("commit")
+def _empty_table(session: DuckDBPyConnection, mart: str) -> Table:
+    """A temporary one, with the columns that the mart's YAML gives."""
+    [path] = BUNDLED.glob(f"models/marts/*/{mart}.yml")
+    columns = yaml.safe_load(path.read_bytes())["models"][0]["columns"]
+    fields = tuple(Field(c["name"], Type(c["data_type"]), c["description"]) for c in columns)
+    table = Table(f"new_{mart}", mart, fields, key=())
+    session.execute(f"create or replace temporary table {table.name} ({raw.column_ddl(table)})")
+    return table

@@ -10,7 +10,7 @@ from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.core.records import Record
 from laptime.core.repository import Repository
-from laptime.core.schemas import RUN_VERDICTS
+from laptime.core.schemas import Table
 from laptime.core.settings.projects import Project
 from laptime.gates.absences import Absences
 from laptime.gates.ledger import Row
@@ -40,31 +40,33 @@ _NEWEST_RUNS = f"""
 """
 # The configs of one job are judged together, since one of them may be missing.
 _KEY = ("branch", "commit", "run_id", "run_on", "job")
-_JUDGED = f"select distinct {', '.join(_KEY)} from run_verdicts where project = ?"
-_DELETE = f"""
-    delete from run_verdicts
-    where project = ? and {" and ".join(f"{name} is not distinct from ?" for name in _KEY)}
-"""
+_HAS_KEY = " and ".join(f"{name} is not distinct from ?" for name in ("project", *_KEY))
 
 
 def update_verdicts(
-    database: DuckDBPyConnection, home: Home, name: str, project: Project, since: date | None
+    database: DuckDBPyConnection,
+    verdicts: Table,
+    home: Home,
+    name: str,
+    project: Project,
+    since: date | None,
 ) -> None:
     """`since` is the earliest day whose results have changed. Older runs keep their verdicts."""
     by_key = defaultdict(list)
     for run in records(database, _NEWEST_RUNS, {"project": name}):
         by_key[tuple(run[column] for column in _KEY)].append(run)
-    judged = set(database.execute(_JUDGED, [name]).fetchall())
+    keys = f"select distinct {', '.join(_KEY)} from {verdicts.name} where project = ?"
+    judged = set(database.execute(keys, [name]).fetchall())
     older = list(by_key)[_RUNS_FOLLOWING_MAIN:]
     settled = judged & {key for key in older if by_key[key][0]["run_on"] < (since or date.max)}
 
     for key in judged - settled:
-        database.execute(_DELETE, [name, *key])
+        database.execute(f"delete from {verdicts.name} where {_HAS_KEY}", [name, *key])
     repository = Repository(home, name, project) if project.repository else None
     gate = Gate(database, name, project, repository)
     for key, runs in by_key.items():
         if key not in settled:
-            raw.insert(database, "marts", RUN_VERDICTS, _verdicts(gate, runs))
+            raw.insert(database, "temp", verdicts, _verdicts(gate, runs))
 
 
 def _verdicts(gate: Gate, runs: list[Record]) -> list[Record]:

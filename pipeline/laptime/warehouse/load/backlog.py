@@ -6,22 +6,12 @@ from duckdb import DuckDBPyConnection
 
 from laptime.archive.loads import Archive, Load
 from laptime.core.home import Home
-from laptime.core.schemas import FAULTS, KERNEL_TIMINGS, MEASUREMENTS, TABLES
+from laptime.core.schemas import TABLES
 from laptime.warehouse.load import audit, raw
 
 _LOADED_WHOLE = """
     select load_id from raw.loads group by all having count(*) >= max(len(table_names))
 """
-
-
-def with_followers(table_names: set[str]) -> set[str]:
-    """These raw tables, and those that loading them may leave with loads pending.
-
-    An earlier release's record of a kernel file lists no `measurements`, and of any file no
-    `faults`. Whether the file has any shows only once it has been read again for its other rows.
-    """
-    metrics = {MEASUREMENTS.name} if KERNEL_TIMINGS.name in table_names else set()
-    return table_names | metrics | ({FAULTS.name} if table_names & TABLES.keys() else set())
 
 
 class Backlog:

@@ -3,7 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from laptime.archive.acknowledgements import Acknowledgements
-from laptime.archive.refusals import Refusal, Refusals
+from laptime.archive.refusals import Refusals
 from laptime.core.home import Home
 from laptime.core.repository import range_url
 from laptime.core.schemas import Table
@@ -58,8 +58,3 @@ def outdated(
         **commits.rows(database, home, settings),
     }
     return {table: rows for table, rows in tables.items() if raw.differs(database, table, rows)}
-
-
-def unseen_refusals(database: DuckDBPyConnection, home: Home) -> list[Refusal]:
-    seen = set(database.execute("select refusal_id, refused_at from raw.refusals").fetchall())
-    return [r for r in Refusals(home).all() if (r.refusal_id, r.refused_at) not in seen]

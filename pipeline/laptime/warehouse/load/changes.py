@@ -44,9 +44,8 @@ _REPORT_DAYS = f"""
     )
 """
 
-_CHANGED_REPORTS = """
-    select load_id from raw.loads
-    semi join raw.changes using (table_name, load_id)
+_REPORTS = """
+    select load_id from raw.loads {}
     where table_name = 'test_cases'
     order by project, measured_on, arrived_at
 """
@@ -67,7 +66,12 @@ def note(database: DuckDBPyConnection, table: Table, ids: set[str]) -> None:
 
 
 def changed_reports(database: DuckDBPyConnection) -> list[str]:
-    return [load_id for (load_id,) in database.execute(_CHANGED_REPORTS).fetchall()]
+    sql = _REPORTS.format("semi join raw.changes using (table_name, load_id)")
+    return [load_id for (load_id,) in database.execute(sql).fetchall()]
+
+
+def all_reports(database: DuckDBPyConnection) -> list[str]:
+    return [load_id for (load_id,) in database.execute(_REPORTS.format("")).fetchall()]
 
 
 def first_days(database: DuckDBPyConnection) -> dict[str | None, date | None]:
@@ -80,8 +84,8 @@ def first_days(database: DuckDBPyConnection) -> dict[str | None, date | None]:
 
 
 def sources(database: DuckDBPyConnection) -> set[str]:
-    """The raw tables that have changed, as `lineage` names them."""
+    """The raw tables and the team's nodes that have changed, as `lineage` names them."""
     names = raw.column(database, "select distinct table_name from raw.changes")
     if raw.column(database, "select load_id from raw.changes where load_id is not null limit 1"):
         names.add(LOADS.name)
-    return set(map(lineage.source, names))
+    return names | set(map(lineage.source, names))

@@ -1,7 +1,6 @@
 """Brings the raw tables into line with the archive.
 
-Test cases are too many to hold twice. Their raw table is a view of the Parquet files of just the
-loads that have changed, which is all that their incremental models read.
+Test cases are too many to hold twice. Their raw table is a view of their Parquet files.
 """
 
 import glob
@@ -39,17 +38,15 @@ _Batch = list[tuple[Load, ParquetFile]]
 
 @dataclass
 class Loaded:
-    loaded_files: int = 0
-    new_files: int = 0
-    """Those of them that had not been loaded before."""
-    loaded_rows: int = 0
+    table: Table
     removed_files: int = 0
+    arrival_days: set[date] = field(default_factory=set)
+    """Those of the files that were loaded or removed."""
+    loaded_rows: int = 0
     load_ids: set[str] = field(default_factory=set)
-    warnings: list[str] = field(default_factory=list)
-    """Those of the files that were loaded, each with its file's name."""
 
     def __bool__(self) -> bool:
-        return bool(self.loaded_files or self.removed_files)
+        return bool(self.load_ids or self.removed_files)
 
 
 class Loader:
@@ -64,6 +61,10 @@ class Loader:
     ) -> Loaded:
         """Drop forgotten loads, add pending ones, and load again those that arrived on `reread`."""
         forgotten = self._backlog.forgotten_ids(database)[table.name]
+        days = f"select arrived_at::date from raw.loads where load_id in {raw.text_list(forgotten)}"
+        result = Loaded(
+            table, len(forgotten), {day for (day,) in database.execute(days).fetchall()}
+        )
         _remove_alone(database, table, forgotten)
         again = raw.column(
             database,
@@ -71,12 +72,10 @@ class Loader:
             f"arrived_at::date::varchar in {raw.text_list(map(str, reread))}",
         )
         wanted = self._backlog.new_loads(database)[table.name]
-        new_ids = {load.load_id for load in wanted}
         wanted += self._backlog.records(again - self._backlog.set_aside)
         # In date order, so that DuckDB can skip old rows when it looks for recent days.
         wanted.sort(key=lambda load: (load.labels.project, load.measured_on, load.arrived_at))
 
-        result = Loaded(removed_files=len(forgotten))
         batch: _Batch = []
         batch_rows = 0
         for load, rows in read_rows(self._archive, table, wanted, self._set_aside):
@@ -86,19 +85,25 @@ class Loader:
                 self._write(database, table, batch, result)
                 batch, batch_rows = [], 0
         self._write(database, table, batch, result)
-        result.new_files = len(new_ids - self._backlog.set_aside)
         return result
 
-    def view_changed_reports(self, database: DuckDBPyConnection) -> None:
-        """Point `raw.test_cases` at its files, just before a build: the home may have moved."""
-        while unchecked := set(changes.changed_reports(database)) - self._checked_reports:
+    def view_reports(self, database: DuckDBPyConnection) -> None:
+        """Point the views of cases at their files, just before a build: the home may have moved.
+
+        Only the files that a build is sure to open are checked: the changed ones, and the first.
+        """
+        while True:
+            every, changed = changes.all_reports(database), changes.changed_reports(database)
+            lost = set(every) - self._archive.rows.ids(TEST_CASES.name)
+            if not (unchecked := {*every[:1], *changed, *lost} - self._checked_reports):
+                break
             loads = self._backlog.records(unchecked)
             found = read_rows(self._archive, TEST_CASES, loads, self._set_aside)
             self._checked_reports |= {load.load_id for load, _ in found}
             _remove_alone(database, TEST_CASES, unchecked - self._checked_reports)
-        ids = changes.changed_reports(database)
-        paths = [self._archive.rows.path(TEST_CASES.name, load_id) for load_id in ids]
-        raw.view_files(database, TEST_CASES, [glob.escape(str(path)) for path in paths])
+        for name, ids in (("test_cases", every), ("changed_test_cases", changed)):
+            paths = (self._archive.rows.path(TEST_CASES.name, load_id) for load_id in ids)
+            raw.view_cases(database, name, [glob.escape(str(path)) for path in paths])
 
     def _write(
         self, database: DuckDBPyConnection, table: Table, batch: _Batch, result: Loaded
@@ -116,12 +121,9 @@ class Loader:
                 for one in batch:
                     self._write(database, table, [one], result)
             return
-        result.loaded_files += len(batch)
+        result.arrival_days |= {load.arrived_at.date() for load, _ in batch}
         result.load_ids |= {load.load_id for load, _ in batch}
         result.loaded_rows += sum(rows.metadata.num_rows for _, rows in batch)
-        result.warnings += [
-            f"{load.name}: {text}" for load, rows in batch for text in _warnings(load, rows)
-        ]
         if table is TEST_CASES:
             self._checked_reports |= {load.load_id for load, _ in batch}
 

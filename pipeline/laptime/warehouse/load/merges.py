@@ -62,8 +62,3 @@ def note_changes(database: DuckDBPyConnection, new_rows: Sequence[raw.Row]) -> N
             by_table[table_name].add(load_id)
     for table_name, load_ids in by_table.items():
         changes.note(database, TABLES[table_name], load_ids)
-
-
-def tables_in_waiting(database: DuckDBPyConnection) -> set[str]:
-    """Those with results that may change sides when others are loaded."""
-    return raw.column(database, f"select distinct table_name from ({_UNPLACED})")

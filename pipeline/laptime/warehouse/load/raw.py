@@ -1,13 +1,13 @@
 """The `raw` schema of the work database: its DDL, its rows, and its record of what is stale."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
 from laptime.core.masking import masked_value
 from laptime.core.schemas import PROVENANCE, TABLES, TEST_CASES, Table
-from laptime.core.schemas.bookkeeping import BOOKKEEPING
+from laptime.core.schemas.bookkeeping import BOOKKEEPING, CHANGES
 from laptime.core.schemas.model import Field
 from laptime.core.text import with_valid_text
 from laptime.warehouse.build import lineage
@@ -23,9 +23,12 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def create_table(database: DuckDBPyConnection, schema: str, table: Table) -> None:
-    columns = ", ".join(f'"{field.name}" {field.type.sql}' for field in columns_of(table))
-    database.execute(f"create or replace table {schema}.{table.name} ({columns})")
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def column_ddl(table: Table) -> str:
+    return ", ".join(f'"{field.name}" {field.type.sql}' for field in columns_of(table))
 
 
 def comment(
@@ -33,34 +36,39 @@ def comment(
 ) -> None:
     """`kind` is `table` or `view`."""
     statements = [f"comment on {kind} {name} is {literal(text)}"]
-    statements += [f'comment on column {name}."{c}" is {literal(t)}' for c, t in columns.items()]
+    statements += [
+        f"comment on column {name}.{quoted(c)} is {literal(t)}" for c, t in columns.items()
+    ]
     database.execute("; ".join(statements))
 
 
 def create_schema(database: DuckDBPyConnection, fingerprint: str) -> None:
     database.execute("begin; create schema raw")
-    for table in (*TABLES.values(), *BOOKKEEPING):
+    for table in (*TABLES.values(), *BOOKKEEPING, CHANGES):
         if table is not TEST_CASES:
-            create_table(database, "raw", table)
-    view_files(database, TEST_CASES, [])
+            database.execute(f"create table raw.{table.name} ({column_ddl(table)})")
     database.execute(f"""
         create table raw.build as
-        select {literal(fingerprint)} as fingerprint, null::varchar as generation;
+        select
+            {literal(fingerprint)} as fingerprint,
+            null::varchar as generation,
+            null::varchar as project_version;
+        create table raw.team_nodes (id varchar, checksum varchar, failure varchar);
         create table raw.stale (name varchar);
     """)
     mark_stale(database, [lineage.EVERYTHING])
     database.execute("commit")
 
 
-def view_files(database: DuckDBPyConnection, table: Table, patterns: Sequence[str]) -> None:
-    """Make a raw table a view of these Parquet files."""
+def view_cases(database: DuckDBPyConnection, name: str, patterns: Sequence[str]) -> None:
+    """Make a view of the test cases in these Parquet files."""
     if patterns:
         files = ", ".join(map(literal, patterns))
         rows = f"from read_parquet([{files}], hive_partitioning = false)"
     else:
-        nulls = (f'null::{field.type.sql} as "{field.name}"' for field in columns_of(table))
+        nulls = (f'null::{field.type.sql} as "{field.name}"' for field in columns_of(TEST_CASES))
         rows = f"select {', '.join(nulls)} where false"
-    database.execute(f"create or replace view raw.{table.name} as {rows}")
+    database.execute(f"create or replace view raw.{name} as {rows}")
 
 
 def insert(database: DuckDBPyConnection, schema: str, table: Table, rows: Iterable[Row]) -> None:
@@ -96,8 +104,14 @@ def note_change(database: DuckDBPyConnection, table: Table) -> None:
     mark_stale(database, [lineage.source(table.name)])
 
 
+def note_edits(database: DuckDBPyConnection, node_ids: Collection[str]) -> None:
+    """These stay on record until they are published, since a kill can undo their build."""
+    database.execute(f"insert into raw.changes (table_name) select unnest({text_list(node_ids)})")
+    mark_stale(database, node_ids)
+
+
 def mark_stale(database: DuckDBPyConnection, names: Iterable[str]) -> None:
-    """All that depends on these raw tables and models is stale with them."""
+    """All that depends on these sources and nodes is stale with them."""
     database.execute(f"insert into raw.stale select unnest({text_list(names)})")
 
 

@@ -20,7 +20,7 @@ samples as not materialized (
     inner join {{ ref('int_kernel_runs') }} as runs on results.run_hash = runs.run_hash
     where
         runs.project in (
-            select stale.project from {{ stale_series(ref('int_kernel_series')) }} as stale
+            select stale.project from {{ series_to_build(ref('int_kernel_series')) }} as stale
         )
 )
 

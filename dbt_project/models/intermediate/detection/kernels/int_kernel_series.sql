@@ -42,11 +42,9 @@ sized as (
         ntile(3) over (partition by project, device, kind order by smallest_value, series_id)
             as duration_band,
         {{ has_changed('thresholds kernel_commits') }}
-        or project in (select stale.project from ({{ stale_kernel_days() }}) as stale)
-        or project in (
-            select changes.project from {{ ref('stg_raw__changes') }} as changes
-            where changes.table_name = 'measurements'
-        ) as is_stale
+        or project in (select stale.project from {{ ref('int_stale_kernel_days') }} as stale)
+        or project in (select changes.project from {{ changes_of('measurements') }} as changes)
+            as is_stale
     from seen
 ),
 

@@ -1,6 +1,6 @@
 {{ config(materialized='incremental', incremental_predicates=of_stale_series('test')) }}
 
-with series as (select * from {{ stale_series(ref('int_test_series')) }} as stale),
+with series as (select * from {{ series_to_build(ref('int_test_series')) }} as stale),
 
 names as materialized (
     select series_id, project, job, config, test_file, test_hash, false as is_former from series

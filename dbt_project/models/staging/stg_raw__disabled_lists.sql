@@ -1,0 +1,2 @@
+select * from {{ loads_of('disabled_tests') }} as loads
+where is_current

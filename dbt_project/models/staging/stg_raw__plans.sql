@@ -1,0 +1,1 @@
+select settings from {{ source('raw', 'plans') }}

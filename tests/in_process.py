@@ -1,0 +1,117 @@
+"""Builds the models in this process, from dbt's compiled code, in a tenth of dbt's time.
+
+It does what dbt's materializations do. `marts/test_in_process.py` holds it to dbt's results.
+"""
+
+import json
+import os
+import tempfile
+from functools import cache
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+from laptime.core.errors import LaptimeError
+from laptime.core.files import write_json
+from laptime.core.home import Home
+from laptime.core.lock import locked
+from laptime.warehouse.build import dbt, project
+from laptime.warehouse.load import raw
+from laptime.warehouse.writer import open_writer
+
+_PASSED = dbt.NodeResult("success", "")
+
+
+def call_dbt(writer, *arguments):
+    writer.prepare_build()
+    prepared = writer.project
+    return dbt.invoke([*dbt.command(writer.home, prepared.folder, prepared.target), *arguments])
+
+
+@cache
+def compiled():
+    """Each node's code for a `first` build and for a `later` one. It is kept between sessions."""
+    path = Path(tempfile.gettempdir(), f"laptime-compiled-{os.getuid()}", project.fingerprint())
+    with locked(path.with_name("lock"), "another process to compile"):
+        if not path.exists():
+            with tempfile.TemporaryDirectory() as scratch:
+                write_json(path, _compile(Home.create(scratch)))
+        return json.loads(path.read_bytes())
+
+
+def _compile(home):
+    code = {}
+    with open_writer(home) as writer:
+        writer.load_all()
+        for build in ("first", "later"):
+            call_dbt(writer, "compile", "--exclude", "test_type:unit")
+            nodes = json.loads((writer.project.target / "manifest.json").read_bytes())["nodes"]
+            code[build] = {id: nodes[id]["compiled_code"] for id in writer.lineage.nodes}
+            if build == "first":
+                build_nodes(writer, writer.stale(), code)
+    return code
+
+
+def build_nodes(writer, ids, code=None):
+    if not ids:
+        return
+    code = code or compiled()
+    writer.prepare_build()
+    order = TopologicalSorter(writer.project.manifest["parent_map"]).static_order()
+    with writer.databases.both() as database:
+        database.execute("set search_path = 'work.main,draft.marts,draft.triage'")
+        tables = raw.column(
+            database, "select schema_name || '.' || table_name from duckdb_tables()"
+        )
+        for id in (id for id in order if id in ids):
+            node = writer.lineage.nodes[id]
+            is_incremental = node["config"]["materialized"] == "incremental" and (
+                f"{node['schema']}.{node['name']}" in tables
+            )
+            text = code["later" if is_incremental else "first"][id]
+            if node["resource_type"] == "test":
+                if failing := raw.row_count(database, f"({text}\n)"):
+                    raise LaptimeError(f"The test {node['name']} failed on {failing:,} rows.")
+                continue
+            if node["language"] == "python":
+                text = _run_python(database, text)
+            materialize(database, node, text, is_incremental)
+    writer.record_results(dict.fromkeys(ids, _PASSED))
+
+
+def _run_python(database, text):
+    names = {}
+    exec(text, names)
+    rows = names["model"](names["dbtObj"](lambda name: database.sql(f"from {name}")), database)
+    database.register("python_rows", rows)
+    return "from python_rows"
+
+
+def materialize(database, node, sql, is_incremental):
+    name, config = node["relation_name"], node["config"]
+    kind = "view" if config["materialized"] == "view" else "table"
+    database.execute(f"begin; create schema if not exists {node['database']}.{node['schema']}")
+    if is_incremental:
+        keys = config["unique_key"]
+        database.execute(f"""
+            create temporary table fresh as {sql}
+            ;
+            delete from {name} as old where {" and ".join(config["incremental_predicates"])};
+            insert into {name} by name
+            from fresh {f"anti join {name} using ({', '.join(keys)})" if keys else ""};
+            drop table fresh;
+        """)
+    elif config["contract"]["enforced"] and kind == "table":
+        columns = ", ".join(map(_column_ddl, node["columns"].values()))
+        database.execute(f"create or replace table {name} ({columns})")
+        database.execute(f"insert into {name} by name {sql}")
+    else:
+        database.execute(f"create or replace {kind} {name} as {sql}")
+    if config["persist_docs"]:
+        meanings = {column["name"]: column["description"] for column in node["columns"].values()}
+        raw.comment(database, kind, name, node["description"], meanings)
+    database.execute("commit")
+
+
+def _column_ddl(column):
+    constraints = (constraint["expression"] for constraint in column["constraints"])
+    return " ".join([f'"{column["name"]}"', column["data_type"], *constraints])
