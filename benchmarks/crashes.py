@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.harness import Figure, best_of
 from laptime.core.home import Home
-from laptime.warehouse.build import dbt
+from laptime.warehouse.build import project
 from tests.faults.scene import Scene, killed
 from tests.support import laptime, marts
 
@@ -45,7 +45,7 @@ def one_round(scene: Scene, home: Home, takes_s: dict[str, float], seed: int) ->
 
 def run(scratch: Path) -> Iterator[Figure]:
     published, clean = Home.create(scratch / "published"), Home.create(scratch / "clean")
-    dbt.manifest(published)
+    project.prepare(published)
     (scratch / "new").mkdir()
     scene = Scene.make(published, clean, scratch / "new")
     timed = scene.copy(scratch / "timed")

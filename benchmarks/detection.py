@@ -14,7 +14,7 @@ import polars as pl
 from benchmarks.harness import Figure, best_of, build, corpus, ingest, peer_python
 from laptime.core.home import Home
 from laptime.core.labels import Labels
-from laptime.warehouse.build import dbt
+from laptime.warehouse.build import project
 
 TARGETS = {"plain": 0.97, "shifted": 0.96}
 MODELS = ("runs", "series", "points", "histories", "shifts", "levels", "changes", "placed_changes")
@@ -54,7 +54,7 @@ class Detector:
         home = Home.create(scratch / name)
         ingest(home, name, corpus(f"steps/{name}.csv.gz").read_bytes(), Labels())
         build(home, "+kernel_changes")
-        compiled = dbt.target_dir(home) / "compiled"
+        compiled = project.prepare(home).target / "compiled"
         names = [
             *(f"intermediate.int_kernel_{model}" for model in MODELS),
             "draft.marts.kernel_changes",

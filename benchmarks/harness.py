@@ -12,8 +12,8 @@ from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.warehouse.build import dbt
 from laptime.warehouse.writer import open_writer
+from tests.in_process import call_dbt
 
 ROOT = Path(__file__).parents[1]
 
@@ -130,6 +130,4 @@ def build(home: Home, select: str) -> None:
     """Load what is pending, and build these dbt models with all that they need."""
     with open_writer(home) as writer:
         writer.load_all()
-        writer.prepare_build()
-        writer.databases.release()
-        dbt.invoke(home, ["run", "--select", select])
+        call_dbt(writer, "run", "--select", select)

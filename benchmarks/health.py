@@ -16,9 +16,10 @@ from laptime.core.home import Home
 from laptime.gates import quarantine_file
 from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
-from laptime.warehouse.build import dbt, python_marts
+from laptime.warehouse.judging import run_verdicts
 from laptime.warehouse.published import connect, records
 from laptime.warehouse.writer import open_writer
+from tests.in_process import build_nodes
 
 SEEDS = range(100, 130)
 
@@ -28,14 +29,9 @@ Tests = set[tuple[str, str]]
 def publish(home: Home) -> None:
     """From dbt's compiled SQL, which spares each of a hundred runs dbt's start."""
     # Nothing here reads the verdicts on pull requests, which would take most of the time.
-    with open_writer(home) as writer, mock.patch.object(python_marts, "write_run_verdicts"):
+    with open_writer(home) as writer, mock.patch.object(run_verdicts, "update_verdicts"):
         writer.load_all()
-        stale = writer.stale_models()
-        if not writer.has_published():
-            writer.prepare_build()
-            writer.databases.release()
-            dbt.invoke(home, ["compile", "--exclude", "test_type:unit"])
-        writer.build_in_process(stale)
+        build_nodes(writer, writer.stale())
         writer.publish()
 
 

@@ -27,7 +27,7 @@ from laptime.core.home import Home
 from laptime.warehouse.writer import open_writer
 with open_writer(Home.find(sys.argv[1])) as writer:
     writer.load_all()
-    assert writer.row_counts("raw")["test_cases"] == 1_000_000
+    assert sum(loaded.loaded_rows for loaded in writer.loads) == 1_000_000
 """
 
 

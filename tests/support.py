@@ -21,6 +21,7 @@ from laptime.formats import reading, registry
 from laptime.formats.parsing.document import Document
 from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
+from laptime.warehouse.load import counts
 from laptime.warehouse.published import connect
 from laptime.warehouse.writer import open_writer
 from tests import forked
@@ -117,6 +118,11 @@ def build(home):
         writer.load_all()
         build_nodes(writer, writer.stale())
         writer.publish()
+
+
+def raw_rows(writer, name):
+    with writer.connect() as database:
+        return counts.rows(database, name)
 
 
 def rows(home, sql, *parameters):

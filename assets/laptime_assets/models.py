@@ -1,6 +1,7 @@
 """dbt's models as assets, and its tests as their checks."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from typing import Any
@@ -28,6 +29,13 @@ class Translator(DagsterDbtTranslator):
 
     def get_description(self, dbt_resource_props: Mapping[str, Any]) -> str:
         return str(dbt_resource_props["description"] or dbt_resource_props["original_file_path"])
+
+    def get_asset_check_spec(
+        self, asset_spec: dg.AssetSpec, manifest: Mapping[str, Any], unique_id: str, project: Any
+    ) -> dg.AssetCheckSpec | None:
+        """A test whose name Dagster refuses is run all the same, and counts toward `team_models`."""
+        spec = super().get_asset_check_spec(asset_spec, manifest, unique_id, project)
+        return spec if spec and re.fullmatch(r"\w+", spec.name, re.ASCII) else None
 
 
 TRANSLATOR = Translator()

@@ -70,7 +70,7 @@ def published_assets(settings: Settings, marts: Iterable[dg.AssetKey]) -> dg.Ass
                 yield _made(NOTIFICATIONS, new_findings=sent.new_findings)
             if _DELIVERY_CHECK.key in checked:
                 yield _result(_DELIVERY_CHECK, sent.failure)
-        errors = []
+        errors: list[str] = []
         for key, make in _OUTPUTS.items():
             try:
                 if key in selected and not (errors and key == BUCKET):

@@ -79,10 +79,12 @@ def test_a_program_that_keeps_starting_processes_is_stopped_early(monkeypatch, t
 
 def test_dbt_keeps_its_own_time_limit(home):
     script = (
-        "import sys; from laptime.warehouse import dbt_main\n"
-        "dbt_main.TIMEOUT_S = 0.1; dbt_main.main(*sys.argv[1:])"
+        "import sys; from laptime.warehouse.build import dbt_main\n"
+        "dbt_main.TIMEOUT_S = 0.1; dbt_main.main()"
     )
-    command = [sys.executable, "-c", script, *dbt.command(home)[4:], "parse"]
+    project = home.build / "dbt/version"
+    project.mkdir(parents=True)
+    command = [sys.executable, "-c", script, *dbt.command(home, project, project)[1:], "build"]
     with dbt_lock(home):
         done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode == 1

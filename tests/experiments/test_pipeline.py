@@ -103,7 +103,7 @@ def story(new_home, tmp_path_factory):
         keep_up(home, read_settings(home))
         build(home)
         announce(home)
-        story.repository = make_definitions(home).get_repository_def()
+        story.repository = make_definitions(home.root).get_repository_def()
         story.without_minutes, story.marts_before = story.tick(), marts(home)
         story.configure(story.webhook)
         with writer_lock(home):

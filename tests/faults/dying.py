@@ -6,16 +6,16 @@ import sys
 
 from laptime.archive.rows import Rows
 from laptime.core.home import Home
-from laptime.warehouse.build import compiled
 from laptime.warehouse.load import changes
 from laptime.warehouse.publish import generations
+from tests import in_process
 from tests.support import build
 
 # A function, and which of its calls is never made.
 POINTS = {
     "storing rows": (Rows, "add", 3),
     "loading": (changes, "note", 2),
-    "building": (compiled, "_materialize", 25),
+    "building": (in_process, "materialize", 25),
     "before the generation is made": (generations, "add", 1),
     "before the generation is recorded": (generations, "sync_to_disk", 2),
     "before the link is swapped": (generations, "show", 1),

@@ -12,7 +12,8 @@ from laptime.archive.loads import Archive
 from laptime.archive.refusals import Refusals
 from laptime.core.schemas import TABLES
 from laptime.warehouse.writer import open_writer
-from tests.support import LAPTIME, build, ingest, kernel_csv, laptime, marts, rows, value
+from tests.in_process import build_nodes
+from tests.support import LAPTIME, build, ingest, kernel_csv, laptime, marts, raw_rows, rows, value
 
 # A small disk of its own, in a mount namespace that ends with the command.
 ON_A_SMALL_DISK = """
@@ -52,7 +53,7 @@ def scribble_on(path):
 
 def loads_kept(home):
     with open_writer(home) as writer:
-        return writer.row_counts("raw")["loads"]
+        return raw_rows(writer, "loads")
 
 
 @pytest.mark.parametrize("name", ["work_database", "warehouse"])
@@ -65,7 +66,7 @@ def test_a_writer_starts_again_from_the_archive_if_a_database_is_damaged(pending
 def test_what_was_built_in_a_damaged_draft_is_built_again(scene, pending):
     with open_writer(pending) as writer:
         writer.load_all()
-        writer.build_in_process(writer.stale_models() - {"shard_plans", "run_verdicts"})
+        build_nodes(writer, writer.stale() - {"model.laptime.shard_plans"})
     scribble_on(pending.draft_database)
     build(pending)
     scene.check_recovered(pending)
@@ -94,11 +95,9 @@ def test_a_damaged_archive_file_is_named_and_blocks_nothing(scene, pending):
 def test_damage_to_a_file_that_is_already_loaded_is_named_once(scene, tmp_path, harm):
     def newly_refused():
         with open_writer(home) as writer:
-            assert not any(writer.load(table).loaded_files for table in TABLES.values())
-            assert writer.row_counts("raw")["loads"] == len(archive.ids())
-            unseen = writer.unseen_refusals()
-            writer.load_bookkeeping()
-            return unseen
+            assert not any(writer.load(table).load_ids for table in TABLES.values())
+            assert raw_rows(writer, "loads") == len(archive.ids())
+            return Refusals(home).all() if "refusals" in writer.load_bookkeeping() else []
 
     home = scene.copy(tmp_path / "home")
     archive = Archive(home)

@@ -5,21 +5,16 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import dagster as dg
 import psutil
-import pytest
 
 from laptime.archive.loads import Archive
-from laptime.core.errors import LaptimeError
 from laptime.warehouse.build import dbt
-from laptime.warehouse.build.dbt_main import dbt_lock
-from laptime.warehouse.build.dbt_standby import FLAG
 from tests.faults.dying import POINTS
 from tests.faults.scene import killed, until_it_adds, until_it_says
-from tests.support import ROOT, build, marts, rows, start, wait_for
+from tests.support import ROOT, build, marts, rows, start
 
 
 def die(home, point):
@@ -57,7 +52,7 @@ def test_a_kill_while_a_releases_home_is_first_opened_loses_nothing(new_home):
 def test_runs_wait_for_a_dbt_that_outlived_its_parent_and_for_each_other(scene, pending):
     with killed(pending, "run", "--verbose", with_children=False) as process:
         until_it_says(process, "OK created sql incremental model")
-        [orphan] = [c for c in psutil.Process(process.pid).children() if FLAG in c.cmdline()]
+        [orphan] = [c for c in psutil.Process(process.pid).children() if "build" in c.cmdline()]
         # Stopping it keeps it alive until the next run has met it.
         orphan.suspend()
     with ExitStack() as stack:
@@ -80,18 +75,21 @@ def test_runs_wait_for_a_dbt_that_outlived_its_parent_and_for_each_other(scene, 
 
 
 def test_a_dbt_whose_parent_has_gone_does_not_begin(home):
-    home.build.mkdir()
+    project = home.build / "dbt/version"
+    project.mkdir(parents=True)
     # The shell stands between it and the process that its command names.
-    command = ["sh", "-c", '"$@"; exit $?', "sh", *dbt.command(home), "build"]
+    command = ["sh", "-c", '"$@"; exit $?', "sh", *dbt.command(home, project, project), "build"]
     assert "has ended" in subprocess.run(command, capture_output=True, text=True).stderr
 
 
-def test_a_dbt_that_is_killed_fails_its_command(new_home):
-    home = new_home()
-    with dbt_lock(home), dbt.standing_by(home), ThreadPoolExecutor(1) as pool:
-        [standby] = [c for c in psutil.Process().children() if FLAG in c.cmdline()]
-        building = pool.submit(dbt.invoke, home, ["build"])
-        wait_for(lambda: any(file.path.endswith("dbt.lock") for file in standby.open_files()))
-        standby.kill()
-        with pytest.raises(LaptimeError, match="dbt was killed"):
-            building.result()
+def test_a_dbt_that_is_killed_fails_its_run_and_the_next_one_publishes(scene, pending):
+    with start(pending, "run", "--verbose") as process:
+        until_it_says(process, "OK created sql incremental model")
+        [child] = [c for c in psutil.Process(process.pid).children() if "build" in c.cmdline()]
+        child.kill()
+        said = process.communicate()[1]
+    assert process.returncode == 1
+    assert "nothing was published" in said and "dbt ended with status -9" in said
+    assert marts(pending) == scene.old
+    build(pending)
+    scene.check_recovered(pending)

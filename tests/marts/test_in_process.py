@@ -11,7 +11,7 @@ COLUMNS = """
 
 def test_it_gives_the_marts_of_a_real_build(demo, demo_copy):
     with open_writer(demo_copy, from_scratch=True) as writer:
-        assert writer.row_counts("marts") == {}
+        assert not writer.has_published()
     build(demo_copy)
     assert marts(demo_copy, without=()) == marts(demo, without=())
     assert rows(demo_copy, COLUMNS) == rows(demo, COLUMNS)

@@ -59,6 +59,8 @@ def test_every_mart_and_column_is_described_in_the_file(demo):
     undescribed = """
         select table_name, null from duckdb_tables() where schema_name = 'marts' and comment is null
         union all
+        select view_name, null from duckdb_views() where schema_name = 'marts' and comment is null
+        union all
         select table_name, column_name from duckdb_columns()
         where schema_name = 'marts' and coalesce(comment, '') = ''
     """

@@ -11,7 +11,7 @@ from laptime.archive.refusals import Refusals
 from laptime.core.home import FORMAT_VERSION
 from laptime.warehouse.writer import open_writer
 from tests.releases import interface
-from tests.support import build, laptime, rows
+from tests.support import build, laptime, raw_rows, rows
 
 HERE = Path(__file__).parent
 
@@ -60,6 +60,6 @@ def test_other_models_start_again_from_the_archive(demo_copy):
     with open_writer(demo_copy) as writer, writer.connect() as database:
         database.execute("update raw.build set fingerprint = 'of another version'")
     with open_writer(demo_copy) as writer:
-        assert writer.row_counts("marts") == {}
+        assert not writer.has_published()
         writer.load_all()
-        assert writer.row_counts("raw")["loads"] == 5
+        assert raw_rows(writer, "loads") == 5

@@ -65,12 +65,12 @@ def swept(new_home, torch_python):
     )
     first = results(home)
 
-    # The second sweep is the Dagster asset's.
+    # The second sweep is the Dagster job's.
     config = {"ops": {"sweep": {"config": {"ops": ["mine"]}}}}
     with pytest.MonkeyPatch.context() as patch, dg.instance_for_test() as instance:
         patch.setenv("SLEEP_S", "0.02")
         run = (
-            make_definitions(home)
+            make_definitions(home.root)
             .resolve_job_def("benchmark")
             .execute_in_process(config, instance=instance)
         )

@@ -19,8 +19,9 @@ COLUMNS = """
 def test_a_copy_holds_the_marts_under_their_bare_names_and_nothing_else(demo, tmp_path):
     expected = marts(demo, without=())
     with duckdb.connect(shutil.copy(demo.warehouse, tmp_path / "copy.db"), read_only=True) as copy:
-        tables = copy.execute("select schema_name, table_name from duckdb_tables()").fetchall()
-        assert sorted(tables) == sorted(("marts", name) for name in expected)
+        tables = "select table_schema, table_name from information_schema.tables"
+        outside_triage = {row for row in copy.execute(tables).fetchall() if row[0] != "triage"}
+        assert outside_triage == {(schema, n) for n in expected for schema in ("main", "marts")}
         for name, rows in expected.items():
             assert copy.execute(f"select * from {name} order by all").fetchall() == rows
         undescribed = """

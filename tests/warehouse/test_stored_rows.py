@@ -16,7 +16,7 @@ from laptime.core.schemas import TABLES
 from laptime.formats import pool, registry
 from laptime.warehouse.writer import open_writer
 from tests.formats.examples import DOCUMENTS
-from tests.support import ROOT, build, day, ingest, junit, kernel_csv, rows
+from tests.support import ROOT, build, day, ingest, junit, kernel_csv, raw_rows, rows
 
 CLICKHOUSE = ROOT / ".venv-clickhouse/bin/python"
 
@@ -37,7 +37,7 @@ def parsed(monkeypatch):
 def reload(home):
     with open_writer(home, from_scratch=True) as writer:
         writer.load_all()
-        return {name: count for name, count in writer.row_counts("raw").items() if name in TABLES}
+        return {name: raw_rows(writer, name) for name in TABLES}
 
 
 def test_a_file_is_parsed_again_only_if_its_rows_are_lost_or_outdated(home, parsed, monkeypatch):

@@ -119,6 +119,8 @@ def _parse(home: Home, folder: Path, files: dict[str, bytes]) -> dict[str, str]:
     """dbt stops at the first file that it cannot parse, so those are left out one after another."""
     unread = {}
     for name, content in files.items():
+        if name.endswith((".sql", ".py")) and not re.fullmatch(r"[\w-]+", Path(name).stem, re.A):
+            unread[name] = "Rename it with only ASCII letters, digits, hyphens and underscores."
         try:
             content.decode()
         except UnicodeDecodeError:
