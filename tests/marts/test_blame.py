@@ -93,7 +93,7 @@ def an_acknowledgement_of_a_day_covers_that_days_run(project):
     [series_id] = project.select("series_id", "test_regressions")
     id = md5(f"{series_id}\x1f{day(0)}\x1fslower".encode()).hexdigest()[:12]
     Acknowledgements(project.home).add(
-        Acknowledgement(id, project.name, [id], "old", START + timedelta(days=9))
+        Acknowledgement(id, project.name, [id], "old", START + timedelta(days=9), names_runs=False)
     )
     yield
     assert project.select("state, note", "findings") == [("acknowledged", "old")]

@@ -41,7 +41,9 @@ def members(project, id):
 
 def acknowledge_as_released(project, *parts):
     id = hashlib.md5("\x1f".join(parts).encode()).hexdigest()[:12]
-    Acknowledgements(project.home).add(Acknowledgement(id, project.name, [id], "old", clock.now()))
+    Acknowledgements(project.home).add(
+        Acknowledgement(id, project.name, [id], "old", clock.now(), names_runs=False)
+    )
     return id
 
 

@@ -1,4 +1,16 @@
+"""What earlier releases left in a home."""
+
+import shutil
+from pathlib import Path
+
 import duckdb
+
+HERE = Path(__file__).parent
+
+
+def restore(name, home):
+    shutil.copytree(HERE / name, home.root, dirs_exist_ok=True)
+    return home
 
 
 def as_of_an_earlier_release(home):

@@ -1,19 +1,30 @@
 """What a release promised. The files beside this one may be added to, and never changed."""
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 
 from laptime.archive.loads import Archive
 from laptime.archive.refusals import Refusals
-from laptime.core.home import FORMAT_VERSION
+from laptime.core.home import FORMAT_VERSION, Home
 from laptime.warehouse.writer import open_writer
 from tests.releases import interface
+from tests.releases.earlier import HERE, restore
 from tests.support import build, laptime, rows
 
-HERE = Path(__file__).parent
+OF_EACH_KIND = [
+    ("kernel", "a", "known"),
+    ("kernel_shift", "All kernels", "known"),
+    ("test", "tests/test_a.py", "known"),
+    ("test_shift", "All test files", "known"),
+]
+# A home is named for its format version, and for any one release that made it.
+ACKNOWLEDGED = {
+    "home-1": [("kernel", "k", "new driver")],
+    "home-1-1e067d9": OF_EACH_KIND,
+    "home-1-4c54b2c": OF_EACH_KIND,
+    "home-2": [("kernel", "k", "new driver")],
+}
 
 
 def test_no_command_flag_setting_or_column_disappears(demo):
@@ -22,17 +33,22 @@ def test_no_command_flag_setting_or_column_disappears(demo):
     assert present - promised == set(), "run `python -m tests.releases.interface`"
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_stored_home_opens_whole(new_home, version):
-    home = new_home()
-    shutil.copytree(HERE / f"home-{version}", home.root, dirs_exist_ok=True)
+def test_each_format_has_a_stored_home_and_each_stored_home_is_tested():
+    assert {path.name for path in HERE.glob("home-*")} == ACKNOWLEDGED.keys()
+    versions = {Home(HERE / name).read_format()[0] for name in ACKNOWLEDGED}
+    assert versions == set(range(1, FORMAT_VERSION + 1))
+
+
+@pytest.mark.parametrize("name", ACKNOWLEDGED)
+def test_a_stored_home_opens_whole(new_home, name):
+    home, stored = restore(name, new_home()), Home(HERE / name)
     build(home)
+    assert home.read_format() == (FORMAT_VERSION, stored.created_on())
     loaded = rows(home, "select load_id from loads where status != 'refused'")
-    assert {load_id for (load_id,) in loaded} == Archive(home).ids()
+    assert {load_id for (load_id,) in loaded} == Archive(stored).ids()
     assert [refusal.name for refusal in Refusals(home).all()] == ["bad.csv"]
-    assert rows(home, "select name, state, note from findings where project = 'triaged'") == [
-        ("k", "acknowledged", "new driver")
-    ]
+    acknowledged = "select kind, name, note from findings where state = 'acknowledged' order by all"
+    assert rows(home, acknowledged) == ACKNOWLEDGED[name]
     assert rows(home, "select distinct plan_name from shard_plans") == [("ci",)]
 
 

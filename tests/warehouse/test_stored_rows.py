@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -84,7 +83,6 @@ def test_what_cannot_be_loaded_is_set_aside_and_the_rest_is_published(new_home):
         path.write_text(json.dumps(json.loads(path.read_text()) | changes))
         archive.rows.remove(load.load_id)
 
-    stored_as("label", labels={"project": "default", "job": os.fsdecode(b"caf\xe9")})
     stored_as("format", format="gone")
     stored_as("record", warnings="no list")
     build(home)
@@ -92,13 +90,12 @@ def test_what_cannot_be_loaded_is_set_aside_and_the_rest_is_published(new_home):
     assert "no format 'gone'" in reasons["format"]
     assert [text for name, text in reasons.items() if name != "format" and "damaged" in text]
     assert rows(home, "select project, job from test_case_results order by all") == [
-        ("default", "caf\\udce9"),
-        ("other", "default"),
+        ("other", "default")
     ]
     with open_writer(home) as writer:
         assert writer.pending_tables() == set()
     assert len(Refusals(home).all()) == 2
-    assert len(archive.ids()) == 4
+    assert len(archive.ids()) == 3
 
 
 def test_clickhouse_reads_the_rows_in_place_and_gets_the_marts_file_times(new_home):

@@ -17,7 +17,7 @@ class Acknowledgement:
     """The ids of the finding and its changes, and those they get if a start moves a run or two."""
     note: str | None
     acknowledged_at: datetime
-    names_runs: bool = False
+    names_runs: bool
     """False for the first release's, whose ids name the day of a test's change and not its run."""
 
 

@@ -29,7 +29,6 @@ def run_pipeline(
     """
     from laptime.archive.refusals import Refusals
     from laptime.core.settings import read_settings
-    from laptime.intake.renamed_devices import carry_over_acknowledgements
     from laptime.notifications.last_run import last_reported, take_news
     from laptime.warehouse.build import dbt
     from laptime.warehouse.writer import writer_lock, writing
@@ -38,7 +37,6 @@ def run_pipeline(
     with showing_progress(verbose), writer_lock(home):
         settings = read_settings(home)
         before = last_reported(home) if with_news else None
-        carry_over_acknowledgements(home)
         pulled = _pull(home, settings) if pull else None
         outcome, file_count = None, 0
         if from_scratch or _has_work(home, settings, pulled):

@@ -10,7 +10,7 @@ from laptime.core import clock
 from laptime.core.errors import LaptimeError
 from laptime.core.files import write_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DATABASE_NAME = "warehouse.duckdb"
 
 
@@ -24,7 +24,7 @@ class Home:
         chosen = path or os.environ.get("LAPTIME_HOME") or "laptime-data"
         home = cls(Path(chosen).expanduser().resolve())
         if home.format_file.exists():
-            home.created_on()
+            home.read_format()
         return home
 
     @classmethod
@@ -33,11 +33,20 @@ class Home:
         home = cls.find(path)
         home.inbox.mkdir(parents=True, exist_ok=True)
         if not home.format_file.exists():
-            write_json(home.format_file, {"version": FORMAT_VERSION, "created_on": clock.today()})
+            # An archive that has lost this file may be of any version, so it gets every migration.
+            has_archive = any(home.archive.glob("*/*"))
+            home.write_format(1 if has_archive else FORMAT_VERSION, clock.today())
         return home
 
     def created_on(self) -> date:
-        """The first day on which files could arrive. Refuses a home that it cannot understand."""
+        """The first day on which files could arrive."""
+        return self.read_format()[1]
+
+    def write_format(self, version: int, created_on: date) -> None:
+        write_json(self.format_file, {"version": version, "created_on": created_on})
+
+    def read_format(self) -> tuple[int, date]:
+        """The version and the day of creation. Refuses a home that it cannot understand."""
         try:
             stamp = json.loads(self.format_file.read_bytes())
             if stamp["version"] > FORMAT_VERSION:
@@ -45,11 +54,11 @@ class Home:
                     f"{self.root} was written by a newer laptime (format {stamp['version']}; "
                     f"this one reads up to {FORMAT_VERSION}). Upgrade laptime."
                 )
-            return date.fromisoformat(stamp["created_on"])
+            return stamp["version"], date.fromisoformat(stamp["created_on"])
         except (ValueError, KeyError, TypeError) as error:
             raise LaptimeError(
                 f"{self.format_file} is damaged ({error}). Restore it from a backup, "
-                "or delete it if this version of laptime wrote the archive."
+                "or delete it unless a newer laptime wrote the archive."
             ) from error
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from laptime.core.errors import LaptimeError, check_text
-from laptime.core.text import shown, valid_text
+from laptime.core.text import shown
 
 DEFAULT = "default"
 DIRTY = "-dirty"
@@ -59,10 +59,6 @@ class Labels:
     def check_text(self) -> None:
         for name, value in self.to_json().items():
             check_text(value, f"--{name.replace('_', '-')}")
-
-    def escaped(self) -> "Labels":
-        """With escapes for bytes that are not UTF-8, which an earlier release let in."""
-        return self.from_json({name: valid_text(text) for name, text in self.to_json().items()})
 
     def to_json(self) -> dict[str, str]:
         return {

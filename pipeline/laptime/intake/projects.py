@@ -13,12 +13,10 @@ from laptime.core.repository import Repository
 from laptime.core.settings import Settings
 from laptime.core.settings.projects import Project
 from laptime.core.text import counted
-from laptime.intake.renamed_devices import carry_over_acknowledgements
 
 
 def keep_up(home: Home, settings: Settings) -> None:
-    """Fetches, prunes, and updates old acknowledgements. Call this under the writer's lock."""
-    carry_over_acknowledgements(home)
+    """Fetches and prunes. Call this under the writer's lock."""
     archive = Archive(home)
     is_pruning = any(p.keep_branch_days is not None for p in settings.projects.values())
     loads = archive.loads() if is_pruning else []

@@ -1,7 +1,7 @@
 """The one writer: holds the lock, loads and builds in private databases, and publishes."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
+from laptime.archive.migrations import migrate
 from laptime.archive.refusals import Refusal
 from laptime.core import progress
 from laptime.core.errors import LaptimeError
@@ -31,8 +32,12 @@ if TYPE_CHECKING:
     from laptime.warehouse.load.loader import Loaded, Loader
 
 
-def writer_lock(home: Home) -> AbstractContextManager[int]:
-    return locked(home.root / ".lock", "another run to finish")
+@contextmanager
+def writer_lock(home: Home) -> Iterator[int]:
+    """Whoever holds it finds the home in the present format."""
+    with locked(home.root / ".lock", "another run to finish") as lock:
+        migrate(home)
+        yield lock
 
 
 @contextmanager

@@ -98,13 +98,6 @@ def _device_names(devices: list[_Device], used_ids: set[int | None]) -> dict[int
     }
 
 
-def former_device_names(document: Document) -> list[tuple[str, str]]:
-    """Each name that version 1 gave an index, since a like GPU was visible, and its model."""
-    devices = parse_as(_Results, document.json).devices or []
-    names = _device_names(devices, {device.id for device in devices})
-    return [(names[x.id], x.name) for x in devices if names[x.id] != x.name]
-
-
 def _measure(state: _State, place: str) -> dict[str, Any] | None:
     values = {
         summary.tag: item.value

@@ -53,6 +53,6 @@ def _tasks(
         except BadInput as error:
             on_fault(load, str(error))
             continue
-        labels, day = load.labels.escaped(), load.measured_on
+        labels, day = load.labels, load.measured_on
         task = Task(load.load_id, load.name, content, labels, day, load.format)
         yield load, replace(task, is_archived=True, arrived_at=load.arrived_at)
