@@ -27,7 +27,13 @@ def test_its_runner_reads_the_lists(torch_python, tmp_path):
         "test_elsewhere (__main__.TestOps)": ("2", "", ["solaris"]),
         "test/test_ops.py::test_function": ("3", "", []),
     }
-    slow = [{"test_key": "test/test_ops.py::TestOps::test_slow", "duration_s": 99}]
+    slow = [
+        {
+            "test_key": "test/test_ops.py::TestOps::test_slow",
+            "duration_s": 99,
+            "has_quicker_namesake": False,
+        }
+    ]
     files = {"DISABLED": pytorch.disabled_tests(disabled), "SLOW": pytorch.slow_tests(slow)}
     for name, content in files.items():
         (tmp_path / name).write_text(json.dumps(content))
