@@ -51,8 +51,11 @@ def test_piped_output_is_never_cut_wrapped_or_coloured(monkeypatch):
     assert table(["a", "b"], [(text, text)] * 100)[2:] == [f"{text}  {text}"] * 100
 
 
-def test_on_a_terminal_wide_text_loses_its_middle():
-    assert table(["kernel", "us"], [(f"a{'x' * 50}z", 1), ("日本語" * 20, 22)], width=30)[2:] == [
-        "axxxxxxxxxxxxxxx…xxxxxxz   1",
-        "日本語日本語日本…日本語   22",
+def test_on_a_terminal_wide_text_is_folded_and_nothing_is_lost():
+    assert table(["kernel", "us"], [(f"a{'x' * 30}z", 1), ("日本語" * 5, 22)], width=30)[2:] == [
+        "axxxxxxxxxxxxxxxxxxxxxxxxx   1",
+        "xxxxxz",
+        "日本語日本語日本語日本語日  22",
+        "本語",
     ]
+    assert table(list("abcdefgh"), [[123456] * 8], width=20)[2].split() == ["123456"] * 8

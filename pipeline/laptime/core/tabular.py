@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -15,37 +16,31 @@ Row = Sequence[Any]
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _NARROWEST_COLUMN = 24
-_GAP = 2
 
 
 def write_table(names: Row, rows: Iterable[Row], out: TextIO, width: int | None = None) -> None:
-    """With `width`, the widest text columns lose their middles until the table fits."""
-    # Most commands print no table, and need not wait for this.
-    from rich.cells import cell_len
+    """With `width`, long text is folded onto further lines. Nothing is ever left out."""
+    # Most commands print no table, and need not wait for these.
+    from rich.console import Console
+    from rich.rule import Rule
+    from rich.table import Table
+    from rich.text import Text
 
-    def fitted(text: str, size: int) -> str:
-        """A wide character takes two cells, so fewer of those fit."""
-        shorter = (shorten(text, length) for length in range(size, 0, -1))
-        return text if cell_len(text) <= size else next(s for s in shorter if cell_len(s) <= size)
-
-    columns = list(zip(names, *rows, strict=True))
-    texts = [list(map(_readable, column)) for column in columns]
-    widths = [max(1, *map(cell_len, column)) for column in texts]
-    while width and sum(widths) + _GAP * len(widths) > width and max(widths) > _NARROWEST_COLUMN:
-        widths[widths.index(max(widths))] -= 1
-
-    def padded(text: str, size: int, is_numeric: bool) -> str:
-        text = fitted(text, size)
-        spaces = " " * (size - cell_len(text))
-        return spaces + text if is_numeric else text + spaces
-
-    # Rich's own `Table` would take longer over a long list than all the rest of a command.
-    cells = []
-    for column, (name, *values), size in zip(columns, texts, widths, strict=True):
-        is_numeric = any(map(_is_number, column))
-        cells.append([padded(text, size, is_numeric) for text in (name, "-" * size, *values)])
-    for line in zip(*cells, strict=True):
-        out.write((" " * _GAP).join(line).rstrip() + "\n")
+    table = Table(box=None, show_header=False, pad_edge=False)
+    texts = []
+    for column in zip(names, *rows, strict=True):
+        texts.append([Text(_readable(value)) for value in column])
+        table.add_column(
+            justify="right" if any(map(_is_number, column)) else "left",
+            overflow="fold",
+            min_width=min(_NARROWEST_COLUMN, max(text.cell_len for text in texts[-1])),
+        )
+    header, *body = zip(*texts, strict=True)
+    for row in (header, [Rule(characters="-")] * len(header), *body):
+        table.add_row(*row)
+    console = Console(width=width or sys.maxsize, force_terminal=False, force_jupyter=False)
+    lines = "".join(segment.text for segment in console.render(table)).split("\n")[:-1]
+    out.writelines(f"{line.rstrip()}\n" for line in lines)
 
 
 def write_markdown(names: Row, rows: Iterable[Row], out: TextIO) -> None:
