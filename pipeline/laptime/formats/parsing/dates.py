@@ -13,7 +13,8 @@ from laptime.core.text import shown
 
 _YEARS = range(1970, 2200)
 _IN_NAME = re.compile(r"(?<![0-9a-fA-F])((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?![0-9a-f])")
-_YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
+# dateutil swaps the day and the month of such a date as it sees fit, and does not say so.
+_YEAR_LAST = re.compile(r"(?<![\d/.:-])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
 _SPREADSHEET_EPOCH = midnight(date(1899, 12, 30))
 # Two defaults that differ in every part show whether the text left one out.
 _DEFAULTS = (midnight(date(2000, 1, 1)), midnight(date(2004, 3, 2)))
@@ -31,14 +32,11 @@ def date_in_name(name: str) -> date | None:
 
 def infer_order(texts: Iterable[str]) -> DateOrder | None:
     """Whether day or month comes first, if any of a column's values gives it away."""
-    for text in texts:
-        if found := _YEAR_LAST.search(text):
-            if found.start() and text[found.start() - 1].isdigit():
-                continue
-            if int(found[1]) > 12 or found[2] == ".":
-                return "dmy"
-            if int(found[3]) > 12:
-                return "mdy"
+    for found in filter(None, map(_YEAR_LAST.search, texts)):
+        if int(found[1]) > 12 or found[2] == ".":
+            return "dmy"
+        if int(found[3]) > 12:
+            return "mdy"
     return None
 
 
@@ -48,7 +46,7 @@ def parse_moment(
     """The time in UTC. A date that reads two ways is refused unless `order` settles it."""
     # Old Google Benchmark joins the day and the time with a hyphen.
     text = re.sub(r"^(\d+/\d+/\d+)-", r"\1 ", text.strip())
-    found = _YEAR_LAST.match(text)
+    found = _YEAR_LAST.search(text)
     order = order or infer_order([text])
     if found and not order and int(found[1]) != int(found[3]):
         raise Ambiguous(
