@@ -214,8 +214,8 @@ def test_a_character_may_straddle_the_pieces_that_a_large_report_is_read_in(enco
 
 
 def test_a_bad_byte_far_into_a_report_is_placed():
-    content = junit(("C", "é" + "a" * 2_000_000 + "?", 1)).encode().replace(b"?", b"\xff")
-    place = content.index(b"\xff")
+    content = junit(("C", "é" + "a" * 2_000_000 + "?", 1)).encode().replace(b"?", b"\x81")
+    place = content.index(b"\x81")
     assert f"byte {place:,}: this is not utf-8" in refusal(content)
 
 

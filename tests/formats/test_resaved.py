@@ -80,6 +80,12 @@ def test_an_ambiguous_date_needs_its_option_or_a_telling_neighbour():
     assert read(one_row("03/04/2026") + "k,02/13/2026,1").measured_on == date(2026, 3, 4)
 
 
+@pytest.mark.parametrize("spelling", ["Fri 03/04/2026", "10:30 03/04/2026"])
+def test_a_date_is_as_ambiguous_after_a_weekday_or_a_time(spelling):
+    assert "--date-order" in refusal(one_row(spelling))
+    assert read(one_row(spelling), date_order="dmy").measured_on == date(2026, 4, 3)
+
+
 @pytest.mark.parametrize(("number", "delimiter"), [("1,234", ","), ("1,234", "\t"), ("1.234", ";")])
 def test_an_ambiguous_number_needs_its_option(number, delimiter):
     text = one_row(mean=number, delimiter=delimiter)
@@ -99,6 +105,12 @@ def test_no_name_makes_a_file_pass_for_another_encoding(name, encoding):
     for padding in ("", "\n"):
         content = f'kernel,mean_us\n"{name}",1\n{padding}'.encode(encoding)
         assert frame(content)["kernel"].to_list() == [name]
+
+
+@pytest.mark.parametrize("start", ["→ ±", "µs", "É", "日本語", "\x1b[1m"])
+def test_no_title_makes_utf_8_pass_for_another_encoding(start):
+    found = read(f"{start}\nkernel,mean_us\na→b,1\n")
+    assert [rows["kernel"][0] for rows in found.frames.values()] == ["a→b"]
 
 
 def test_an_encoding_may_show_only_late_in_a_file():

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import json
+import math
 import re
 import zlib
 from collections import Counter
@@ -16,10 +17,12 @@ from laptime.core.errors import BadInput
 from laptime.core.files import GZIP_MAGIC
 from laptime.core.labels import Labels
 from laptime.core.text import shown
-from laptime.formats.parsing import encodings, limits
+from laptime.formats.parsing import limits
 from laptime.formats.parsing.notes import Notes
 
 _BLOCK_BYTES = 1 << 20
+_WINDOWS = "cp1252"
+_XML_DECLARATION = re.compile(rb'<\?xml[^>]* encoding=["\'](?!(?i:utf))([\w-]+)')
 
 Pairs = list[tuple[str, Any]]
 
@@ -106,12 +109,12 @@ class Document:
 
     @cached_property
     def encoding(self) -> str:
-        encoding = self.labels.encoding or encodings.encoding_of(self._blocks())
+        encoding = self.labels.encoding or _encoding_of(self.data())
         try:
             b"\0\0\0\0".decode(encoding, "replace")
         except LookupError as error:
             raise BadInput(f"--encoding {shown(encoding)} is not a known encoding") from error
-        if encoding == encodings.WINDOWS and not self.labels.encoding:
+        if encoding == _WINDOWS and not self.labels.encoding:
             self.notes.warn(
                 "it is not UTF-8, so it is read as Windows-1252. --encoding names another."
             )
@@ -133,6 +136,26 @@ class Document:
 
     def _decode(self, data: bytes, errors: str) -> str:
         return data.decode(self.encoding, errors).removeprefix("\ufeff")
+
+
+def _encoding_of(data: bytes) -> str:
+    """For bytes that are no text it is UTF-8, whose error then says where they are."""
+    # A run with nothing to read need not wait for this import.
+    from charset_normalizer import from_bytes
+
+    unicode = json.detect_encoding(data).removesuffix("-sig")
+    declared = _XML_DECLARATION.match(data)
+    # The library prefers the reading that looks most like prose, which kernels' names do not. So
+    # the whole file must decode, but only its first character is judged.
+    best = from_bytes(
+        data,
+        cp_isolation=[unicode, declared[1].decode() if declared else _WINDOWS],
+        threshold=math.inf,
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
+    ).best()
+    return best.encoding if best else "utf_8"
 
 
 def _not_text(error: UnicodeDecodeError, offset: int = 0) -> BadInput:
