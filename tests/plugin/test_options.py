@@ -1,11 +1,13 @@
 import json
 import shutil
 import sys
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
 
 from laptime.sharding.planner import Layout, Workload, make_plan
+from pytest_laptime import root_folder
 from pytest_laptime.platforms import Platforms
 from tests.support import CASES, run_pytest
 
@@ -110,6 +112,34 @@ def test_a_file_that_would_move_the_root_folder_needs_an_equals_sign(tmp_path, e
     shutil.copy(repo / "../exports/disabled.txt", repo)
     for option in ("--laptime-disabled=../exports/disabled.txt", "--laptime-disabled disabled.txt"):
         assert "2 passed, 1 skipped" in run_pytest(repo, *option.split(), *extra).stdout
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"repo/setup.py": ""},
+        {"repo/pyproject.toml": ""},
+        {"repo/tox.ini": "[pytest]", "repo/tests/pyproject.toml": "", "repo/ci/setup.cfg": ""},
+        {"repo/pyproject.toml": "[tool.pytest.ini_options]", "repo/ci/pytest.ini": ""},
+        {"setup.cfg": "[tool:pytest]", "repo/tests/pytest.ini": ""},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("paths", [[], ["tests/test_a.py"]], ids=str)
+@pytest.mark.parametrize("file", ["list.txt", "ci/list.txt", "../list.txt"])
+def test_a_space_is_refused_just_where_pytest_finds_another_root(
+    pytester, monkeypatch, settings, paths, file
+):
+    for name, text in {"repo/tests/test_a.py": "", f"repo/{file}": "", **settings}.items():
+        (pytester.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (pytester.path / name).write_text(text)
+    monkeypatch.chdir(pytester.path / "repo")
+    meant = pytester.parseconfig(*paths, f"--laptime-slow={file}")
+    spaced = pytester.parseconfig(*paths, "--laptime-slow", file)
+    is_misled = spaced.rootpath != meant.rootpath
+    with pytest.raises(pytest.UsageError, match="with `=`") if is_misled else nullcontext():
+        root_folder.check(spaced)
 
 
 @pytest.mark.parametrize(
