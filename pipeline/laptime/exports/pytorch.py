@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from laptime.core.errors import BadInput
 from laptime.core.records import Record
-from laptime.formats.tests.test_names import UNITTEST_KEY, split_test_key
+from laptime.formats.tests.name_patterns import UNITTEST_KEY
+from laptime.formats.tests.test_names import split_test_key
 
 # Its runner takes an entry that has none of these to be for every platform.
 _PLATFORMS = """
@@ -47,9 +49,12 @@ def disabled_tests(entries: Mapping[str, tuple[str, str, list[str]]]) -> dict[st
 
 
 def _key(test_key: str) -> str | None:
-    """Its runner has no way to name a test without a class."""
+    """Its runner has no way to name a test without a class, or one whose name is a sentence."""
     if UNITTEST_KEY.fullmatch(test_key):
         return test_key
-    parts = split_test_key(test_key, "", may_be_dotted=True)
+    try:
+        parts = split_test_key(test_key, "", may_be_dotted=True)
+    except BadInput:
+        return None
     test_class = parts["test_class"].rpartition("::")[2]
     return f"{parts['test_name']} (__main__.{test_class})" if test_class else None

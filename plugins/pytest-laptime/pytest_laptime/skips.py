@@ -7,15 +7,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from pytest_laptime.names import COMMENT, DOTTED_NAME, UNITTEST_KEY
 from pytest_laptime.platforms import Platforms
 
-_UNITTEST_KEY = re.compile(r"(?P<name>[^\s\[]+(?:\[.*\])?) +\((?:[^\s()]+\.)?(?P<cls>[^\s.()]+)\)")
-_DOTTED_NAME = re.compile(r"(?:(?:[\w.]+\.)?(?P<cls>\w+)[.#])?(?P<name>\w[\w-]*(?:\[.*\])?)")
 _DEVICE_AND_DTYPE = re.compile(
     r"(_(cpu|cuda|meta|mps|xpu|xla|hpu|lazy))?"
     r"_(bool|u?int(8|16|32|64)|bfloat16|float(16|32|64)|complex(32|64|128))$"
 )
-_COMMENT = re.compile(r"(?:^|\s)#(?![^\[]*\]\s*$)")
 
 
 @dataclass(frozen=True)
@@ -34,16 +32,12 @@ class SkipList:
         self._by_node_id: dict[str, list[Entry]] = {}
         for key, link, where in _read(text):
             is_node_id = "::" in key.partition("[")[0].partition(" (")[0]
-            if not is_node_id and (
-                found := _UNITTEST_KEY.fullmatch(key) or _DOTTED_NAME.fullmatch(key)
-            ):
-                self._by_name.setdefault(found["name"], []).append(
-                    Entry(found["cls"] or "", link, where)
-                )
-            elif "::" in key:
-                self._by_node_id.setdefault(key, []).append(Entry("", link, where))
+            if not is_node_id and (found := _by_name(key.strip())):
+                entry = Entry(found["class"] or "", link, where)
+                self._by_name.setdefault(found["name"], []).append(entry)
             else:
-                raise ValueError(f"{key!r} names no test")
+                # An exported list may name other runners' tests in any way. Those match nothing.
+                self._by_node_id.setdefault(key, []).append(Entry("", link, where))
 
     def find(self, node_id: str) -> Entry | None:
         for entry in self._naming(node_id):
@@ -67,14 +61,22 @@ class SkipList:
                     yield entry
 
 
+def _by_name(key: str) -> re.Match[str] | None:
+    return UNITTEST_KEY.fullmatch(key) or DOTTED_NAME.fullmatch(key)
+
+
 def _read(text: str) -> Iterable[tuple[str, str, list[str]]]:
     """Each entry's key, link and platforms, from PyTorch's JSON or a test on each line."""
     if text.lstrip().startswith("{"):
         for key, value in json.loads(text).items():
+            if isinstance(value, dict):
+                raise ValueError(f"{key!r} names no test")
             link, platforms = value[-2:] if isinstance(value, list) else ("", [])
             yield key, link, platforms
         return
     for line in text.splitlines():
-        key, *comment = _COMMENT.split(line, maxsplit=1)
-        if key.strip():
-            yield key.strip(), "".join(comment).strip(), []
+        key, *comment = map(str.strip, COMMENT.split(line, maxsplit=1))
+        if "::" in key or _by_name(key):
+            yield key, "".join(comment), []
+        elif key:
+            raise ValueError(f"{key!r} names no test")

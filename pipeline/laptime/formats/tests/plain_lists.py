@@ -7,7 +7,8 @@ from typing import Any, Literal
 from laptime.core.schemas import LINE
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.sheet import Sheet, find_sheet
-from laptime.formats.tests.test_names import DOTTED_NAME, names_a_test, split_test_key
+from laptime.formats.tests.name_patterns import COMMENT, DOTTED_NAME
+from laptime.formats.tests.test_names import names_a_test, split_test_key
 
 Kind = Literal["slow", "disabled"]
 
@@ -72,7 +73,7 @@ def _lines(text: str) -> list[tuple[int, str, str]]:
     """Each line's number, test and comment."""
     lines = []
     for number, line in enumerate(text.splitlines(), start=1):
-        test, *comment = re.split(r"(?:^|\s)#(?![^\[]*\]\s*$)", line, maxsplit=1)
+        test, *comment = COMMENT.split(line, maxsplit=1)
         if test.strip() and not test.startswith("#"):
             lines.append((number, test.strip(), "".join(comment)))
     return lines

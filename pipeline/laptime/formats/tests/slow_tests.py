@@ -4,7 +4,8 @@ from laptime.core.schemas import SLOW_TESTS
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document
 from laptime.formats.tests import plain_lists
-from laptime.formats.tests.test_names import UNITTEST_KEY, names_a_test, timed_tests
+from laptime.formats.tests.name_patterns import UNITTEST_KEY
+from laptime.formats.tests.test_names import names_a_test, timed_tests
 
 
 def recognises(document: Document) -> bool:

@@ -7,15 +7,10 @@ from laptime.core.errors import BadInput
 from laptime.core.text import shown
 from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.values import expect, number
+from laptime.formats.tests.name_patterns import DOTTED_NAME, UNITTEST_KEY
 
-UNITTEST_KEY = re.compile(
-    r"(?P<name>[^\s\[]+(?:\[.*\])?) +\((?:(?P<module>[^\s()]+)\.)?(?P<class>[^\s.()]+)\)"
-)
 NODE_ID = re.compile(
     r"(?P<module>[^:\s][^:]*?\.\w+|[^:\s]+)::(?:(?P<class>[^\[]+)::)?(?P<name>\S.*)", re.DOTALL
-)
-DOTTED_NAME = re.compile(
-    r"(?:(?:(?P<module>[\w.]+)\.)?(?P<class>[\w$]+)[.#])?(?P<name>\w[\w-]*(?:\[.*\])?)"
 )
 
 

@@ -1,0 +1,1 @@
+../../../../plugins/pytest-laptime/pytest_laptime/names.py
