@@ -70,7 +70,7 @@ class Diff:
 def diff(a: Results, b: Results, history: Baselines | None) -> Diff:
     ignored = _ignored_labels(a, b)
     first, second = _by_key(a, b, ignored), _by_key(b, a, ignored)
-    differences = []
+    differences, sound = [], []
     for key in first | second:
         (series_a, result_a), (series_b, result_b) = (
             side.get(key, (None, None)) for side in (first, second)
@@ -79,6 +79,8 @@ def diff(a: Results, b: Results, history: Baselines | None) -> Diff:
             known = [history.known_as(s) for s in (series_a, series_b) if history and s]
             baselines = [history.by_series[series] for series in known if history and series]
             differences.append(_paired(key, result_a, result_b, baselines))
+            if not (result_a.doubt or result_b.doubt):
+                sound.append(differences[-1])
         elif result := result_a or result_b:
             differences.append(_alone(key, result, is_of_a=result is result_a))
     if not differences:
@@ -86,7 +88,7 @@ def diff(a: Results, b: Results, history: Baselines | None) -> Diff:
     notes = [*(f"A: {note}" for note in a.notes), *(f"B: {note}" for note in b.notes)]
     if ignored:
         notes.append(f"The sides are paired whatever their {' and '.join(ignored)}.")
-    return Diff(sorted(_with_renames(differences), key=_rank), list(_means(differences)), notes)
+    return Diff(sorted(_with_renames(differences), key=_rank), list(_means(sound)), notes)
 
 
 def _ignored_labels(a: Results, b: Results) -> tuple[str, ...]:

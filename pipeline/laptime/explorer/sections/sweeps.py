@@ -1,4 +1,4 @@
-"""Operators as the inventory lists them and as they last fared, and each device's usual times."""
+"""Operators as the inventory lists them and as they last fared, and each device's newest times."""
 
 from collections.abc import Iterator
 
@@ -21,12 +21,22 @@ _LAST_OUTCOMES = """
     qualify row_number() over newest_first = 1
     order by op
 """
-_USUAL_TIMES = """
+# What `laptime diff` takes for a device.
+_NEWEST_TIMES = """
+    with newest as (
+        select unnest(arg_max(timings, (run_at, run_order))) from kernel_timings as timings
+        where project = $project and is_main group by series_id
+    ),
+    throttled as (
+        select *, sweep_id as run_id, swept_at as run_at from sweep_measurements
+        where project = $project and is_main and throttling is not null
+    )
     select device, to_json(list({
         suite: suite, kernel: kernel, device: device, dtype: dtype, shape: shape, method: method,
-        time_us: baseline_us
-    } order by series_id))
-    from kernel_series where project = $project and baseline_us is not null and status != 'vanished'
+        time_us: mean_us, is_accurate: not is_wrong, throttling: throttling
+    } order by newest.series_id))
+    from newest
+    left join throttled using (suite, kernel, device, dtype, shape, method, run_id, run_at)
     group by device order by device
 """
 _DEVICES = """
@@ -48,4 +58,4 @@ def devices(source: ProjectMarts) -> list[str]:
 
 
 def usual_times(source: ProjectMarts) -> Iterator[tuple[str, str]]:
-    return source.tuples(_USUAL_TIMES)
+    return source.tuples(_NEWEST_TIMES)

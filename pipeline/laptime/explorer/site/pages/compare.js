@@ -1,7 +1,7 @@
-// Two sweeps, or the usual times of two devices, side by side.
+// Two sweeps, or the newest times of two devices, side by side.
 
 const CASE_LABELS = ["kernel", "suite", "device", "dtype", "shape", "method"];
-// As in `findings/diff.py`: sides with no case in common are paired without some of their labels.
+// As in `gates/diff.py`: sides with no case in common are paired without some of their labels.
 const MAY_DIFFER = [[], ["device"], ["device", "method"], ["suite"], ["suite", "device", "method"]];
 
 async function comparePage(project, _, filters) {
@@ -72,9 +72,9 @@ function pairCases(a, b) {
 
 function troubleWith(row, side) {
   if (!row) return `not in ${side}`;
-  return row.is_accurate === false
-    ? `wrong in ${side}`
-    : !(row.time_us > 0) && `no time in ${side}`;
+  if (row.is_accurate === false) return `wrong in ${side}`;
+  if (!(row.time_us > 0)) return `no time in ${side}`;
+  return row.throttling ? `throttled in ${side}` : null;
 }
 
 function comparison(project, a, b) {
@@ -86,7 +86,7 @@ function comparison(project, a, b) {
       ? `B takes ${times(mean)} the time of A, as a geometric mean over ${counted(timed.length, "case")}.`
       : "No case has a sound time on both sides.",
     pairs.length > timed.length &&
-      `That leaves out ${counted(pairs.length - timed.length, "case")} with a wrong answer or no time on one side.`,
+      `That leaves out ${counted(pairs.length - timed.length, "case")} with a wrong answer, a throttled GPU or no time on one side.`,
     ignored.length > 0 && `The cases are paired whatever their ${ignored.join(" and ")}.`,
   ];
   const columns = [
