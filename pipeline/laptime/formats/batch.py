@@ -11,7 +11,7 @@ from laptime.formats import parquet, reading
 from laptime.formats.format import Format
 from laptime.formats.parsing.document import Document
 from laptime.formats.reading import Reading
-from laptime.formats.registry import FORMATS, detect, format_named
+from laptime.formats.registry import detect, format_named
 from laptime.formats.tasks import Outcome, Parsed, Task, Unreadable
 
 # A file that trips a reader up must harm only itself. Polars' panics are no `Exception`.
@@ -44,7 +44,7 @@ def _read(task: Task) -> Reading | Unreadable:
 
 
 def _encode(task: Task, found: Reading, is_validated: bool) -> Outcome:
-    format = FORMATS[found.format]
+    format = format_named(found.format)
     day = task.day if task.is_archived else found.measured_on
     provenance = {"load_id": task.load_id, "project": task.labels.project, "measured_on": day}
     about = parquet.About([table.name for table in found.rows], found.warnings, found.measured_at)

@@ -74,8 +74,11 @@ def about(file: pq.ParquetFile) -> About:
     return About(**{**stored, "measured_at": datetime.fromisoformat(stored["measured_at"])})
 
 
-def open_if_current(path: Path, table: Table, format: Format) -> pq.ParquetFile | None:
-    """None if the file is missing or damaged, or if another version of the reader made it."""
+def open_if_current(path: Path, table: Table, format: Format | None) -> pq.ParquetFile | None:
+    """None if the file is missing or damaged, or if another version of the reader made it.
+
+    With no format, as when its package has been uninstalled, any version's rows will do.
+    """
     try:
         content = path.read_bytes()
         file = pq.ParquetFile(pa.BufferReader(content))
@@ -84,7 +87,7 @@ def open_if_current(path: Path, table: Table, format: Format) -> pq.ParquetFile 
         head, _, tail = content.rpartition(stated)
         is_current = (
             stated == _checksum(head, tail)
-            and notes[_READER.encode()] == _reader(format).encode()
+            and (not format or notes[_READER.encode()] == _reader(format).encode())
             and notes[_LAYOUT.encode()] == _layout().encode()
             and file.schema_arrow.names == _column_names(table)
         )

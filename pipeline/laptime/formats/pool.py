@@ -10,8 +10,9 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from laptime.core import masking
+from laptime.core import masking, progress
 from laptime.core.errors import LaptimeError
+from laptime.formats.installed import installed_readers
 from laptime.formats.tasks import Outcome, Task
 
 Item = TypeVar("Item")
@@ -58,9 +59,7 @@ def read_in_batches(
             waiting.append(batch)
             unstarted = [each for each in waiting if each.tasks and not each.outcomes]
             if pool or (cores > 1 and len(unstarted) > 1):
-                patterns = masking.own_patterns()
-                spawn = multiprocessing.get_context("spawn")
-                pool = pool or ProcessPoolExecutor(cores, spawn, _set_up_worker, (patterns,))
+                pool = pool or _start_pool(cores)
                 for each in unstarted:
                     each.outcomes = pool.submit(read_here, each.tasks)
         while waiting:
@@ -99,6 +98,16 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _start_pool(cores: int) -> ProcessPoolExecutor:
+    if installed_readers():
+        from laptime.formats.registry import all_formats
+
+        # This warns of those that cannot be used, which each worker would otherwise repeat.
+        all_formats()
+    spawn = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(cores, spawn, _set_up_worker, (masking.own_patterns(),))
+
+
 def _set_up_worker(secret_patterns: tuple[str, ...]) -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -106,6 +115,7 @@ def _set_up_worker(secret_patterns: tuple[str, ...]) -> None:
             os._exit(1)
 
     masking.use_patterns(secret_patterns)
+    progress.log.disabled = True
     os.environ["POLARS_MAX_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -1,9 +1,14 @@
 """The formats that laptime reads. A new format is one module and one line in `FORMATS`."""
 
+from functools import cache
+
+from laptime.core import progress
 from laptime.core.errors import BadInput, LaptimeError, UnknownFormat
+from laptime.core.masking import masked
 from laptime.core.text import shown
-from laptime.formats import map_advice
+from laptime.formats import installed_rows, map_advice
 from laptime.formats.format import Format
+from laptime.formats.installed import installed_readers
 from laptime.formats.kernels import (
     action_benchmark,
     asv,
@@ -84,17 +89,64 @@ FORMATS = {
 _MAPPED = (metric_csv.FORMAT, kernel_csv.FORMAT, test_csv.FORMAT)
 
 
+@cache
+def _installed() -> tuple[dict[str, Format], dict[str, str]]:
+    """Other packages' formats, and a sentence on each that cannot be used, both by name."""
+    formats, faults = {}, {}
+    for found in installed_readers():
+        if found.name in FORMATS:
+            fault = "laptime has a format of that name"
+        elif not found.reader:
+            fault = str(found.fault)
+        elif found.reader.table not in installed_rows.TABLES:
+            fault = f"its table must be one of {', '.join(installed_rows.TABLES)}"
+        else:
+            formats[found.name] = installed_rows.as_format(found.name, found.package, found.reader)
+            continue
+        faults[found.name] = f"The format {found.name} of {found.package} is not used: {fault}."
+        progress.log.warning("Warning: %s", masked(faults[found.name]))
+    return formats, faults
+
+
+def all_formats() -> dict[str, Format]:
+    return FORMATS | _installed()[0]
+
+
 def format_named(name: str) -> Format:
-    if name not in FORMATS:
-        raise LaptimeError(f"There is no format {shown(name)}. Choose from {', '.join(FORMATS)}.")
-    return FORMATS[name]
+    if name not in (formats := all_formats()):
+        unknown = (
+            f"There is no format {shown(name)}. Install the package that adds it, or choose from "
+            f"{', '.join(formats)}."
+        )
+        raise LaptimeError(masked(_installed()[1].get(name, unknown)))
+    return formats[name]
 
 
 def detect(document: Document) -> Format:
+    """laptime's own formats come first, so that no package can take their files."""
     if not document.head.strip() and document.name.removesuffix(".gz").endswith((".json", ".xml")):
         raise BadInput("the file is empty. Was it truncated?")
     if document.labels.format:
         return format_named(document.labels.format)
+    try:
+        return _own_format(document)
+    except BadInput as error:
+        # Not only `UnknownFormat`: to our readers, lines of JSON are bad JSON.
+        formats, faults = _installed()
+        remarks = list(faults.values())
+        for format in formats.values():
+            try:
+                if format.recognises(document):
+                    return format
+            except BadInput as fault:
+                remarks.append(f"Also, {fault}.")
+        if not remarks:
+            raise
+        cause = " ".join([f"{error.cause.removesuffix('.')}.", *remarks])
+        raise type(error)(cause, error.place) from error
+
+
+def _own_format(document: Document) -> Format:
     for format in _MAPPED if is_mapped(document) else FORMATS.values():
         if format.recognises(document):
             return format
@@ -108,5 +160,5 @@ def detect(document: Document) -> Format:
         raise BadInput(advice) if document.labels.map else UnknownFormat(advice)
     raise UnknownFormat(
         "this is no format that laptime knows. To see what one of them misses here, name it "
-        f"with --format ({', '.join(FORMATS)})."
+        f"with --format ({', '.join(all_formats())})."
     )

@@ -10,7 +10,7 @@ from laptime.core import progress
 from laptime.core.errors import BadInput
 from laptime.core.schemas import Table
 from laptime.formats import parquet, pool
-from laptime.formats.registry import FORMATS
+from laptime.formats.registry import all_formats
 from laptime.formats.tasks import Parsed, Task
 
 
@@ -21,8 +21,7 @@ def read_rows(
 
     def stored(load: Load) -> ParquetFile | None:
         path = archive.rows.path(table.name, load.load_id)
-        format = FORMATS.get(load.format)
-        return parquet.open_if_current(path, table, format) if format else None
+        return parquet.open_if_current(path, table, all_formats().get(load.format))
 
     unparsed = []
     for load in progress.track(f"Loading {table.name.replace('_', ' ')}", loads):
