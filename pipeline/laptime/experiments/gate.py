@@ -7,10 +7,13 @@ from laptime.core.text import counted
 from laptime.experiments.comparison import Comparison
 from laptime.experiments.samples import is_named
 from laptime.gates.absences import Absences
+from laptime.gates.baselines import Bar, Baseline, Baselines
 from laptime.gates.judge import judge
 from laptime.gates.ledger import Ledger, Row, rank
+from laptime.gates.run.failures import with_failures
 from laptime.gates.run.results import Results
-from laptime.gates.summary_of_run import summary_of
+from laptime.gates.run.tests import JobResults, name_hash
+from laptime.gates.summary import MainFailure, MainFile, MainJob, MainSummary
 
 _OF_ONE_RUNS_TIMES = ("slower", "worse", "faster", "better", "unchanged", "no baseline")
 
@@ -57,3 +60,44 @@ def _lasting_rows(
         outcomes = {pair.head.outcome(row.series) for pair in comparison.pairs if row.series}
         if is_short_file or "passed" not in outcomes:
             yield row
+
+
+def summary_of(run: Results, commit: str) -> MainSummary:
+    """One run in the place of main's summary, as the base of an A/B is."""
+    results = with_failures(run, {})
+    baselines = {
+        series: Baseline(
+            result.value,
+            None,
+            0,
+            1,
+            Bar.default(series.kind),
+            None,
+            "",
+            result.run.at,
+            result.better,
+        )
+        for series, result in results.items()
+        if result.value is not None and not result.fault
+    }
+    return MainSummary(
+        Baselines(baselines),
+        {job: _job(tests, commit[:12]) for job, tests in run.jobs.items()},
+        operators={series: result.op for series, result in results.items() if result.op},
+        failed_benchmarks={s.on_any_index: result for s, result in results.items() if result.fault},
+    )
+
+
+def _job(tests: JobResults, commit: str) -> MainJob:
+    names = tests.names_in(tests.files)
+    files = {
+        file: MainFile(size.ran_count, size.leg_count, frozenset(map(name_hash, names[file])))
+        for file, size in tests.files.items()
+        if size.ran_count
+    }
+    failures = {
+        test: MainFailure(failure.messages, commit, tests.files[test.test_file].ran_count)
+        for test, failure in tests.failures.items()
+        if failure.stands
+    }
+    return MainJob(files, tests.report_count, failures)

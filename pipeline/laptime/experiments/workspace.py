@@ -1,11 +1,12 @@
 """The home's `experiments/` folder: one experiment at a time, and no checkout left behind."""
 
+import json
 import logging
 import shutil
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,10 +18,41 @@ from laptime.core.settings import use_secret_patterns
 from laptime.core.text import counted
 from laptime.experiments.bench import Bench, Budget
 from laptime.experiments.commits import Commits
-from laptime.experiments.journal import Journal
+from laptime.experiments.comparison import Comparison
 from laptime.experiments.runner import Procedure, Runner
+from laptime.experiments.samples import Pair, Sample
 
 _KEEP_LOGS_S = 30 * 86_400
+
+
+class Journal:
+    """The pairs of an unfinished experiment, a line each, so the same command can resume it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def add(self, comparison: Comparison, pair: Pair) -> None:
+        entry = {
+            "comparison": [comparison.purpose, comparison.base, comparison.head],
+            "samples": [pair.base.to_json(), pair.head.to_json()],
+        }
+        with self._path.open("a") as file:
+            # The line before may have been cut short by a kill.
+            file.write(f"\n{json.dumps(entry)}")
+
+    def restore(self, bench: Bench) -> int:
+        """Returns how many pairs there were. A damaged line costs only its own pair."""
+        count = 0
+        for line in self._path.read_bytes().splitlines() if self._path.exists() else ():
+            with suppress(ValueError, KeyError, TypeError):
+                entry = json.loads(line)
+                pair = Pair(*map(Sample.from_json, entry["samples"]))
+                bench.comparison(*entry["comparison"]).add(pair)
+                count += 1
+        return count
+
+    def remove(self) -> None:
+        self._path.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
