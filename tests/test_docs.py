@@ -64,7 +64,8 @@ def test_the_settings_in_the_manual_are_valid():
     examples = re.findall(r"```toml\n(.*?)```", pages, re.DOTALL)
     assert examples
     for example in examples:
-        Settings.model_validate(tomllib.loads(example))
+        if "[build-system]" not in example:
+            Settings.model_validate(tomllib.loads(example))
 
 
 def test_each_documented_question_has_an_answer(demo):
