@@ -154,7 +154,7 @@ _BY = "select {0}, to_json(list(item order by {2})) from ({1}) as item group by 
 _SWEEP_CASES = f"""
     select
         run_key, op, suite, kernel, device, dtype, shape, method, time_us, baseline_us, speedup,
-        is_accurate, accuracy_reason
+        is_accurate, accuracy_reason, throttling
     from ({_CASES}) where {_IN_SEGMENT}
 """
 

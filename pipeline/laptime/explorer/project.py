@@ -79,7 +79,7 @@ class Gatherer:
                 "changes": parts.add_table(judgements.changes(source)),
                 "statuses": parts.add_table(judgements.statuses(source)),
                 "formers": parts.add_table(judgements.former_keys(source)),
-                "devices": parts.add_table(sweeps.usual_times(source)),
+                "devices": parts.add_table(sweeps.newest_times(source)),
                 "verdicts": parts.add_table(verdicts.by_run(source)),
             },
             "devices": sweeps.devices(source),

@@ -15,6 +15,7 @@ from laptime.core import masking, progress
 from laptime.core.errors import shortage
 from laptime.core.home import Home
 from laptime.core.settings import Storage
+from laptime.formats.installed import reader_versions
 from laptime.warehouse.build import lineage, project
 from laptime.warehouse.load import audit, changes, raw
 from laptime.warehouse.publish import generations, seal
@@ -147,7 +148,7 @@ def is_of_this_version(work: DuckDBPyConnection) -> bool:
 
 
 def version() -> str:
-    return f"{project.fingerprint()} {masking.rules_id()}"
+    return f"{project.fingerprint()} {masking.rules_id()} {reader_versions()}"
 
 
 def _delete(folder: Path, pattern: str) -> None:
