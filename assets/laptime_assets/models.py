@@ -33,7 +33,7 @@ class Translator(DagsterDbtTranslator):
     def get_asset_check_spec(
         self, asset_spec: dg.AssetSpec, manifest: Mapping[str, Any], unique_id: str, project: Any
     ) -> dg.AssetCheckSpec | None:
-        """A test whose name Dagster refuses is run all the same, and counts toward `team_models`."""
+        """A test whose name Dagster refuses still runs, and counts toward `team_models`."""
         spec = super().get_asset_check_spec(asset_spec, manifest, unique_id, project)
         return spec if spec and re.fullmatch(r"\w+", spec.name, re.ASCII) else None
 
