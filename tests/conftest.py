@@ -20,6 +20,7 @@ pytest_plugins = ["pytester"]
 
 _LONG_FILES = (
     "test_ui",
+    "test_dev_server",
     "test_kills",
     "test_damage",
     "test_slurm",

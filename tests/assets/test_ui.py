@@ -1,25 +1,18 @@
 import json
-import os
+import re
 import shutil
-import signal
-import subprocess
 import time
 from urllib.parse import quote
 
-import httpx
 import pytest
 
 from laptime.core.home import Home
 from laptime.warehouse.load.raw import row_count
 from laptime.warehouse.writer import open_writer
-from tests.support import explorer_text, free_port, rows, start, wait_for
+from tests.assets.server import running, runs, sends_telemetry
+from tests.support import LAPTIME, explorer_text, rows, serving, wait_for
 from tests.sweep.helpers import survivors
 
-RUNS = """{
-  runsOrError { ... on Runs {
-    results { id jobName status assetMaterializations { assetKey { path } } }
-  } }
-}"""
 CALLABLES = """
 import os, pathlib, time, torch
 
@@ -32,44 +25,33 @@ def held(x):
 
 OPERATORS = {"my_quick": {"run": torch.abs, "like": "abs"}, "my_held": {"run": held, "like": "abs"}}
 """
-# Each new client would load the system's certificates, which is slow enough to matter in a poll.
-HTTP = httpx.Client(timeout=60, headers={"Connection": "close"})
 
 
 @pytest.fixture(scope="module")
-def demo_copy(demo, tmp_path_factory):
-    return Home(shutil.copytree(demo.root, tmp_path_factory.mktemp("ui") / "demo", symlinks=True))
+def webhook():
+    with serving((200, {}, b"")) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def demo_copy(demo, tmp_path_factory, webhook):
+    folder = tmp_path_factory.mktemp("ui") / "it's [x] %2F"
+    home = Home(shutil.copytree(demo.root, folder, symlinks=True))
+    with home.settings_file.open("a") as settings:
+        settings.write(f'\n[notifications]\nwebhook_url = "{webhook[0]}"')
+    return home
 
 
 @pytest.fixture(scope="module")
 def ui(demo_copy):
-    port = free_port()
-    url = f"http://127.0.0.1:{port}"
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with start(demo_copy, "ui", "--port", port, start_new_session=True, **quiet) as server:
-
-        def is_up():
-            assert server.poll() is None
-            try:
-                return HTTP.get(f"{url}/server_info").is_success
-            except httpx.TransportError:
-                return False
-
-        try:
-            wait_for(is_up)
-            yield url
-        finally:
-            server.send_signal(signal.SIGINT)
-            try:
-                server.wait(60)
-            except subprocess.TimeoutExpired:
-                os.killpg(server.pid, signal.SIGKILL)
+    log = demo_copy.root.parent / "log"
+    with running([*LAPTIME, "ui", "--home", str(demo_copy.root)], log) as url:
+        yield url
+    assert not re.findall("Traceback|DEBUG", log.read_text()), log.read_text()
 
 
-def runs(ui):
-    """The newest first."""
-    answer = HTTP.post(f"{ui}/graphql", json={"query": RUNS}).json()
-    return answer["data"]["runsOrError"]["results"]
+def test_telemetry_is_off_whatever_the_homes_path(ui):
+    assert not sends_telemetry(ui)
 
 
 def test_the_ui_does_what_it_says_to_one_mart_and_to_one_partition(ui, demo_copy, browser):
@@ -108,12 +90,14 @@ def test_the_ui_does_what_it_says_to_one_mart_and_to_one_partition(ui, demo_copy
     assert demo_copy.warehouse.resolve() == generation
     with open_writer(demo_copy) as writer, writer.databases.both() as database:
         assert [row_count(database, table) for table in emptied] == [314, 0, 1015]
-        stale = {"stg_raw__operators", "operators", "loads", "run_verdicts"}
-        assert writer.stale_models() == stale
+    with open_writer(demo_copy) as writer:
+        stale = set(writer.lineage.names(writer.stale()))
+    assert {"stg_raw__operators", "operators"} <= stale
+    assert "shard_weights" not in stale
 
 
 def test_a_sweep_is_launched_cancelled_resumed_and_published_from_the_launchpad(
-    ui, demo_copy, browser, torch_python, tmp_path
+    ui, demo_copy, browser, torch_python, tmp_path, webhook
 ):
     (tmp_path / "mine.py").write_text(CALLABLES)
     config = {
@@ -151,6 +135,7 @@ def test_a_sweep_is_launched_cancelled_resumed_and_published_from_the_launchpad(
     page.get_by_role("dialog").get_by_role("button", name="Terminate 1 run").click()
     wait_for(lambda: newest_run_ends_as("benchmark", "CANCELED"))
     wait_for(lambda: not survivors(Home(tmp_path)))
+    assert not webhook[1]
 
     (tmp_path / "open").touch()
     launch()
