@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-from laptime.archive.rows import Rows
+from laptime.archive.loads import Rows
 from laptime.core.home import Home
 from laptime.warehouse.load import changes
 from laptime.warehouse.publish import generations

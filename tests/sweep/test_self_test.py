@@ -2,7 +2,7 @@
 
 import pytest
 
-from laptime.cli.self_test import print_checks
+from laptime.cli.commands.sweep import print_checks
 from laptime.core.errors import LaptimeError
 from laptime.core.settings.sweep import SweepSettings
 from laptime.sweep.self_test import Check, run_self_test

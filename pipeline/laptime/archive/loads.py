@@ -9,14 +9,13 @@ import hashlib
 import json
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
-from laptime.archive.rows import Rows
 from laptime.core.errors import BadInput, LaptimeError
-from laptime.core.files import GZIP_MAGIC, as_json, write_together
+from laptime.core.files import GZIP_MAGIC, as_json, replacing, write_together
 from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.core.masking import masked
@@ -46,6 +45,31 @@ def gzipped(content: bytes) -> bytes:
     return (
         content if content.startswith(GZIP_MAGIC) else gzip.compress(content, _GZIP_LEVEL, mtime=0)
     )
+
+
+class Rows:
+    """`archive/rows/<table>/<load>.parquet`: the validated rows of each archived file.
+
+    They are a cache. Rows that are missing, damaged or out of date are read from the bytes again.
+    """
+
+    def __init__(self, home: Home) -> None:
+        self.folder = home.archive / "rows"
+
+    def path(self, table_name: str, load_id: str) -> Path:
+        return self.folder / table_name / f"{load_id}.parquet"
+
+    def ids(self, table_name: str) -> set[str]:
+        return {path.stem for path in (self.folder / table_name).glob("*.parquet")}
+
+    def add(self, load_id: str, parquet_by_table: Mapping[str, bytes]) -> None:
+        for table_name, parquet in parquet_by_table.items():
+            with replacing(self.path(table_name, load_id), is_durable=False) as scratch:
+                scratch.write_bytes(parquet)
+
+    def remove(self, load_id: str) -> None:
+        for path in self.folder.glob(f"*/{load_id}.parquet"):
+            path.unlink(missing_ok=True)
 
 
 class Archive:

@@ -5,9 +5,8 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from laptime.core.column_map import checked_pairs
 from laptime.core.errors import LaptimeError
-from laptime.core.labels import DateOrder, DecimalMark, Labels, Unit
+from laptime.core.labels import DateOrder, DecimalMark, Labels, Unit, checked_pairs
 
 _AMBIGUITY = "Where a file is ambiguous"
 

@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -18,6 +18,14 @@ PROJECT_PATTERN = r"\w[\w.+ -]{0,99}"
 Unit = Literal["ns", "us", "ms", "s"]
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["dmy", "mdy"]
+
+_MAP_FIELDS = (
+    *("kernel", "mean_us", "min_us", "max_us", "calls", "metric", "value", "unit", "better"),
+    *("suite", "device", "dtype", "shape", "method"),
+    *("test_name", "test_file", "test_class", "duration_s", "outcome", "message", "job", "config"),
+    *("run_id", "run_at", "commit", "branch", "committed_at"),
+)
+_TIME_FIELD = re.compile(r"(mean|min|max|duration)(_(ns|us|ms|s))?")
 
 
 @dataclass(frozen=True)
@@ -76,3 +84,17 @@ class Labels:
         attempt = int(stored["attempt"]) if "attempt" in stored else None
         parsed = {"date": day, "committed_at": committed_at, "map": pairs, "attempt": attempt}
         return cls(**{**stored, **parsed})
+
+
+def checked_pairs(texts: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    """From the values of `--map FIELD=COLUMN`."""
+    pairs = []
+    for text in texts:
+        field, _, column = (part.strip() for part in text.partition("="))
+        if not column:
+            raise LaptimeError(f"--map {shown(text)} must be FIELD=COLUMN, as in kernel=Name.")
+        if field not in _MAP_FIELDS and not _TIME_FIELD.fullmatch(field):
+            choices = ", ".join(_MAP_FIELDS)
+            raise LaptimeError(f"--map has no field {shown(field)}. Choose from {choices}.")
+        pairs.append((field, column))
+    return tuple(pairs)

@@ -1,15 +1,23 @@
 import signal
+from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Option
 
 from laptime.cli.labels import Branch, CommittedAt, checked_labels
 from laptime.cli.options import HomeOption
+from laptime.cli.output import print_table
 from laptime.cli.terminal import say, showing_progress
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.text import counted
+
+if TYPE_CHECKING:
+    from laptime.sweep.self_test import Check
+
+_NEEDS_NO_GPU = "a wrong answer"
 
 
 def sweep(
@@ -89,7 +97,6 @@ def sweep(
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if self_test:
-        from laptime.cli.self_test import print_checks
         from laptime.sweep.self_test import run_self_test
 
         say("Running the self-test, which takes about a minute on a GPU.")
@@ -104,3 +111,16 @@ def sweep(
     if summary.failure:
         raise LaptimeError(summary.failure)
     say("Next: laptime run")
+
+
+def print_checks(checks: list["Check"]) -> None:
+    print_table(["check", "status", "detail"], ([c.name, c.status, c.detail] for c in checks))
+    statuses = Counter[str](check.status for check in checks)
+    print("\n" + ", ".join(f"{statuses[name]} {name}" for name in ("passed", "failed", "skipped")))
+    if all(check.status == "skipped" for check in checks if check.name != _NEEDS_NO_GPU):
+        print("CUDA was not tested.")
+    if statuses["failed"]:
+        failed = counted(statuses["failed"], "check")
+        raise LaptimeError(f"{failed} failed, so do not trust a sweep on this machine.")
+    if not statuses["passed"]:
+        raise LaptimeError("No check could run.")

@@ -1,5 +1,6 @@
 """The raw tables that describe loads and settings, not measurements."""
 
+from laptime.core.schemas import PROVENANCE, REPORT_FIELDS
 from laptime.core.schemas.experiments import EXPERIMENT_RESULTS, EXPERIMENTS
 from laptime.core.schemas.model import (
     AMOUNT,
@@ -13,7 +14,6 @@ from laptime.core.schemas.model import (
     Field,
     Table,
 )
-from laptime.core.schemas.tables import PROVENANCE, REPORT_FIELDS
 from laptime.core.settings import Tests
 from laptime.core.settings.base import Section
 from laptime.core.settings.thresholds import Threshold

@@ -6,9 +6,8 @@ from typing import Self
 from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator, model_validator
 
 from laptime.core.bucket_urls import is_bucket_url
-from laptime.core.column_map import checked_pairs
 from laptime.core.errors import LaptimeError
-from laptime.core.labels import DEFAULT, DateOrder, DecimalMark, Labels, Unit
+from laptime.core.labels import DEFAULT, DateOrder, DecimalMark, Labels, Unit, checked_pairs
 from laptime.core.masking import masked
 from laptime.core.settings.base import Name, ProjectName, Section, check_bucket_url
 from laptime.core.text import without_secrets

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 USER = "user"
 """The family of users' own operators."""
@@ -105,3 +106,12 @@ class Case:
             if tensor.shape != original.shape:
                 tensor.resize_(original.shape)
             tensor.detach().copy_(original)
+
+
+class Observer(TorchDispatchMode):  # type: ignore[misc]
+    """The base for watching which aten operators a call uses."""
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        """Otherwise the first call imports the compiler, which takes seconds."""
+        return False

@@ -8,8 +8,7 @@ import torch
 from torch.autograd import profiler_legacy
 from torch.utils.flop_counter import flop_registry
 
-from .case import USER, Case, tensors_in
-from .observer import Observer
+from .case import USER, Case, Observer, tensors_in
 
 _PRODUCT_FAMILIES = ("matrix", "convolution", "attention")
 # Those that must read each input and write each output once. A gather, say, need not.

@@ -16,9 +16,8 @@ from pyarrow.parquet import ParquetFile
 from laptime.archive.loads import Archive, Load
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
-from laptime.core.schemas import TEST_CASES, TEST_DURATIONS, Table
+from laptime.core.schemas import REPORT_FIELDS, TEST_CASES, TEST_DURATIONS, Table
 from laptime.core.schemas.bookkeeping import LOADS
-from laptime.core.schemas.tables import REPORT_FIELDS
 from laptime.formats import parquet
 from laptime.warehouse.load import audit, changes, raw
 from laptime.warehouse.load.backlog import Backlog

@@ -4,9 +4,8 @@ from typing import Any
 
 import torch
 
-from ..case import map_tensors, tensors_in
+from ..case import Observer, map_tensors, tensors_in
 from ..errors import Unsupported
-from ..observer import Observer
 from .inputs import Build, Call, Inputs
 
 
