@@ -1,6 +1,7 @@
 """What a reader is, and what it returns."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -12,7 +13,7 @@ from laptime.core.schemas import LINE, Table
 from laptime.formats import map_advice
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import FrameParts
-from laptime.formats.parsing.sheet import Sheet
+from laptime.formats.parsing.sheet import Sheet, find_sheet
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,16 @@ class Format:
 def sheet_format(
     name: str,
     table: Table,
-    find: Callable[[Document], Sheet | None],
+    is_header: Callable[[set[str]], bool],
     read: Callable[[Sheet], Contents],
+    named_by: Sequence[str],
+    other_table: re.Pattern[str] | None = None,
     version: int = 1,
 ) -> Format:
-    """A format that is recognised by its header row."""
+    """A format that is recognised by its header row, as `find_sheet` finds it."""
+
+    def find(document: Document) -> Sheet | None:
+        return find_sheet(document, is_header, named_by, other_table)
 
     def read_document(document: Document) -> Contents:
         if (sheet := find(document)) is None:

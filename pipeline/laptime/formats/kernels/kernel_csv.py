@@ -4,18 +4,14 @@ from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import columns
-from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import FrameParts
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.parsing.units import time_column
 
 
-def find(document: Document) -> Sheet | None:
-    def is_header(names: set[str]) -> bool:
-        has_mean = any(name.startswith("mean") for name in names)
-        return ("kernel" in names) + has_mean + bool(names & {"runid", "runat"}) >= 2
-
-    return find_sheet(document, is_header, ["kernel"])
+def is_header(names: set[str]) -> bool:
+    has_mean = any(name.startswith("mean") for name in names)
+    return ("kernel" in names) + has_mean + bool(names & {"runid", "runat"}) >= 2
 
 
 def read(sheet: Sheet) -> Contents:
@@ -39,4 +35,4 @@ def read(sheet: Sheet) -> Contents:
     return Contents({KERNEL_TIMINGS: timings, **({MEASUREMENTS: measurements} if further else {})})
 
 
-FORMAT = sheet_format("kernel-csv", KERNEL_TIMINGS, find, read, version=3)
+FORMAT = sheet_format("kernel-csv", KERNEL_TIMINGS, is_header, read, ["kernel"], version=3)

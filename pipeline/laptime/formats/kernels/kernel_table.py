@@ -9,10 +9,9 @@ from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.parsing.dates import date_in_name
-from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import normalise
 from laptime.formats.parsing.notes import FailedBenchmark
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.parsing.units import time_column
 
 _RUN_COLUMN = re.compile(
@@ -21,12 +20,8 @@ _RUN_COLUMN = re.compile(
 _STEMS = {"mean_us": "avg", "min_us": "min", "max_us": "max"}
 
 
-def find(document: Document) -> Sheet | None:
-    return find_sheet(
-        document,
-        lambda names: "name" in names and any(re.match(r"(calls|avg[num]?s)\d", n) for n in names),
-        ["name"],
-    )
+def is_header(names: set[str]) -> bool:
+    return "name" in names and any(re.match(r"(calls|avg[num]?s)\d", n) for n in names)
 
 
 def read(sheet: Sheet) -> Contents:
@@ -82,4 +77,4 @@ def _run(
     ).drop_nulls("mean_us")
 
 
-FORMAT = sheet_format("kernel-table", KERNEL_TIMINGS, find, read)
+FORMAT = sheet_format("kernel-table", KERNEL_TIMINGS, is_header, read, ["name"])

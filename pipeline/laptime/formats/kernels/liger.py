@@ -8,16 +8,15 @@ import polars as pl
 from laptime.core.schemas import KERNEL_TIMINGS, LINE, MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import metrics
-from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.parsing.units import times_in_units
 
 # A chart's label, and the quantiles around the median.
 _NOT_KEPT = ("xlabel", "yvalue20", "yvalue80")
 
 
-def find(document: Document) -> Sheet | None:
-    return find_sheet(document, lambda n: {"kernelname", "yvalue50"} <= n, ["kernelname"])
+def is_header(names: set[str]) -> bool:
+    return {"kernelname", "yvalue50"} <= names
 
 
 def read(sheet: Sheet) -> Contents:
@@ -75,4 +74,4 @@ def _settings(config: str | None) -> tuple[str | None, str | None]:
     return None, config
 
 
-FORMAT = sheet_format("liger", KERNEL_TIMINGS, find, read)
+FORMAT = sheet_format("liger", KERNEL_TIMINGS, is_header, read, ["kernelname"])

@@ -5,9 +5,8 @@ import polars as pl
 from laptime.core.schemas import MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import columns, metrics
-from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import FrameParts
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 
 _DIRECTIONS = {
     **dict.fromkeys(("lower", "smaller", "less"), "lower"),
@@ -15,11 +14,8 @@ _DIRECTIONS = {
 }
 
 
-def find(document: Document) -> Sheet | None:
-    def is_header(names: set[str]) -> bool:
-        return {"kernel", "value"} <= names and not any(n.startswith("mean") for n in names)
-
-    return find_sheet(document, is_header, ["kernel"])
+def is_header(names: set[str]) -> bool:
+    return {"kernel", "value"} <= names and not any(n.startswith("mean") for n in names)
 
 
 def read(sheet: Sheet) -> Contents:
@@ -51,4 +47,4 @@ def _measurements(sheet: Sheet) -> pl.DataFrame:
     return rows.with_columns(better=pl.coalesce("better", "guess")).drop("guess")
 
 
-FORMAT = sheet_format("metric-csv", MEASUREMENTS, find, read)
+FORMAT = sheet_format("metric-csv", MEASUREMENTS, is_header, read, ["kernel"])

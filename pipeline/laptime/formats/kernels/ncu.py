@@ -8,8 +8,7 @@ from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels.launches import summarise
-from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.parsing.units import times_in_units, times_under_units_row
 
 _METRICS = ["duration", "gpu__time_duration.sum", "gpu__time_duration.avg", "gpu__time_duration"]
@@ -17,15 +16,14 @@ _COLUMNS = ("gputimedurationsum", "gputimedurationavg", "gputimeduration")
 _NO_DURATION = "the profile has no durations. Collect the metric gpu__time_duration.sum."
 
 
-def find(document: Document) -> Sheet | None:
-    sheet = find_sheet(document, lambda names: {"id", "kernelname"} <= names, ["kernelname"])
-    # The details page leaves out its last columns on rows that have no rule.
-    if sheet and (name := sheet.find("rulename")):
-        return replace(sheet, layout=replace(sheet.layout, fewest_cells=sheet.positions[name][0]))
-    return sheet
+def is_header(names: set[str]) -> bool:
+    return {"id", "kernelname"} <= names
 
 
 def read(sheet: Sheet) -> Contents:
+    # The details page leaves out its last columns on rows that have no rule.
+    if rule := sheet.find("rulename"):
+        sheet = replace(sheet, layout=replace(sheet.layout, fewest_cells=sheet.positions[rule][0]))
     if "metricname" in sheet.positions:
         sheet.require("Metric Value")
         is_launch = sheet.text("metricname").str.to_lowercase().is_in(_METRICS).fill_null(False)
@@ -60,4 +58,4 @@ def read(sheet: Sheet) -> Contents:
     )
 
 
-FORMAT = sheet_format("ncu", KERNEL_TIMINGS, find, read)
+FORMAT = sheet_format("ncu", KERNEL_TIMINGS, is_header, read, ["kernelname"])

@@ -5,17 +5,14 @@ import re
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels.launches import groups_in, summarise
-from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 
 _STEMS = {"mean_us": ("avg", "average"), "min_us": ("min", "minimum"), "max_us": ("max", "maximum")}
 _NEXT_REPORT = re.compile(r"\s*(Processing |Generating |Exporting |Using |\*\* )")
 
 
-def find(document: Document) -> Sheet | None:
-    return find_sheet(
-        document, lambda names: {"instances", "name"} <= names, ["name"], _NEXT_REPORT
-    )
+def is_header(names: set[str]) -> bool:
+    return {"instances", "name"} <= names
 
 
 def read(sheet: Sheet) -> Contents:
@@ -23,4 +20,4 @@ def read(sheet: Sheet) -> Contents:
     return Contents({KERNEL_TIMINGS: summarise([groups], "nsys", sheet.document.notes)})
 
 
-FORMAT = sheet_format("nsys", KERNEL_TIMINGS, find, read)
+FORMAT = sheet_format("nsys", KERNEL_TIMINGS, is_header, read, ["name"], _NEXT_REPORT)

@@ -7,8 +7,7 @@ import polars as pl
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels.launches import summarise
-from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.parsing.units import times_under_units_row
 
 _TRACE = {"start", "duration", "gridx", "name"}
@@ -16,10 +15,8 @@ _SUMMARY = {"time%", "calls", "avg", "min", "max", "name"}
 _NEXT_TABLE = re.compile(r"==\d+==.*:\s*$")
 
 
-def find(document: Document) -> Sheet | None:
-    return find_sheet(
-        document, lambda names: names >= _TRACE or names >= _SUMMARY, ["name"], _NEXT_TABLE
-    )
+def is_header(names: set[str]) -> bool:
+    return names >= _TRACE or names >= _SUMMARY
 
 
 def read(sheet: Sheet) -> Contents:
@@ -50,4 +47,4 @@ def read(sheet: Sheet) -> Contents:
     return Contents({KERNEL_TIMINGS: timings})
 
 
-FORMAT = sheet_format("nvprof", KERNEL_TIMINGS, find, read)
+FORMAT = sheet_format("nvprof", KERNEL_TIMINGS, is_header, read, ["name"], _NEXT_TABLE)

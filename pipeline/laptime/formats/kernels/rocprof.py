@@ -5,8 +5,7 @@ import polars as pl
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels.launches import groups_in, summarise
-from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 
 _METHOD = "rocprof"
 _NAMES = ("kernelname", "name")
@@ -15,17 +14,12 @@ _STEMS = {"mean_us": ["average"], "min_us": ["min"], "max_us": ["max"]}
 _CLOCKS = (("starttimestamp", "endtimestamp"), ("beginns", "endns"))
 
 
-def find_statistics(document: Document) -> Sheet | None:
-    def is_header(names: set[str]) -> bool:
-        return {"calls", "totaldurationns"} <= names and not names.isdisjoint(_NAMES)
-
-    return find_sheet(document, is_header, _NAMES)
+def is_statistics(names: set[str]) -> bool:
+    return {"calls", "totaldurationns"} <= names and not names.isdisjoint(_NAMES)
 
 
-def find_trace(document: Document) -> Sheet | None:
-    return find_sheet(
-        document, lambda names: any({"kernelname", *pair} <= names for pair in _CLOCKS), _NAMES
-    )
+def is_trace(names: set[str]) -> bool:
+    return any({"kernelname", *pair} <= names for pair in _CLOCKS)
 
 
 def read_statistics(sheet: Sheet) -> Contents:
@@ -53,5 +47,5 @@ def _launches(sheet: Sheet) -> pl.DataFrame:
     )
 
 
-STATISTICS = sheet_format("rocprof-stats", KERNEL_TIMINGS, find_statistics, read_statistics)
-TRACE = sheet_format("rocprof-trace", KERNEL_TIMINGS, find_trace, read_trace)
+STATISTICS = sheet_format("rocprof-stats", KERNEL_TIMINGS, is_statistics, read_statistics, _NAMES)
+TRACE = sheet_format("rocprof-trace", KERNEL_TIMINGS, is_trace, read_trace, _NAMES)

@@ -8,9 +8,8 @@ import polars as pl
 from laptime.core.schemas import KERNEL_TIMINGS, LINE, MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import columns
-from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import FrameParts
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 
 _KNOWN = {
     "speedup": ("x", "higher"),
@@ -25,13 +24,13 @@ _KNOWN = {
 _FILE_NAME = re.compile(r"([a-z][a-z_]*(?:16|32)?[a-z_]*)_performance\.csv")
 
 
-def find(document: Document) -> Sheet | None:
-    sheet = find_sheet(document, lambda names: {"dev", "name", "abslatency"} <= names, ["name"])
-    # The row of a model that failed ends early.
-    return sheet and replace(sheet, layout=replace(sheet.layout, fewest_cells=4))
+def is_header(names: set[str]) -> bool:
+    return {"dev", "name", "abslatency"} <= names
 
 
 def read(sheet: Sheet) -> Contents:
+    # The row of a model that failed ends early.
+    sheet = replace(sheet, layout=replace(sheet.layout, fewest_cells=4))
     named = _FILE_NAME.search(sheet.document.name.rpartition("/")[2])
     suite = named[1] if named else None
     models = pl.DataFrame(
@@ -64,4 +63,4 @@ def read(sheet: Sheet) -> Contents:
     return Contents(frames)
 
 
-FORMAT = sheet_format("torchbench", KERNEL_TIMINGS, find, read, version=2)
+FORMAT = sheet_format("torchbench", KERNEL_TIMINGS, is_header, read, ["name"], version=2)

@@ -4,14 +4,11 @@ import polars as pl
 
 from laptime.core.schemas import LINE, OPERATORS
 from laptime.formats.format import Contents, sheet_format
-from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 
 
-def find(document: Document) -> Sheet | None:
-    return find_sheet(
-        document, lambda names: "opfile" in names or {"op", "markedskip"} <= names, ["op"]
-    )
+def is_header(names: set[str]) -> bool:
+    return "opfile" in names or {"op", "markedskip"} <= names
 
 
 def read(sheet: Sheet) -> Contents:
@@ -32,4 +29,4 @@ def read(sheet: Sheet) -> Contents:
     return Contents({OPERATORS: frame})
 
 
-FORMAT = sheet_format("inventory", OPERATORS, find, read)
+FORMAT = sheet_format("inventory", OPERATORS, is_header, read, ["op"])

@@ -2,8 +2,7 @@
 
 from laptime.core.schemas import LINE, SWEEP_RESULTS
 from laptime.formats.format import Contents, sheet_format
-from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.sweeps.flaggems import SUITE
 from laptime.formats.sweeps.sweep_rows import (
     Row,
@@ -24,8 +23,8 @@ _STATUSES = {
 _TEXTS = ("repo", "op", "fgopname", "dtype", "rowstatus", "sizedetail", "opstatus", "notes")
 
 
-def find(document: Document) -> Sheet | None:
-    return find_sheet(document, lambda names: {"op", "gemslat", "opstatus"} <= names, ["op"])
+def is_header(names: set[str]) -> bool:
+    return {"op", "gemslat", "opstatus"} <= names
 
 
 def read(sheet: Sheet) -> Contents:
@@ -57,4 +56,4 @@ def read(sheet: Sheet) -> Contents:
     return sweep_contents(list(results.values()), measurements)
 
 
-FORMAT = sheet_format("sweep-summary", SWEEP_RESULTS, find, read, version=2)
+FORMAT = sheet_format("sweep-summary", SWEEP_RESULTS, is_header, read, ["op"], version=2)

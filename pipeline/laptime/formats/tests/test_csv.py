@@ -9,10 +9,9 @@ from laptime.core.schemas import LINE, TEST_CASES
 from laptime.core.text import shown
 from laptime.formats import stated_labels
 from laptime.formats.format import Contents, sheet_format
-from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import normalise
 from laptime.formats.parsing.parts import FrameParts
-from laptime.formats.parsing.sheet import Sheet, find_sheet
+from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.parsing.units import time_column
 
 _NAMES = ("testname", "testfile")
@@ -27,11 +26,8 @@ _OUTCOMES = {
 }
 
 
-def find(document: Document) -> Sheet | None:
-    def is_header(names: set[str]) -> bool:
-        return not names.isdisjoint(_NAMES) and any(n.startswith("duration") for n in names)
-
-    return find_sheet(document, is_header, _NAMES)
+def is_header(names: set[str]) -> bool:
+    return not names.isdisjoint(_NAMES) and any(n.startswith("duration") for n in names)
 
 
 def read(sheet: Sheet) -> Contents:
@@ -91,4 +87,4 @@ def _several_runs(column: str) -> str:
     return f"a table of tests is one run, but it has several values of {column}. Split it."
 
 
-FORMAT = sheet_format("test-csv", TEST_CASES, find, read, version=3)
+FORMAT = sheet_format("test-csv", TEST_CASES, is_header, read, _NAMES, version=3)
