@@ -13,8 +13,6 @@ class LaptimeError(Exception):
 class BadInput(LaptimeError):
     """A fault inside one file. Whoever knows the file's name adds it to the message."""
 
-    is_of_whole_file = False
-
     def __init__(self, cause: str, place: str | None = None) -> None:
         cause = masked(cause)
         super().__init__(f"{place}: {cause}" if place else cause)
@@ -23,8 +21,6 @@ class BadInput(LaptimeError):
 
 class Ambiguous(BadInput):
     """A file that reads two ways. Leaving out a row would not settle it: an option does."""
-
-    is_of_whole_file = True
 
 
 class UnknownFormat(BadInput):

@@ -11,6 +11,7 @@ from laptime.core import clock, tabular
 from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
 from laptime.core.masking import masked
+from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS
 from laptime.core.text import valid_text
 from laptime.formats import reading, registry
@@ -25,10 +26,8 @@ _SUMMARY_COLUMNS = (
 
 _SUMMARY_STATUSES = {"passed": "PASS", "failed": "FAIL", "skipped": "SKIP"}
 
-Entry = dict[str, Any]
 
-
-def entry_for(folder: SweepFolder, operator: Operator, outcome: Outcome) -> Entry:
+def entry_for(folder: SweepFolder, operator: Operator, outcome: Outcome) -> Record:
     status, reason = outcome.status, outcome.reason
     rows = [{**row, "kernel": operator.op, "time_us": row["median_us"]} for row in outcome.rows]
     if outcome.output:
@@ -50,7 +49,7 @@ def entry_for(folder: SweepFolder, operator: Operator, outcome: Outcome) -> Entr
     }
 
 
-def _command_rows(path: Path) -> tuple[list[Entry], str | None]:
+def _command_rows(path: Path) -> tuple[list[Record], str | None]:
     """With the first failure that the file tells of. Benchmark libraries exit with 0 after one."""
     document = Document(path.name, path.read_bytes(), Labels())
     found = reading.read(document, registry.detect(document), clock.today())
@@ -65,7 +64,11 @@ def _command_rows(path: Path) -> tuple[list[Entry], str | None]:
 
 
 def results_json(
-    sweep_id: str, started_at: datetime, labels: Labels, is_dirty: bool | None, entries: list[Entry]
+    sweep_id: str,
+    started_at: datetime,
+    labels: Labels,
+    is_dirty: bool | None,
+    entries: list[Record],
 ) -> str:
     """With its labels, so that a copy of the file still says what was measured."""
     head = {
@@ -81,14 +84,14 @@ def results_json(
     return json.dumps({**head, "operators": entries}, indent=1, default=str)
 
 
-def summary_csv(entries: list[Entry]) -> str:
+def summary_csv(entries: list[Record]) -> str:
     """zl_bench's columns, in milliseconds. A torch operator's time is `torch_lat`."""
     out = io.StringIO()
     tabular.write_csv(_SUMMARY_COLUMNS, (row for e in entries for row in _summary_rows(e)), out)
     return out.getvalue()
 
 
-def _summary_rows(entry: Entry) -> Iterator[list[Any]]:
+def _summary_rows(entry: Record) -> Iterator[list[Any]]:
     status = _SUMMARY_STATUSES.get(entry["status"], entry["status"].upper())
     operator, ending = [entry["repo"], entry["op"]], [status, entry["reason"]]
     if not entry["measurements"]:

@@ -18,6 +18,7 @@ from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.core.lock import locked
 from laptime.core.masking import mask_file
+from laptime.core.records import Record
 from laptime.core.settings import read_settings
 from laptime.core.settings.sweep import SweepSettings
 from laptime.core.text import counted, shown
@@ -180,7 +181,7 @@ def _set_up(folder: SweepFolder, job: PreparedSweep, state: _State) -> None:
     write_json(folder.path / _STATE, vars(state))
 
 
-def _warn_of_gaps(entries: list[results.Entry]) -> None:
+def _warn_of_gaps(entries: list[Record]) -> None:
     for remark in (remarks.NOT_PINNED, remarks.SHAPES_IGNORED):
         if names := [entry["op"] for entry in entries if remark in (entry["reason"] or "")]:
             count = counted(len(names), "operator")

@@ -227,6 +227,25 @@ SWEEP_RESULTS = Table(
     key=("run_id", "run_day", "repo", "op", "op_file"),
 )
 
+SWEEP_DETAILS = (
+    *_SPREAD,
+    Field("iqr_us", AMOUNT, "The interquartile range of the samples.", optional=True),
+    Field("baseline_us", AMOUNT, "The time of torch's version.", optional=True),
+    Field("is_accurate", FLAG, "Whether its answer matches the reference.", optional=True),
+    Field("gbps", AMOUNT, "Gigabytes moved a second.", optional=True),
+    Field("tflops", AMOUNT, "Trillions of operations a second.", optional=True),
+    Field("called", TEXT, "The overload or function that was called.", optional=True),
+    Field("method_reason", PROSE, "Why a better method was not used.", optional=True),
+    Field("throttling", TEXT, "Why the GPU was slowed.", optional=True),
+    Field("driver", TEXT, "The driver's version.", optional=True),
+    Field("versions", TEXT, "Those of Python and the libraries.", optional=True),
+    Field("accuracy_reason", PROSE, "Where its answer is wrong, and how far.", optional=True),
+    Field("baseline_method", TEXT, "How the baseline was timed.", optional=True),
+    Field("clock_mhz", AMOUNT, "The GPU's median clock over the samples.", optional=True),
+    Field("min_clock_mhz", AMOUNT, "Its lowest clock.", optional=True),
+    Field("is_tf32", FLAG, "Whether torch was allowed to use TF32.", optional=True),
+    Field("peak_memory_bytes", COUNT, "The most memory that a call held.", optional=True),
+)
 SWEEP_MEASUREMENTS = Table(
     "sweep_measurements",
     "All that is known of each case in each sweep.",
@@ -238,23 +257,7 @@ SWEEP_MEASUREMENTS = Table(
         Field(
             "time_us", AMOUNT, "Microseconds for a call; null if the case failed.", optional=True
         ),
-        *_SPREAD,
-        Field("iqr_us", AMOUNT, "The interquartile range of the samples.", optional=True),
-        Field("baseline_us", AMOUNT, "The time of torch's version.", optional=True),
-        Field("is_accurate", FLAG, "Whether its answer matches the reference.", optional=True),
-        Field("gbps", AMOUNT, "Gigabytes moved a second.", optional=True),
-        Field("tflops", AMOUNT, "Trillions of operations a second.", optional=True),
-        Field("called", TEXT, "The overload or function that was called.", optional=True),
-        Field("method_reason", PROSE, "Why a better method was not used.", optional=True),
-        Field("throttling", TEXT, "Why the GPU was slowed.", optional=True),
-        Field("driver", TEXT, "The driver's version.", optional=True),
-        Field("versions", TEXT, "Those of Python and the libraries.", optional=True),
-        Field("accuracy_reason", PROSE, "Where its answer is wrong, and how far.", optional=True),
-        Field("baseline_method", TEXT, "How the baseline was timed.", optional=True),
-        Field("clock_mhz", AMOUNT, "The GPU's median clock over the samples.", optional=True),
-        Field("min_clock_mhz", AMOUNT, "Its lowest clock.", optional=True),
-        Field("is_tf32", FLAG, "Whether torch was allowed to use TF32.", optional=True),
-        Field("peak_memory_bytes", COUNT, "The most memory that a call held.", optional=True),
+        *SWEEP_DETAILS,
     ),
     key=KERNEL_TIMINGS.key,
 )

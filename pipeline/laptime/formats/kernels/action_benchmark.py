@@ -7,11 +7,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.errors import BadInput
+from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
-from laptime.formats.kernels.results import BenchmarkRows, Row
+from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.dates import from_epoch_ms, parse_moment
 from laptime.formats.parsing.document import Document, parse_json
 from laptime.formats.parsing.notes import Notes
@@ -97,7 +98,7 @@ def _add_run(results: BenchmarkRows, suite: str, run: _Run, place: str, notes: N
         _add(results, labels, bench, run.tool)
 
 
-def _add(results: BenchmarkRows, labels: Row, bench: _Bench, tool: str) -> None:
+def _add(results: BenchmarkRows, labels: Record, bench: _Bench, tool: str) -> None:
     benchmark, better = {**labels, "kernel": bench.name}, _BETTER.get(tool)
     if better != "higher" and (size := metrics.microseconds_per_call(bench.unit)):
         results.add_time(benchmark, bench.value * size)

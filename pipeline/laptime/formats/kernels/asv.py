@@ -10,10 +10,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.errors import BadInput
+from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
-from laptime.formats.kernels.results import BenchmarkRows, Row
+from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.dates import from_epoch_ms
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import expect, number, parse_as
@@ -83,7 +84,7 @@ def _cases(columns: dict[str, Any], place: str) -> Iterator[tuple[str, Any]]:
     return zip(shapes, values, strict=True)
 
 
-def _add(results: BenchmarkRows, benchmark: Row, value: float) -> None:
+def _add(results: BenchmarkRows, benchmark: Record, value: float) -> None:
     function = benchmark["kernel"].rpartition(".")[2]
     if _TIME.match(function):
         results.add_time(benchmark, value * 1e6)

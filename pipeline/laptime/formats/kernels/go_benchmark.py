@@ -3,11 +3,12 @@
 import re
 
 from laptime.core.errors import BadInput
+from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
-from laptime.formats.kernels.results import BenchmarkRows, Row
+from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import number
 
@@ -26,7 +27,7 @@ _SETTINGS = {"pkg": "suite", "cpu": "device", "commit": "commit"}
 def read(document: Document) -> Contents:
     notes = document.notes
     results = BenchmarkRows("go", notes)
-    settings: Row = {}
+    settings: Record = {}
     # What a benchmark prints itself comes between its name and its result.
     waiting: tuple[int, str, str] | None = None
     # Those of the present package.
@@ -81,13 +82,15 @@ def _give_up(waiting: tuple[int, str, str] | None, document: Document) -> None:
         document.notes.odd(f"line {line}", f"{name} has {shown(rest.strip())} for a result", line)
 
 
-def _series(name: str) -> Row:
+def _series(name: str) -> Record:
     """A name ends with the number of threads, unless that is one."""
     found = re.fullmatch(r"(.+)-(\d+)", name)
     return {"kernel": found[1], "shape": f"cpu={found[2]}"} if found else {"kernel": name}
 
 
-def _add(results: BenchmarkRows, benchmark: Row, calls: int, words: list[str], place: str) -> None:
+def _add(
+    results: BenchmarkRows, benchmark: Record, calls: int, words: list[str], place: str
+) -> None:
     values = {unit: number(text, place) for text, unit in zip(words[::2], words[1::2], strict=True)}
     for unit, value in values.items():
         if unit.endswith("/op") and (size := metrics.microseconds_per_call(unit)):

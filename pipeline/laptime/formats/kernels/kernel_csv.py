@@ -1,12 +1,13 @@
 """laptime's own kernel CSV, or any table that `--map` makes one: a row for each kernel and run."""
 
-from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import columns
 from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.parsing.sheet import Sheet
-from laptime.formats.parsing.units import time_column
+from laptime.formats.parsing.units import spread_columns
+
+_STEMS = {"mean_us": ["mean"], "min_us": ["min"], "max_us": ["max"]}
 
 
 def is_header(names: set[str]) -> bool:
@@ -16,13 +17,7 @@ def is_header(names: set[str]) -> bool:
 
 def read(sheet: Sheet) -> Contents:
     sheet.require("kernel")
-    times = {
-        f"{stem}_us": column
-        for stem in ("mean", "min", "max")
-        if (column := time_column(sheet, stem))
-    }
-    if "mean_us" not in times:
-        raise BadInput("no column mean_us (or _ns, _ms, _s)", sheet.header_place)
+    times = spread_columns(sheet, "mean_us (or _ns, _ms, _s)", _STEMS)
     numeric = ["calls", *(column.name for column in times.values())]
     timings, measurements, further = FrameParts(), FrameParts(), None
     for part in sheet.parts():

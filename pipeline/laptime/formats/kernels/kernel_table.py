@@ -5,19 +5,18 @@ import re
 import polars as pl
 
 from laptime.core.clock import midnight
-from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.parsing.dates import date_in_name
 from laptime.formats.parsing.headers import normalise
 from laptime.formats.parsing.notes import FailedBenchmark
 from laptime.formats.parsing.sheet import Sheet
-from laptime.formats.parsing.units import time_column
+from laptime.formats.parsing.units import spread_columns, time_column
 
 _RUN_COLUMN = re.compile(
     r"\s*(?:calls|(?:avg|min|max)[\W_]*(?:[nuµμm]?s\b|[nuµμm]?s_)?)[\W_]*(.+)", re.I
 )
-_STEMS = {"mean_us": "avg", "min_us": "min", "max_us": "max"}
+_STEMS = {"mean_us": ["avg"], "min_us": ["min"], "max_us": ["max"]}
 
 
 def is_header(names: set[str]) -> bool:
@@ -59,13 +58,8 @@ def _run(
     sheet: Sheet, kernels: pl.DataFrame, values: dict[str, pl.Series], run_id: str
 ) -> pl.DataFrame:
     suffix = normalise(run_id)
-    columns = {
-        field: values[time.name] * time.microseconds
-        for field, stem in _STEMS.items()
-        if (time := time_column(sheet, stem, suffix=suffix))
-    }
-    if "mean_us" not in columns:
-        raise BadInput(f"no column Avg(us)_{run_id}", sheet.header_place)
+    times = spread_columns(sheet, f"Avg(us)_{run_id}", _STEMS, suffix)
+    columns = {field: values[time.name] * time.microseconds for field, time in times.items()}
     if calls := sheet.find(f"calls{suffix}"):
         columns["calls"] = sheet.counts(calls, values[calls])
     day = date_in_name(run_id)

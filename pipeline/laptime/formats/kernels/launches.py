@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import polars as pl
 
-from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
 from laptime.formats.odd_rows import without_faults
 from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.sheet import Sheet
-from laptime.formats.parsing.units import time_column
+from laptime.formats.parsing.units import spread_columns
 
 PROFILERS = ("ncu", "nsys", "nvprof", "rocprof", "torch-profiler")
 """Their methods. A profiler writes a file for each process, so one run can have several."""
@@ -34,9 +33,7 @@ def groups_in(
     `stems` has the spellings of each time's column, and `calls` names the column of counts.
     `mean_title` is what the message calls the column of means, if that is missing.
     """
-    times = {field: time for field, names in stems.items() if (time := time_column(sheet, *names))}
-    if "mean_us" not in times:
-        raise BadInput(f"no column {mean_title}", sheet.header_place)
+    times = spread_columns(sheet, mean_title, stems)
     values = sheet.numbers([calls, *(time.name for time in times.values())], usual="point")
     return pl.DataFrame(
         {

@@ -1,28 +1,26 @@
 """Collects the times and other metrics of a benchmark library's file."""
 
 from datetime import datetime
-from typing import Any
 
+from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS
 from laptime.formats.format import Contents
 from laptime.formats.kernels import metrics
 from laptime.formats.parsing.notes import Notes
 
-Row = dict[str, Any]
-
 
 class BenchmarkRows:
     def __init__(self, method: str, notes: Notes) -> None:
         self._method, self._notes = method, notes
-        self._times: list[Row] = []
-        self._metrics: list[Row] = []
+        self._times: list[Record] = []
+        self._metrics: list[Record] = []
 
-    def add_time(self, benchmark: Row, mean_us: float, **spread: object) -> None:
+    def add_time(self, benchmark: Record, mean_us: float, **spread: object) -> None:
         """`benchmark` has `kernel`, and any other fields of its series and its run."""
         self._times.append({"method": self._method, **benchmark, "mean_us": mean_us, **spread})
 
     def add_metric(
-        self, benchmark: Row, name: str, value: float, unit: str, better: str | None = None
+        self, benchmark: Record, name: str, value: float, unit: str, better: str | None = None
     ) -> None:
         better = better or metrics.better(name, unit, self._notes)
         measured = {"metric": name, "value": value, "unit": unit, "better": better}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from laptime.core.errors import BadInput
+from laptime.core.errors import Ambiguous, BadInput
 from laptime.core.masking import masked
 from laptime.core.text import counted, shown, valid_text
 
@@ -66,9 +66,9 @@ class Notes:
         """Reads one row. A fault in it is noted, and the rest of the block is passed over."""
         try:
             yield
+        except Ambiguous:
+            raise
         except BadInput as error:
-            if error.is_of_whole_file:
-                raise
             self.odd(error.place or place, error.cause, line)
 
     def failed(

@@ -176,7 +176,7 @@ class Sheet:
             try:
                 parsed.append(dates.parse_moment(value, f"line {line}", order))
             except BadInput as error:
-                if error.is_of_whole_file and is_needed:
+                if isinstance(error, Ambiguous) and is_needed:
                     raise
                 parsed.append(None)
         moments = text.replace_strict(

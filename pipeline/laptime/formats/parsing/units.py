@@ -1,6 +1,7 @@
 """Units of time: in a header such as `Avg (ns)`, in a row under it, or beside each value."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -52,6 +53,16 @@ def time_column(sheet: Sheet, *stems: str, suffix: str = "") -> TimeColumn | Non
         unit = time_unit_in(sheet.title(name)) or labels.unit or unit
     place = sheet.place(sheet.layout.header_line, name)
     return TimeColumn(name, microseconds_in(unit, labels, place))
+
+
+def spread_columns(
+    sheet: Sheet, mean_title: str, stems: Mapping[str, Sequence[str]], suffix: str = ""
+) -> dict[str, TimeColumn]:
+    """By field, of which `stems` has the spellings. Only `mean_us` must have a column."""
+    found = {field: time_column(sheet, *names, suffix=suffix) for field, names in stems.items()}
+    if not found["mean_us"]:
+        raise BadInput(f"no column {mean_title}", sheet.header_place)
+    return {field: column for field, column in found.items() if column}
 
 
 def times_in_units(sheet: Sheet, values: pl.Series, units: pl.Series, name: str) -> pl.Series:

@@ -7,19 +7,14 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.errors import BadInput
+from laptime.core.records import Record
 from laptime.core.schemas import SWEEP_RESULTS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document, parse_json
 from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.values import each_as, expect, parse_as
-from laptime.formats.sweeps.sweep_rows import (
-    Row,
-    microseconds,
-    plain_dtype,
-    plain_shape,
-    sweep_contents,
-)
+from laptime.formats.sweeps.sweep_rows import microseconds, plain_dtype, plain_shape, sweep_contents
 
 SUITE = "flaggems"
 
@@ -53,13 +48,13 @@ def op_file_of(test_case: str | None) -> str:
     return found[1] if found else ""
 
 
-def record_rows(record: Any, notes: Notes) -> tuple[list[Row], list[Row]]:
+def record_rows(record: Any, notes: Notes) -> tuple[list[Record], list[Record]]:
     """A JSON record's operators and measurements. A failed operator can hold good rows."""
     entries = {}
     for key, stored in expect(record, dict, "top level").items():
         with notes.row(shown(key)):
             entries[key] = parse_as(_Entry, stored, shown(key))
-    rows: dict[str, list[Row]] = {}
+    rows: dict[str, list[Record]] = {}
     for key, entry in entries.items():
         op = key if entry.result else _mark_of(key, entries)
         details = each_as(_Detail, entry.details or [], f"{shown(key)}.details", notes)
@@ -92,7 +87,7 @@ def _mark_of(op_name: str, entries: dict[str, _Entry]) -> str:
     return max(alike or only, key=lambda m: (not marks[m].details, len(m)), default=op_name)
 
 
-def passed_if_timed(measurements: list[Row]) -> list[Row]:
+def passed_if_timed(measurements: list[Record]) -> list[Record]:
     """Operators' statuses, for a format that has only rows."""
     failed = {row["op"] for row in measurements if row["time_us"] is None}
     return [
@@ -105,7 +100,7 @@ def passed_if_timed(measurements: list[Row]) -> list[Row]:
     ]
 
 
-def _measurements(op: str, details: Iterable[_Detail], notes: Notes) -> list[Row]:
+def _measurements(op: str, details: Iterable[_Detail], notes: Notes) -> list[Record]:
     return [
         {
             "op": op,

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.errors import BadInput
+from laptime.core.records import Record
 from laptime.core.schemas import SWEEP_RESULTS
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing import containers
@@ -14,7 +15,7 @@ from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import parse_as
 from laptime.formats.sweeps.flaggems import op_file_of, record_rows
 from laptime.formats.sweeps.flaggems_folders import RECORD, SUMMARY, sweep_folders
-from laptime.formats.sweeps.sweep_rows import Row, sweep_contents
+from laptime.formats.sweeps.sweep_rows import sweep_contents
 
 _STATUSES = {
     "Passed": "passed",
@@ -53,8 +54,8 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> Contents:
     is_packed = containers.is_container(document.content)
     members = containers.unpack(document.content) if is_packed else {SUMMARY: document.content}
-    results: list[Row] = []
-    measurements: list[Row] = []
+    results: list[Record] = []
+    measurements: list[Record] = []
     for folder in sorted(sweep_folders(members) or [PurePosixPath()]):
         name = str(folder / SUMMARY)
         try:
@@ -78,7 +79,7 @@ def read(document: Document) -> Contents:
     return sweep_contents(results, measurements)
 
 
-def _rows_in(record: Document, sweep: Document) -> list[Row]:
+def _rows_in(record: Document, sweep: Document) -> list[Record]:
     """An operator that was killed can leave half a record, which harms no other."""
     try:
         return record_rows(record.json, sweep.notes)[1]
@@ -87,7 +88,7 @@ def _rows_in(record: Document, sweep: Document) -> list[Row]:
         return []
 
 
-def _result(stage: _Stage, is_accurate: bool | None) -> Row:
+def _result(stage: _Stage, is_accurate: bool | None) -> Record:
     status = _STATUSES.get(stage.status, "failed")
     reason = stage.reason or _REASONS.get(stage.status)
     if status == "passed":
@@ -97,7 +98,7 @@ def _result(stage: _Stage, is_accurate: bool | None) -> Row:
     return {"status": status, "reason": reason, "op_file": op_file_of(stage.test_case)}
 
 
-def _environment(env: dict[str, Any]) -> Row:
+def _environment(env: dict[str, Any]) -> Record:
     parts = {name: part for name, part in env.items() if isinstance(part, dict)}
     # Several vendors' cards call themselves `cuda` and `GPU`.
     device = [parts.get("flag_gems", {}).get("vendor"), parts.get("torch", {}).get("device_name")]

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from laptime.core.clock import as_utc
 from laptime.core.errors import BadInput
-from laptime.core.schemas import SWEEP_RESULTS
+from laptime.core.schemas import SWEEP_DETAILS, SWEEP_RESULTS
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document
@@ -18,32 +18,18 @@ from laptime.formats.sweeps.sweep_rows import sweep_contents
 VERSION = 1
 
 
-class _Measurement(BaseModel):
+class _Case(BaseModel):
     kernel: str
     dtype: str
     shape: str
     method: str
     time_us: float | None
     device: str | None = None
-    calls: Count | None = None
-    min_us: float | None = None
-    max_us: float | None = None
-    iqr_us: float | None = None
-    baseline_us: float | None = None
-    is_accurate: bool | None = None
-    gbps: float | None = None
-    tflops: float | None = None
-    called: str | None = None
-    method_reason: str | None = None
-    throttling: str | None = None
-    driver: str | None = None
-    versions: str | None = None
-    accuracy_reason: str | None = None
-    baseline_method: str | None = None
-    clock_mhz: float | None = None
-    min_clock_mhz: float | None = None
-    is_tf32: bool | None = None
-    peak_memory_bytes: Count | None = None
+
+
+_TYPES: dict[str, Any] = {"varchar": str, "double": float, "bigint": Count, "boolean": bool}
+_DETAILS: dict[str, Any] = {f.name: (_TYPES[f.type.sql] | None, None) for f in SWEEP_DETAILS}
+_Measurement = create_model("_Measurement", __base__=_Case, **_DETAILS)
 
 
 class _Operator(BaseModel):

@@ -7,14 +7,13 @@ from typing import Any
 
 import polars as pl
 
+from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS, SWEEP_MEASUREMENTS, SWEEP_RESULTS
 from laptime.formats.format import Contents
 
-Row = dict[str, Any]
-
 
 def sweep_contents(
-    results: list[Row], measurements: list[Row], at: datetime | None = None
+    results: list[Record], measurements: list[Record], at: datetime | None = None
 ) -> Contents:
     seen = Counter[tuple[Any, ...]]()
     for row in measurements:

@@ -1,16 +1,11 @@
 """zl_bench's `summary.csv`: a row for each case, or for an operator with none. Times are in ms."""
 
+from laptime.core.records import Record
 from laptime.core.schemas import LINE, SWEEP_RESULTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.sweeps.flaggems import SUITE
-from laptime.formats.sweeps.sweep_rows import (
-    Row,
-    microseconds,
-    plain_dtype,
-    plain_shape,
-    sweep_contents,
-)
+from laptime.formats.sweeps.sweep_rows import microseconds, plain_dtype, plain_shape, sweep_contents
 
 # By how a status begins. Anything else is a failure.
 _STATUSES = {
@@ -29,7 +24,7 @@ def is_header(names: set[str]) -> bool:
 
 def read(sheet: Sheet) -> Contents:
     times = sheet.numbers(["torchlat", "gemslat"])
-    results: dict[tuple[str, str], Row] = {}
+    results: dict[tuple[str, str], Record] = {}
     measurements = []
     for line, torch_ms, gems_ms, repo, op, name, dtype, row_status, size, stated, notes in zip(
         sheet.lines, *times.values(), *map(sheet.text, _TEXTS), strict=True
