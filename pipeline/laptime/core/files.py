@@ -4,7 +4,7 @@ import json
 import os
 import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 GZIP_MAGIC = b"\x1f\x8b"
@@ -18,15 +18,11 @@ def sync_to_disk(path: Path) -> None:
         os.close(descriptor)
 
 
-def _scratch_for(path: Path) -> Path:
-    return path.with_name(f".{secrets.token_hex(6)}.partial")
-
-
 @contextmanager
 def replacing(path: Path, is_durable: bool = True) -> Iterator[Path]:
     """Yield a scratch path that becomes `path`, whole, if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = _scratch_for(path)
+    scratch = path.with_name(f".{secrets.token_hex(6)}.partial")
     try:
         yield scratch
         if is_durable:
@@ -43,20 +39,10 @@ def write_atomically(path: Path, content: bytes | str) -> None:
 
 def write_together(contents: Mapping[Path, bytes]) -> None:
     """As `write_atomically`, for many files. All are written before the first wait for the disk."""
-    scratches = {path: _scratch_for(path) for path in contents}
-    try:
-        for folder in {path.parent for path in contents}:
-            folder.mkdir(parents=True, exist_ok=True)
-        for path, scratch in scratches.items():
-            scratch.write_bytes(contents[path])
-        for scratch in scratches.values():
-            sync_to_disk(scratch)
-        for path, scratch in scratches.items():
-            scratch.replace(path)
-    except BaseException:
-        for scratch in scratches.values():
-            scratch.unlink(missing_ok=True)
-        raise
+    with ExitStack() as files:
+        # The stack ends the last one first, and they must appear in their order.
+        for path in reversed(list(contents)):
+            files.enter_context(replacing(path)).write_bytes(contents[path])
 
 
 def as_json(value: object) -> bytes:

@@ -247,8 +247,9 @@ class Intake:
             project, branch = other.labels.project, other.labels.branch
             return None if not branch or self._settings.project(project).is_main(branch) else branch
 
-        alike = (other for other in self._history if line(other) == line(load))
-        return guards.in_force(alike, load.snapshot_scope, day)
+        alike = (x for x in self._history if x.snapshot_scope == load.snapshot_scope)
+        earlier = (x for x in alike if x.measured_on <= day and line(x) == line(load))
+        return max(earlier, key=lambda x: (x.measured_on, x.arrived_at), default=None)
 
     @cached_property
     def _settings(self) -> Settings:

@@ -1,7 +1,6 @@
 """Rules for files that are valid, but could undo a lot: snapshots, and files from the future."""
 
-from collections.abc import Iterable, Iterator
-from datetime import date
+from collections.abc import Iterator
 
 from laptime.archive.loads import Load
 from laptime.core import clock
@@ -24,12 +23,6 @@ def check_date(load: Load) -> None:
                 "this, so it is held. To date it yourself, ingest it with "
                 f"{'--date' if subject == 'it' else '--committed-at'}."
             )
-
-
-def in_force(history: Iterable[Load], scope: str | None, day: date) -> Load | None:
-    """The snapshot that counts on this day."""
-    earlier = [x for x in history if scope and x.snapshot_scope == scope and x.measured_on <= day]
-    return max(earlier, key=lambda load: (load.measured_on, load.arrived_at), default=None)
 
 
 def review(load: Load, previous: Load, allow_empty: bool) -> Iterator[str]:

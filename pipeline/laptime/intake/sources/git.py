@@ -1,6 +1,5 @@
 """A file on a git branch: its last version of each UTC day is that day's snapshot."""
 
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from itertools import groupby
 from pathlib import Path
@@ -23,9 +22,12 @@ def mirror_path(home: Home, name: str) -> Path:
 
 
 def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None:
-    mirror = _Mirror(home, source)
-    mirror.fetch()
-    commits = mirror.last_commit_of_each_day()
+    mirror = Git(home.root, mirror_path(home, source.name), source.git, source.timeout_s)
+    branch = f"refs/heads/{source.branch}" if source.branch else "HEAD"
+    # A file's content is fetched only when it is needed.
+    mirror.fetch("--no-tags", "--filter=blob:none", "origin", f"+{branch}:{_TRACKED}")
+    path, labels = str(source.path), source.labels
+    commits = _last_commit_of_each_day(mirror, path)
     if not commits:
         raise LaptimeError(f"There is no file {source.path} on that branch.")
     if source.backfill or source.since:
@@ -48,45 +50,25 @@ def pull(home: Home, source: Source, state: SourceState, intake: Intake) -> None
     ]
     # Saved a month at a time, so that an interrupted backfill resumes near where it stopped.
     for month in (list(group) for _, group in groupby(days, lambda day: (day.year, day.month))):
-        name, labels = str(source.path), source.labels
         intake.take_all(
-            Arrival(name, mirror.file_at(commits[day]), labels, source.name, day, is_update=True)
+            Arrival(
+                path, _file_at(mirror, commits[day], path), labels, source.name, day, is_update=True
+            )
             for day in progress.track(f"Pulling {source.name}, {month[0]:%B %Y}", month)
         )
         state.seen |= {str(day): commits[day] for day in month}
         state.save(home)
 
 
-@dataclass(frozen=True)
-class _Mirror:
-    """A bare copy of the branch. File contents are fetched only when they are needed."""
+def _last_commit_of_each_day(mirror: Git, path: str) -> dict[date, str]:
+    options = ("--first-parent", "--no-renames", "--diff-filter=AM", "--no-patch")
+    log = mirror.lines("log", *options, "--format=%H %ct", _TRACKED, "--", path)
+    commits: dict[date, str] = {}
+    for commit, seconds in map(str.split, log):
+        commits.setdefault(datetime.fromtimestamp(int(seconds), UTC).date(), commit)
+    return commits
 
-    home: Home
-    source: Source
 
-    def fetch(self) -> None:
-        branch = f"refs/heads/{self.source.branch}" if self.source.branch else "HEAD"
-        self._git.fetch("--no-tags", "--filter=blob:none", "origin", f"+{branch}:{_TRACKED}")
-
-    def is_shallow(self) -> bool:
-        return self._git.is_shallow()
-
-    def last_commit_of_each_day(self) -> dict[date, str]:
-        options = ("--first-parent", "--no-renames", "--diff-filter=AM", "--no-patch")
-        log = self._git.lines(
-            "log", *options, "--format=%H %ct", _TRACKED, "--", str(self.source.path)
-        )
-        commits: dict[date, str] = {}
-        for commit, seconds in map(str.split, log):
-            commits.setdefault(datetime.fromtimestamp(int(seconds), UTC).date(), commit)
-        return commits
-
-    def file_at(self, commit: str) -> bytes:
-        blob = f"{commit}:{self.source.path}"
-        limits.check_size(int(self._git.run("cat-file", "-s", blob)))
-        return self._git.run("cat-file", "blob", blob)
-
-    @property
-    def _git(self) -> Git:
-        mirror = mirror_path(self.home, self.source.name)
-        return Git(self.home.root, mirror, self.source.git, self.source.timeout_s)
+def _file_at(mirror: Git, commit: str, path: str) -> bytes:
+    limits.check_size(int(mirror.run("cat-file", "-s", f"{commit}:{path}")))
+    return mirror.run("cat-file", "blob", f"{commit}:{path}")
