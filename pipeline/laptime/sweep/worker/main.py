@@ -19,8 +19,7 @@ from typing import Any
 
 from . import command_runner, devices, isolation, protocol, visibility
 from .errors import describe
-from .hooks import laptime_autotune
-from .protocol import Assignment, Breakdown, Operator, Outcome, SweepFolder
+from .protocol import Assignment, Breakdown, SweepFolder
 from .supervisor import Runner, Supervisor
 
 
@@ -79,28 +78,13 @@ def work(folder: SweepFolder, path: Path, watch_stdin: bool) -> None:
         except ImportError as error:
             protocol.write(folder.breakdown_file(assignment.slot), Breakdown(describe(error), []))
             return
-        runner = _with_autotuning_watched(torch_runner.run)
+        runner = torch_runner.run
     isolation.adopt_orphans()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, _cancel)
     threading.Thread(target=_cancel_with_sweep, args=(path, watch_stdin), daemon=True).start()
     Supervisor(assignment, folder, runner).run()
     path.with_suffix(protocol.DONE_SUFFIX).touch()
-
-
-def _with_autotuning_watched(runner: Runner) -> Runner:
-    def run(
-        assignment: Assignment,
-        folder: SweepFolder,
-        operator: Operator,
-        dtypes: list[str],
-        attempt: int,
-    ) -> Outcome:
-        earlier = command_runner.earlier_folder(assignment, operator)
-        laptime_autotune.watch(str(folder.operator(operator.key)), earlier)
-        return runner(assignment, folder, operator, dtypes, attempt)
-
-    return run
 
 
 def _cancel(number: int, frame: object) -> None:

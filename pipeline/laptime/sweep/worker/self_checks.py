@@ -13,10 +13,10 @@ from . import aten, cuda, devices, measuring, protocol, timing
 from .case import Case
 from .errors import Unsupported, describe
 from .gpu_timing import HOST
-from .isolation import run_isolated
 from .protocol import Method, Outcome
 from .recipes.inputs import Inputs
 from .sampling import Timing
+from .supervisor import in_child
 
 # How far our time may be from one that was taken in another way.
 _AGREEMENT = 0.05
@@ -150,29 +150,18 @@ def run_all(answer: Path, device: str) -> None:
     """Writes each check's name, status and detail to `answer`."""
     checks = []
     for name in CHECKS:
-        outcome = in_child(partial(_run, name, device), answer.parent)
+        outcome = in_child(partial(_outcome, name, device), answer.parent, _TIMEOUT_S)
         checks.append({"name": name, "status": outcome.status, "detail": outcome.reason})
     protocol.write(answer, checks)
 
 
-def in_child(check: Callable[[], str], folder: Path) -> Outcome:
-    answer = folder / "check.json"
-    answer.unlink(missing_ok=True)
-
-    def answering() -> None:
-        try:
-            outcome = Outcome("passed", check())
-        except Unsupported as error:
-            outcome = Outcome("skipped", str(error))
-        except Exception as error:
-            outcome = Outcome(
-                "failed", str(error) if isinstance(error, Failed) else describe(error)
-            )
-        protocol.write(answer, outcome)
-
-    status = run_isolated(answering, folder / "check.log", _TIMEOUT_S)
-    ending = f"no result after {_TIMEOUT_S} s" if status is None else f"ended with status {status}"
-    return protocol.read_outcome(answer) or Outcome("failed", ending)
+def _outcome(name: str, device: str) -> Outcome:
+    try:
+        return Outcome("passed", _run(name, device))
+    except Unsupported as error:
+        return Outcome("skipped", str(error))
+    except Failed as error:
+        return Outcome("failed", str(error))
 
 
 def agree(ours_us: float, theirs_us: float) -> bool:

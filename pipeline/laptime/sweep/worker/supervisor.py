@@ -81,7 +81,7 @@ class Supervisor:
 
     def _check_device(self) -> Outcome:
         device, needs_torch = self.assignment.device, not self.assignment.method.command
-        return _in_child(
+        return in_child(
             lambda: Outcome("passed", environment=devices.check(device, needs_torch)),
             self.folder.slot(self.assignment.slot),
             _CHECK_TIMEOUT_S,
@@ -108,7 +108,7 @@ class Supervisor:
         last_cause = None
         for attempt in range(attempts + 1, attempts + retries + 2):
             remarks.clear(self.folder.operator(operator.key))
-            outcome = _in_child(
+            outcome = in_child(
                 partial(self.runner, self.assignment, self.folder, operator, dtypes, attempt),
                 self.folder.operator(operator.key),
                 self.assignment.timeout_s,
@@ -122,7 +122,7 @@ class Supervisor:
         return outcome
 
 
-def _in_child(work: Callable[[], Outcome], folder: Path, timeout_s: float) -> Outcome:
+def in_child(work: Callable[[], Outcome], folder: Path, timeout_s: float) -> Outcome:
     folder.mkdir(parents=True, exist_ok=True)
     answer = folder / "attempt.json"
     answer.unlink(missing_ok=True)

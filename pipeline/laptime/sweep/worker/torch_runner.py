@@ -8,8 +8,10 @@ import torch
 
 from . import aten, callables, cuda, measuring
 from .case import USER, Case
+from .command_runner import earlier_folder
 from .errors import Unsupported, describe, refuses_dtype
 from .gpu_timing import CaptureGuard
+from .hooks import laptime_autotune
 from .protocol import Assignment, Method, Operator, Outcome, SweepFolder
 from .recipes.inputs import Inputs
 from .shapes import Shapes, shapes_for
@@ -22,6 +24,7 @@ _OWN_DTYPES_BY_FAMILY = {"attention": ["float32", "float16", "bfloat16"]}
 def run(
     assignment: Assignment, folder: SweepFolder, operator: Operator, dtypes: list[str], attempt: int
 ) -> Outcome:
+    laptime_autotune.watch(str(folder.operator(operator.key)), earlier_folder(assignment, operator))
     method = assignment.method
     device = torch.device("cpu" if assignment.device.startswith("cpu") else assignment.device)
     if device.type == "cuda":
