@@ -11,7 +11,7 @@ from laptime.cli.news import print_news
 from laptime.core.settings import read_settings
 from laptime.explorer.links import address, link
 from laptime.exports import upkeep
-from laptime.notifications.last_run import last_reported, take_news
+from laptime.notifications.news import last_reported, take_news
 from tests.marts.stories import FAILED, Project, file
 from tests.releases.earlier import as_of_an_earlier_release
 from tests.support import build, ingest, junit, kernel_csv, laptime, offer, value

@@ -33,7 +33,7 @@ def run_pipeline(
     """
     from laptime.archive.refusals import Refusals
     from laptime.core.settings import read_settings
-    from laptime.notifications.last_run import last_reported, take_news
+    from laptime.notifications.news import last_reported, take_news
     from laptime.warehouse.build import team
     from laptime.warehouse.writer import writer_lock, writing
 

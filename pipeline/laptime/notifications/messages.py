@@ -26,21 +26,26 @@ def of_trouble(new: Mapping[str, list[Record]]) -> str:
     def each(kind: str, word: Callable[[Record], str]) -> list[tuple[Record, str]]:
         return [(row, word(row)) for row in new[kind]]
 
-    lines = []
-    for heading, noun, items in (
-        ("saw {} on main", "outage", each("outage", _outage)),
-        ("found {} on main", "new breakage", breakages),
-        ("found {} on main", "newly failing benchmark", each("benchmark", _benchmark)),
-        ("found {} no longer run, but not deleted", "test file", each("missing", _missing)),
-        ("saw {} on main", "incident", each("incident", _incident)),
-        ("found {}", "new flaky test", each("flake", _flake)),
-    ):
-        if items:
-            lines.append(f"*laptime {heading.format(counted(len(items), noun))}*")
-            lines += (_escape(f"• {x['project']}: {text}") for x, text in items[:_FINDINGS_LISTED])
-        if more := items[_FINDINGS_LISTED:]:
-            command = "regressions" if "benchmark" in noun else "health"
-            lines.append(f"And {len(more):,} more: see `laptime {command}`.")
+    return "\n".join(
+        _list(heading, noun, items, "regressions" if "benchmark" in noun else "health")
+        for heading, noun, items in (
+            ("saw {} on main", "outage", each("outage", _outage)),
+            ("found {} on main", "new breakage", breakages),
+            ("found {} on main", "newly failing benchmark", each("benchmark", _benchmark)),
+            ("found {} no longer run, but not deleted", "test file", each("missing", _missing)),
+            ("saw {} on main", "incident", each("incident", _incident)),
+            ("found {}", "new flaky test", each("flake", _flake)),
+        )
+        if items
+    )
+
+
+def _list(heading: str, noun: str, items: list[tuple[Record, str]], command: str) -> str:
+    """Each item is a row with its text. `command` shows those that are left out."""
+    lines = [f"*laptime {heading.format(counted(len(items), noun))}*"]
+    lines += (_escape(f"• {row['project']}: {text}") for row, text in items[:_FINDINGS_LISTED])
+    if more := items[_FINDINGS_LISTED:]:
+        lines.append(f"And {len(more):,} more: see `laptime {command}`.")
     return "\n".join(lines)
 
 
@@ -56,13 +61,13 @@ def _breakage(group: list[Record]) -> str:
     said = list(dict.fromkeys(first_line(row["message"]) for row in group))[:_TESTS_IN_A_GROUP]
     details = [*(_code(message, 200) for message in said if message), group[0]["range_url"]]
     since = _code(health.since(group[0]), 300)
-    return f"{tests}, {since}.{_owners(group)}" + "".join(f"\n    {x}" for x in details if x)
+    return _with_details(f"{tests}, {since}.{_owners(group)}", *details)
 
 
 def _benchmark(row: Record) -> str:
     what = _code(f"{benchmarks.title(row)} {benchmarks.trouble(row)}", 400)
     line = f"{what}, {_code(health.since(row), 300)}. `laptime ack {row['failure_id']}`"
-    return line + _owners([row]) + (f"\n    {row['range_url']}" if row["range_url"] else "")
+    return _with_details(line + _owners([row]), row["range_url"])
 
 
 def _missing(row: Record) -> str:
@@ -89,43 +94,32 @@ def of_regressions(findings: list[Record]) -> str:
     newest_first = sorted(
         findings, key=lambda f: (f["run_at"].date(), f["time_lost_s"] or 0), reverse=True
     )
-    lines = [f"*laptime confirmed {counted(len(findings), 'new regression')}*"]
-    for finding in newest_first[:_FINDINGS_LISTED]:
-        lost = time_lost(finding)
-        # A metric's name and unit are its user's text.
-        change = (
-            f"({finding['change']}), losing {lost} a run" if lost else _code(finding["change"], 160)
-        )
-        lines.append(
-            _escape(
-                f"• {finding['project']}: {_code(title(finding), 160)} "
-                f"{size(finding)} {change}. "
-                f"{_code(span(finding), 300)}. `laptime ack {finding['finding_id']}`"
-                f"{_owners([finding])}"
-            )
-        )
-        for detail in filter(None, (finding["cause"], other_metrics(finding))):
-            lines.append(_escape(f"    {_code(detail, 300)}"))
-        if link := finding["range_url"]:
-            lines.append(_escape(f"    {link}"))
-    if len(findings) > _FINDINGS_LISTED:
-        lines.append(f"And {len(findings) - _FINDINGS_LISTED:,} more: see `laptime regressions`.")
-    return "\n".join(lines)
+    items = [(finding, _regression(finding)) for finding in newest_first]
+    return _list("confirmed {}", "new regression", items, "regressions")
+
+
+def _regression(row: Record) -> str:
+    lost = time_lost(row)
+    # A metric's name and unit are its user's text.
+    change = f"({row['change']}), losing {lost} a run" if lost else _code(row["change"], 160)
+    what = f"{_code(title(row), 160)} {size(row)} {change}. {_code(span(row), 300)}"
+    details = [_code(text, 300) for text in (row["cause"], other_metrics(row)) if text]
+    line = f"{what}. `laptime ack {row['finding_id']}`{_owners([row])}"
+    return _with_details(line, *details, row["range_url"])
 
 
 def of_bisections(findings: list[Record]) -> str:
-    lines = [f"*laptime bisected {counted(len(findings), 'regression')}*"]
-    for finding in findings[:_FINDINGS_LISTED]:
-        what = f"{_code(title(finding), 160)} {size(finding)}"
-        lines += [
-            _escape(
-                f"• {finding['project']}: {what}, {finding['finding_id']}.{_owners([finding])}"
-            ),
-            _escape(f"    {_code(bisection(finding) or '', 700)}"),
-        ]
-    if len(findings) > _FINDINGS_LISTED:
-        lines.append(f"And {len(findings) - _FINDINGS_LISTED:,} more: see `laptime regressions`.")
-    return "\n".join(lines)
+    items = [(finding, _culprit(finding)) for finding in findings]
+    return _list("bisected {}", "regression", items, "regressions")
+
+
+def _culprit(row: Record) -> str:
+    line = f"{_code(title(row), 160)} {size(row)}, {row['finding_id']}.{_owners([row])}"
+    return _with_details(line, _code(bisection(row) or "", 700))
+
+
+def _with_details(line: str, *details: str | None) -> str:
+    return "\n    ".join(filter(None, (line, *details)))
 
 
 def _code(text: str, width: int) -> str:

@@ -1,12 +1,22 @@
-"""What has changed from one snapshot of the warehouse to a later one."""
+"""What has changed since the snapshot of the warehouse that `laptime run` last reported on.
+
+The schedule, an acknowledgement or a run that failed late may have published since. Comparing
+with the generation before this one would leave out what they changed.
+"""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from pathlib import Path
+from typing import Literal
 
+import duckdb
+
+from laptime.core.errors import LaptimeError
+from laptime.core.files import write_atomically
+from laptime.core.home import Home
 from laptime.notifications.snapshot import (
     FailingTest,
     Finding,
@@ -14,10 +24,10 @@ from laptime.notifications.snapshot import (
     RefusedFile,
     Snapshot,
     UnfinishedRun,
+    take_snapshot,
 )
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.publish import generations
+from laptime.warehouse.published import connect, is_current
 
 FindingChange = Literal[
     "new", "reopened", "confirmed", "recovered", "acknowledged", "gone", "withdrawn"
@@ -53,7 +63,48 @@ class News:
     forgotten_projects: list[str]
 
 
-def find_news(database: "DuckDBPyConnection", before: Snapshot, now: Snapshot) -> News:
+def last_reported(home: Home) -> Snapshot | None:
+    """Call this under the writer's lock, before the run.
+
+    Without a record that can be read, what is published now stands in for it. If an earlier
+    laptime published that, there is nothing to compare with, and so no news.
+    """
+    try:
+        return Snapshot.model_validate_json(_path(home).read_bytes())
+    except (FileNotFoundError, ValueError):
+        pass
+    try:
+        with connect(home.root) as database:
+            if not is_current(database):
+                return None
+            snapshot = take_snapshot(database, home)
+    except (LaptimeError, duckdb.Error):
+        # There is no warehouse, or a damaged one that this run replaces. All it finds is news.
+        snapshot = Snapshot()
+    _remember(home, snapshot)
+    return snapshot
+
+
+def take_news(home: Home, before: Snapshot) -> News | None:
+    """Call this under the same lock, after the run. None if nothing has been published since."""
+    if generations.current(home) in (None, before.generation):
+        return None
+    with connect(home.root) as database:
+        now = take_snapshot(database, home)
+        news = find_news(database, before, now)
+    _remember(home, now)
+    return news
+
+
+def _remember(home: Home, snapshot: Snapshot) -> None:
+    write_atomically(_path(home), snapshot.model_dump_json())
+
+
+def _path(home: Home) -> Path:
+    return home.root / "last-run.json"
+
+
+def find_news(database: duckdb.DuckDBPyConnection, before: Snapshot, now: Snapshot) -> News:
     """`database` is the warehouse that `now` was taken of."""
     findings: dict[FindingChange, list[Finding]] = defaultdict(list)
     for change, finding in _changed_findings(before, now):
@@ -125,7 +176,7 @@ def _change(earlier: list[Finding], finding: Finding) -> FindingChange | None:
 
 
 def _passed_since_failing(
-    database: "DuckDBPyConnection", failures: list[FailingTest]
+    database: duckdb.DuckDBPyConnection, failures: list[FailingTest]
 ) -> set[FailingTest]:
     if not failures:
         return set()

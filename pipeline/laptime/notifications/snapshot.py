@@ -119,13 +119,7 @@ def take_snapshot(database: "DuckDBPyConnection", home: Home) -> Snapshot:
         flaky_tests=[ListedTest(**row, name=test_name(row)) for row in flaky_tests],
         unfinished_runs=[UnfinishedRun(**row) for row in records(database, _UNFINISHED_RUNS)],
         refused_files=[
-            RefusedFile(
-                project=refusal.labels.project,
-                refusal_id=refusal.refusal_id,
-                name=refusal.name,
-                reason=refusal.reason,
-                is_held=refusal.is_held,
-            )
+            RefusedFile(**vars(refusal), project=refusal.labels.project)
             for refusal in reversed(Refusals(home).all())
             if (refusal.refusal_id,) in published_refusals
         ],
