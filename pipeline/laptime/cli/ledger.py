@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 
-from laptime.cli.output import print_list
+from laptime.cli.output import print_list, without_empty_columns
 from laptime.cli.terminal import printable
-from laptime.cli.wording import amount, change, print_sentences
+from laptime.cli.wording import amount, change, print_sentences, subject
 from laptime.core.messages import gist
 from laptime.core.records import Record
 from laptime.core.tabular import as_markdown, shorten
@@ -36,7 +36,7 @@ def print_ledger(ledger: Ledger, commit: str | None, format: str, is_strict: boo
         print_sentences([headline(ledger, commit, is_strict), *sentences], format)
         return
     print(headline(ledger, commit, is_strict, is_markdown=format == "markdown"))
-    listed = [row for row in ledger.rows if not _goes_without_saying(row)]
+    listed = [row for row in ledger.rows if row.verdict not in ("unchanged", "finished")]
     red = [row for row in listed if not row.passes(is_strict)]
     green = [row for row in listed if row.passes(is_strict)]
     for title, rows, is_of_tests in (
@@ -53,15 +53,15 @@ def print_ledger(ledger: Ledger, commit: str | None, format: str, is_strict: boo
 def headline(ledger: Ledger, commit: str | None, is_strict: bool, is_markdown: bool = False) -> str:
     """One line that says whether the commit may merge, and why."""
     text = as_markdown if is_markdown else printable
-    subject = f"Commit {text(_short(commit))}" if commit else "This run, which names no commit,"
+    run = f"Commit {text(_short(commit))}" if commit else "This run, which names no commit,"
     if ledger.passes(is_strict):
-        answer, reasons = f"{subject} may merge:", "nothing failed or got worse"
+        answer, reasons = f"{run} may merge:", "nothing failed or got worse"
         if excused := sum(row.verdict in _EXCUSES for row in ledger.rows):
             are = "is" if excused == 1 else "are"
             reasons = f"{counted(excused, 'failure')} {are} excused, and nothing else is amiss"
     else:
         red = Counter((row.kind, row.verdict) for row in ledger.rows if not row.passes(is_strict))
-        answer = f"{subject} may not merge:"
+        answer = f"{run} may not merge:"
         reasons = ", ".join(_in_words(*what, count) for what, count in red.items())
     return f"**{answer}** {reasons}." if is_markdown else f"{answer} {reasons}."
 
@@ -79,10 +79,6 @@ def _in_words(kind: str, verdict: str, count: int) -> str:
     return f"{counted(count, _NOUNS.get(kind, kind))} {state}"
 
 
-def _goes_without_saying(row: Row) -> bool:
-    return row.verdict in ("unchanged", "finished")
-
-
 def _print_section(
     title: str, rows: list[Row], cells: Callable[[Row], Record], format: str
 ) -> None:
@@ -91,10 +87,8 @@ def _print_section(
     shown = list(map(cells, rows))
     if format == "markdown":
         shown = _within_a_comment(shown)
-    # A column that no row fills is left out.
-    columns = [name for name in shown[0] if any(row[name] for row in shown)]
     print(f"\n### {title}\n" if format == "markdown" else f"\n{title}")
-    print_list(shown, lambda row: {name: row[name] for name in columns}, format)
+    print_list(without_empty_columns(shown), dict, format)
     if left_out := len(rows) - len(shown):
         print(f"\nAnd {left_out:,} more, which `--format json` lists.")
 
@@ -125,7 +119,7 @@ def _result_cells(row: Row) -> Record:
     record = row.as_record()
     return {
         "verdict": row.verdict,
-        "what": f"{row.name}: {record['metric']}" if record["metric"] else row.name,
+        "what": subject(record),
         "where": row.place,
         "baseline": amount(row.baseline, record["unit"]),
         "now": amount(row.value, record["unit"]),

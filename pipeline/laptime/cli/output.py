@@ -41,3 +41,8 @@ def print_list(
         tabular.write_markdown(names, values, sys.stdout)
     else:
         print_table(names, values)
+
+
+def without_empty_columns(rows: list[Record]) -> list[Record]:
+    filled = {name for row in rows for name, text in row.items() if text}
+    return [{name: text for name, text in row.items() if name in filled} for row in rows]

@@ -67,18 +67,11 @@ def run_pipeline(
         from laptime.cli.news import print_news
 
         print_news(home, news, laptime)
-    _print_outstanding(home)
+    print_outstanding(home)
     for failure in team.kept_failures(home):
         say(f"Failed: {failure}")
     if refusals or dead_sources or has_team_failed:
         raise typer.Exit(1)
-
-
-def publish_triage(home: Home, verbose: bool) -> None:
-    if publish_quickly(home, verbose):
-        _print_outstanding(home)
-    else:
-        run_pipeline(home, verbose)
 
 
 def publish_quickly(home: Home, verbose: bool, built: bool = False) -> bool:
@@ -164,7 +157,7 @@ def _print_published(home: Home, seconds: float) -> None:
     print(f"Published {home.warehouse} in {seconds:.0f} s")
 
 
-def _print_outstanding(home: Home) -> None:
+def print_outstanding(home: Home) -> None:
     """Follows every run, so that one which changed nothing cannot pass for an all-clear."""
     from laptime.findings.outstanding import count_outstanding
 

@@ -1,12 +1,10 @@
 """How `compare`, `diff` and `ab` put results into words."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from laptime.cli.output import print_list
 from laptime.cli.terminal import printable, say
 from laptime.core.records import Record
 from laptime.core.tabular import as_markdown, shorten
-from laptime.core.text import shown
 from laptime.findings.wording import percent
 
 # A reason can be a whole traceback, which JSON keeps.
@@ -27,19 +25,6 @@ def change(ratio: float | None) -> str:
 
 def reason(row: Record) -> str:
     return shorten(row["reason"] or "", _LONGEST_REASON)
-
-
-def remark(row: Record) -> str:
-    rename = row["renamed_to"] and f"renamed to {shown(row['renamed_to'], 200)}?"
-    return "; ".join(filter(None, (rename, reason(row))))
-
-
-def print_results(rows: list[Record], readable: Callable[[Record], Record], format: str) -> None:
-    """With a column of remarks, if any row has one."""
-    if any(map(remark, rows)):
-        print_list(rows, lambda row: {**readable(row), "why": remark(row)}, format)
-    else:
-        print_list(rows, readable, format)
 
 
 def print_sentences(sentences: Iterable[str], format: str) -> None:

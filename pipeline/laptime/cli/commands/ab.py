@@ -8,7 +8,7 @@ from laptime.cli import experiments as shared
 from laptime.cli.labels import Decimal, Encoding, Map, UnitOption, checked_labels
 from laptime.cli.ledger import headline
 from laptime.cli.options import AllowMissing, HomeOption
-from laptime.cli.output import ListFormat, print_list
+from laptime.cli.output import ListFormat, print_list, without_empty_columns
 from laptime.cli.wording import amount, print_sentences, reason, subject
 from laptime.core.experiment_defaults import MARGIN_PERCENT, MAX_PAIRS, SETUP_TIMEOUT_S, TIMEOUT_S
 from laptime.core.git import Git
@@ -117,9 +117,8 @@ def _print(experiment: "Experiment", ledger: Ledger, format: str, is_strict: boo
         sentences.append("The time ran out. The same command goes on from these pairs.")
     elif any(row["verdict"] == "unsure" and row["ratio"] is not None for row in rows):
         sentences.append("What is unsure may be worse. Raise --max-pairs or --margin to decide it.")
-    # A column that no row fills is left out.
-    used = {column for row in rows for column, text in _row(row).items() if text}
-    print_list(rows, lambda row: {k: v for k, v in _row(row).items() if k in used}, format)
+    shown = rows if format == "json" else without_empty_columns(list(map(_row, rows)))
+    print_list(shown, dict, format)
     print_sentences(sentences, format)
 
 

@@ -7,9 +7,9 @@ from typer import Argument, Option
 
 from laptime.cli.labels import Decimal, Encoding, Map, Order, UnitOption, checked_labels
 from laptime.cli.options import HomeOption
-from laptime.cli.output import ListFormat
+from laptime.cli.output import ListFormat, print_list, without_empty_columns
 from laptime.cli.terminal import say
-from laptime.cli.wording import amount, change, print_results, print_sentences, subject
+from laptime.cli.wording import amount, change, print_sentences, reason, subject
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
@@ -57,7 +57,7 @@ def diff(
         whole = {"a": a, "b": b, "geometric_means": means, "notes": found.notes, "rows": rows}
         print(json.dumps(whole, ensure_ascii=False, indent=1))
     else:
-        print_results(rows, _row, format)
+        print_list(without_empty_columns(list(map(_row, rows))), dict, format)
     print_sentences([*_summary(found), *found.notes], format)
 
 
@@ -115,6 +115,7 @@ def _row(row: Record) -> Record:
     noise = row["noise_from"] or ""
     if row["clears_noise"] is not None:
         noise = f"{'clears' if row['clears_noise'] else 'within'} {noise}"
+    rename = row["renamed_to"] and f"renamed to {shown(row['renamed_to'], 200)}?"
     return {
         "verdict": row["verdict"],
         "what": subject(row),
@@ -123,4 +124,5 @@ def _row(row: Record) -> Record:
         "B": amount(row["b"], row["unit"]),
         "change": change(row["ratio"]),
         "noise": noise,
+        "why": "; ".join(filter(None, (rename, reason(row)))),
     }

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from laptime.cli.options import HomeOption
 from laptime.cli.output import print_list, print_section
 from laptime.cli.terminal import printable, say
+from laptime.cli.wording import amount
 from laptime.core.home import Home
 from laptime.core.records import Record
 from laptime.core.text import counted
@@ -140,8 +141,6 @@ def _where(series: "SeriesHistory") -> str:
 
 
 def _amount(value: float | None, unit: str) -> str:
-    if value is None:
-        return ""
-    if unit in _SECONDS_IN:
+    if value is not None and unit in _SECONDS_IN:
         return wording.duration(value * _SECONDS_IN[unit])
-    return f"{value:.6g} {unit}".rstrip()
+    return amount(value, unit)

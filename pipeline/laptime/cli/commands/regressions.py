@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from laptime.cli.options import HomeOption, Owner, Verbose
 from laptime.cli.output import ListFormat, print_list
-from laptime.cli.running import publish_triage
+from laptime.cli.running import print_outstanding, publish_quickly, run_pipeline
 from laptime.cli.terminal import printable, say
 from laptime.cli.wording import print_sentences
 from laptime.core.errors import LaptimeError
@@ -207,4 +207,7 @@ def ack(
     else:
         triage.acknowledge(folder, ids, note)
     print(f"{'Reopened' if undo else 'Acknowledged'} {', '.join(ids)}")
-    publish_triage(folder, verbose)
+    if publish_quickly(folder, verbose):
+        print_outstanding(folder)
+    else:
+        run_pipeline(folder, verbose)
