@@ -144,9 +144,9 @@ class Comparison:
     def _reason(self, series: Series) -> str | None:
         """What went wrong on either side."""
         remarks = []
-        sides = {"base": [p.base for p in self.pairs], "head": [p.head for p in self.pairs]}
-        for side, samples in sides.items():
-            share = f"of {counted(len(samples), 'run')} at the {side}"
+        by_end = {"base": [p.base for p in self.pairs], "head": [p.head for p in self.pairs]}
+        for end, samples in by_end.items():
+            share = f"of {counted(len(samples), 'run')} at the {end}"
             causes = Counter(filter(None, (sample.cause(series) for sample in samples)))
             if causes:
                 remarks.append(f"failed in {causes.total()} {share}: {causes.most_common()[0][0]}")

@@ -56,8 +56,13 @@ class _TimedOut(_NoResults):
 
 
 class Runner:
-    def __init__(self, commits: Commits, recipe: Procedure, scratch: Path, logs: Path) -> None:
-        self._commits, self._recipe, self._scratch, self._logs = commits, recipe, scratch, logs
+    def __init__(self, commits: Commits, procedure: Procedure, scratch: Path, logs: Path) -> None:
+        self._commits, self._procedure, self._scratch, self._logs = (
+            commits,
+            procedure,
+            scratch,
+            logs,
+        )
         self.run_count = 0
         self.known: dict[Series, None] = {}
         """All that the command has measured, whatever its name."""
@@ -65,7 +70,7 @@ class Runner:
         """By commit, all that its last run wrote."""
         self._warmups: dict[str, Sample | Broken] = {}
         self._failures_in_a_row = Counter[str]()
-        self._usual_status: int | None = None
+        self._first_status: int | None = None
 
     def prepare(self, commit: str) -> Sample:
         if commit not in self._warmups:
@@ -92,12 +97,12 @@ class Runner:
     def _set_up(self, commit: str) -> None:
         progress.report(f"Setting up {commit[:12]}")
         self._commits.check_out(commit, self._scratch / commit[:12])
-        if not self._recipe.setup:
+        if not self._procedure.setup:
             return
         try:
             with self._logging(commit, "setup") as log:
-                seconds = self._recipe.setup_timeout_s
-                if status := self._execute(self._recipe.setup, commit, seconds, log, log):
+                seconds = self._procedure.setup_timeout_s
+                if status := self._execute(self._procedure.setup, commit, seconds, log, log):
                     raise _NoResults(_ending(status))
         except _NoResults as error:
             raise self._broken(commit, f"the set-up command {error}", "setup") from None
@@ -114,29 +119,29 @@ class Runner:
         raise broken
 
     def _measure(self, commit: str) -> Sample:
-        recipe, folder = self._recipe, self._output.parent
+        procedure, folder = self._procedure, self._output.parent
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         self.run_count += 1
         with ExitStack() as files:
             stdout = log = files.enter_context(self._logging(commit, "run"))
-            if not any("{output}" in argument for argument in recipe.command):
+            if not any("{output}" in argument for argument in procedure.command):
                 stdout = files.enter_context(self._output.open("wb"))
-            status = self._execute(recipe.command, commit, recipe.timeout_s, stdout, log)
+            status = self._execute(procedure.command, commit, procedure.timeout_s, stdout, log)
         sample = self._read(commit, status)
-        if self._usual_status is None:
-            self._usual_status = status
+        if self._first_status is None:
+            self._first_status = status
             if status and not sample.failures:
                 progress.log.warning(
                     "Warning: at %s, the command %s.", commit[:12], _ending(status)
                 )
         # Test runners exit with 1 when a test fails. A command that does so for no stated reason
         # may have stopped half way, and would look fast.
-        if status not in (0, self._usual_status) and not sample.failures:
+        if status not in (0, self._first_status) and not sample.failures:
             raise _NoResults(_ending(status))
         self.known |= dict.fromkeys(sample.series)
         trouble = f"the command {_ending(status)}" if status else None
-        return replace(sample, trouble=trouble).only(recipe.name, recipe.metric)
+        return replace(sample, trouble=trouble).only(procedure.name, procedure.metric)
 
     def _read(self, commit: str, status: int) -> Sample:
         """A tool may add a suffix to `{output}`, or make it a folder."""
@@ -144,7 +149,7 @@ class Runner:
         folder = self._output.parent
         written = [path for path in folder.rglob("*") if path.is_file() and path.stat().st_size]
         if not written:
-            names_it = any("{output}" in argument for argument in self._recipe.command)
+            names_it = any("{output}" in argument for argument in self._procedure.command)
             lack = (
                 "wrote nothing to {output}" if names_it else "has no {output} and printed nothing"
             )
@@ -152,7 +157,7 @@ class Runner:
         path = written[0] if len(written) == 1 else folder
         try:
             checkout = self._scratch / commit[:12]
-            sample, results = read_sample(path, self._recipe.labels, checkout, self.known)
+            sample, results = read_sample(path, self._procedure.labels, checkout, self.known)
         except LaptimeError as error:
             cause = str(error).replace(str(self._output), "{output}")
             with self._logging(commit, "run", "ab") as log:
@@ -177,11 +182,13 @@ class Runner:
     ) -> int:
         checkout = self._scratch / commit[:12]
         texts = {"output": self._output, "checkout": checkout, "commit": commit}
-        texts["name"] = self._recipe.name
+        texts["name"] = self._procedure.name
         command = [_PLACEHOLDER.sub(lambda found: str(texts[found[1]]), a) for a in template]
         # A finding's name comes from a results file.
-        if self._recipe.name.startswith("-") and any(a.startswith("{name}") for a in template):
-            raise LaptimeError(f"The name {shown(self._recipe.name)} would be read as an option.")
+        if self._procedure.name.startswith("-") and any(a.startswith("{name}") for a in template):
+            raise LaptimeError(
+                f"The name {shown(self._procedure.name)} would be read as an option."
+            )
         stderr.write(f"$ {shlex.join(command)}\n".encode(errors="backslashreplace"))
         stderr.flush()
         environment = outside_any_repository() | {"PWD": str(checkout)}

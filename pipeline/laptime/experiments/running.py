@@ -33,7 +33,7 @@ class Question:
     base: str
     head: str
     """Any revisions. In a bisection, the good one and the bad one."""
-    recipe: Procedure
+    procedure: Procedure
     margin: float
     """0.03 for 3%."""
     budget: Budget
@@ -60,7 +60,7 @@ def run_ab(
         compared = bench.record(comparison, margin)
         absences = Absences(allowed, Checkout(lambda: commits.paths(head)))
         ledgers.append(
-            ab_ledger(comparison, compared, runner.last_results, absences, question.recipe.name)
+            ab_ledger(comparison, compared, runner.last_results, absences, question.procedure.name)
         )
         return conclusions.of_ab(compared, question.margin, is_finished)
 
@@ -98,7 +98,7 @@ def _run(
     if commits.has_uncommitted_changes(ends):
         progress.log.warning("Warning: your checkout's uncommitted changes are not measured.")
     with open_workspace(
-        home, commits, question.recipe, question.budget, [kind, *ends], question.fresh
+        home, commits, question.procedure, question.budget, [kind, *ends], question.fresh
     ) as workspace:
         _prepare_ends(workspace.runner, question)
         conclusion = conclude(workspace.bench, workspace.runner)
@@ -115,14 +115,14 @@ def _run(
 
 
 def _prepare_ends(runner: Runner, question: Question) -> None:
-    recipe = question.recipe
+    procedure = question.procedure
     series = {s for end in (question.base, question.head) for s in runner.prepare(end).series}
     # A misspelt name must not pass for a benchmark that did not change.
     if not series:
         names = list(dict.fromkeys(known.name for known in runner.known))
-        what = f"the {recipe.metric} of " if recipe.metric else ""
+        what = f"the {procedure.metric} of " if procedure.metric else ""
         raise LaptimeError(
-            f"The command does not measure {what}{shown(recipe.name, 200)}. "
+            f"The command does not measure {what}{shown(procedure.name, 200)}. "
             f"It measures {some_of(names, _NAMES_SUGGESTED)}."
         )
     if question.budget.max_pairs < (fewest := statistics.fewest_pairs(len(series))):
@@ -138,8 +138,8 @@ def _experiment(
         kind=kind,
         base_commit=question.base,
         head_commit=question.head,
-        name=question.recipe.name,
-        command=[valid_text(argument) for argument in question.recipe.command],
+        name=question.procedure.name,
+        command=[valid_text(argument) for argument in question.procedure.command],
         margin=question.margin,
         started_at=started_at,
         finished_at=clock.now(),

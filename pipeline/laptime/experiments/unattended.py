@@ -28,7 +28,7 @@ def bisect_finding(home: Home, finding_id: str, max_minutes: float | None) -> Ex
         raise LaptimeError(f"Set repository and bisect_command under [projects.{name}].")
     if not (good and bad):
         raise LaptimeError(f"The results behind {finding_id} name no commits.")
-    recipe = Procedure(
+    procedure = Procedure(
         project.bisect_command,
         project.bisect_setup,
         suspect.name,
@@ -39,7 +39,7 @@ def bisect_finding(home: Home, finding_id: str, max_minutes: float | None) -> Ex
     )
     budget = Budget(MAX_PAIRS, max_minutes or project.bisect_minutes_a_day)
     question = Question(
-        name, good, bad, recipe, suspect.margin or MARGIN_PERCENT / 100, budget,
+        name, good, bad, procedure, suspect.margin or MARGIN_PERCENT / 100, budget,
         finding_id=suspect.finding_id, finding_range=f"{good}..{bad}",
     )  # fmt: skip
     with experiment_lock(home):

@@ -72,16 +72,16 @@ def experiment_lock(home: Home) -> AbstractContextManager[int]:
 def open_workspace(
     home: Home,
     commits: Commits,
-    recipe: Procedure,
+    procedure: Procedure,
     budget: Budget,
     identity: list[str],
     fresh: bool,
 ) -> Iterator[Workspace]:
-    """Call this under the experiments' lock. The same `identity` and recipe resume its journal."""
+    """Call this under the experiments' lock. The same `identity` and procedure resume it."""
     use_secret_patterns(home)
     _tidy(home)
-    question = (identity, recipe.command, recipe.setup, recipe.name, recipe.metric)
-    folder = home.experiments / "logs" / short_hash(*question, recipe.labels.to_json())
+    question = (identity, procedure.command, procedure.setup, procedure.name, procedure.metric)
+    folder = home.experiments / "logs" / short_hash(*question, procedure.labels.to_json())
     folder.mkdir(parents=True, exist_ok=True)
     folder.touch()
     journal = Journal(folder / "pairs.jsonl")
@@ -93,7 +93,7 @@ def open_workspace(
         ) as scratch,
         _warning_once(),
     ):
-        runner = Runner(commits, recipe, Path(scratch), folder)
+        runner = Runner(commits, procedure, Path(scratch), folder)
         bench = Bench(runner, budget, journal.add)
         if count := journal.restore(bench):
             progress.log.warning("Resuming with %s. --fresh starts again.", counted(count, "pair"))

@@ -158,7 +158,7 @@ class Intake:
         load_id = self._load_id(arrival)
         if arrival.is_relabelled:
             self._mislabelled |= self._earlier_ids(arrival) - {load_id}
-        if known := self._stored(load_id):
+        if known := self._known_load(load_id):
             if load_id not in self._unsaved and not self.archive.is_intact(known):
                 self._unsaved[load_id] = (known, gzipped(arrival.content))
             self.receipt.known.append(known)
@@ -167,7 +167,7 @@ class Intake:
             if outcome is None or load_id != arrival.identity:
                 [outcome] = pool.read_here([_task(arrival, load_id)])
             is_empty = isinstance(outcome, Unreadable) and outcome.is_empty_json
-            if is_empty and (format := self._usual_format(arrival)):
+            if is_empty and (format := self._format_of_namesake(arrival)):
                 [outcome] = pool.read_here([replace(_task(arrival, load_id), format=format)])
             if isinstance(outcome, Parsed):
                 self._accept(_load(load_id, arrival, outcome), arrival, outcome, is_confirmed)
@@ -216,10 +216,10 @@ class Intake:
         file = (arrival.origin, arrival.name, arrival.sha256)
         return {x.load_id for x in self._history if (x.origin, x.name, x.sha256) == file}
 
-    def _stored(self, load_id: str) -> Load | None:
+    def _known_load(self, load_id: str) -> Load | None:
         return self._unsaved[load_id][0] if load_id in self._unsaved else self.archive.get(load_id)
 
-    def _usual_format(self, arrival: Arrival) -> str | None:
+    def _format_of_namesake(self, arrival: Arrival) -> str | None:
         """An empty file shows no format, but its namesakes of other days do."""
         for load in reversed(self._history):
             is_namesake = _stem(load.name) == _stem(arrival.name)
@@ -229,7 +229,7 @@ class Intake:
 
     def _load_id(self, arrival: Arrival) -> str:
         """The file's identity, or a new id for a known snapshot that returns after another one."""
-        first = self._stored(arrival.identity)
+        first = self._known_load(arrival.identity)
         if first is None or not first.snapshot_scope:
             return arrival.identity
         day = arrival.stated_date or clock.today()

@@ -38,8 +38,8 @@ def find_tests(directory: Path, operators: list[Operator]) -> dict[str, str]:
 
     tests = {}
     for op in operators:
-        usual = (op.file, f"benchmark/test_{op.op_file}.py")
-        if own := next((file for file in usual if file in defined_in[op.op]), None):
+        expected_files = (op.file, f"benchmark/test_{op.op_file}.py")
+        if own := next((file for file in expected_files if file in defined_in[op.op]), None):
             tests[op.key] = own
     # One name can be two tests, and the row of one that is gone must not take the other's.
     taken = {(op.repo, op.op, tests[op.key]) for op in operators if op.key in tests}

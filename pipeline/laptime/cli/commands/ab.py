@@ -70,7 +70,7 @@ def ab(
     from laptime.experiments.runner import Procedure
     from laptime.experiments.running import Question, run_ab
 
-    recipe = Procedure(
+    procedure = Procedure(
         command,
         shared.setup_words(setup or ""),
         name,
@@ -82,7 +82,7 @@ def ab(
     )
     budget = Budget(max_pairs, max_minutes)
     question = Question(
-        project, base, head, recipe, (margin or MARGIN_PERCENT) / 100, budget, fresh
+        project, base, head, procedure, (margin or MARGIN_PERCENT) / 100, budget, fresh
     )
     commits, folder = Commits(Git(repo.absolute())), Home.create(home)
     with shared.experimenting(folder):

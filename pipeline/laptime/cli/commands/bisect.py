@@ -92,7 +92,7 @@ def bisect(
     settings = read_settings(Home.find(home)).project(suspect.project)
     if not (command := context.meta["command"] or settings.bisect_command):
         raise typer.BadParameter("give the command to run, after `--`")
-    recipe = Procedure(
+    procedure = Procedure(
         command,
         settings.bisect_setup if setup is None else shared.setup_words(setup),
         name or suspect.name,
@@ -108,7 +108,7 @@ def bisect(
         suspect.project,
         good,
         bad,
-        recipe,
+        procedure,
         margin / 100 if margin else suspect.margin or MARGIN_PERCENT / 100,
         Budget(max_pairs, max_minutes),
         fresh,

@@ -33,7 +33,7 @@ class _Job:
     name: str
     shard_count: int
     slowness: float
-    """What the usual times are multiplied by on its machines."""
+    """What the base times are multiplied by on its machines."""
 
 
 _CPU, _GPU = _Job("linux-cpu", 4, 1.0), _Job("linux-gpu", 3, 0.7)
@@ -83,15 +83,15 @@ def _pull_request(base: Night) -> _Run:
     return _Run(_CPU, base, "pr-212", "faster-tokenizer", commit_hash(-1), pushed_at, pushed_at)
 
 
-def _usual_s(file: str) -> float:
+def _base_s(file: str) -> float:
     return sum(_FILES[file].values())
 
 
 def _shards(job: _Job) -> list[list[str]]:
     """Each file, longest first, goes to the shard that has the least so far."""
     shards: list[list[str]] = [[] for _ in range(job.shard_count)]
-    for file in sorted(_FILES, key=_usual_s, reverse=True):
-        min(shards, key=lambda files: sum(map(_usual_s, files))).append(file)
+    for file in sorted(_FILES, key=_base_s, reverse=True):
+        min(shards, key=lambda files: sum(map(_base_s, files))).append(file)
     return shards
 
 
@@ -107,7 +107,7 @@ def _report(run: _Run, shard: int, files: list[str]) -> bytes:
         "commit": run.commit,
         "committed_at": f"{run.committed_at.isoformat()}Z",
         "shard": f"{shard}/{run.job.shard_count}",
-        "predicted_s": f"{_START_UP_S + run.job.slowness * sum(map(_usual_s, files)):.1f}",
+        "predicted_s": f"{_START_UP_S + run.job.slowness * sum(map(_base_s, files)):.1f}",
     }.items():
         SubElement(properties, "property", name=f"laptime.{name}", value=value)
     total_s = float(_START_UP_S)

@@ -10,9 +10,9 @@ SLOWER_KERNEL = "attention_forward"
 # It lies between two nights, so the nightly results alone cannot name it.
 SLOWING_COMMIT = 18 * COMMITS_A_DAY + 3
 DEVICES = {"Made-up GPU A": 1.0, "Made-up GPU B": 0.62}
-"""With what the usual times are multiplied by on each."""
+"""With what the base times are multiplied by on each."""
 
-# Each kernel's usual microseconds, and its peak memory in MiB.
+# Each kernel's base microseconds, and its peak memory in MiB.
 _KERNELS = {
     SLOWER_KERNEL: (412, 768),
     "attention_backward": (1130, 1536),
@@ -27,9 +27,9 @@ _HEADER = "suite,kernel,device,run_id,run_at,branch,commit,committed_at,mean_us,
 
 def time_us(kernel: str, device: str, commit_number: int, noise: random.Random) -> float:
     """One measurement."""
-    usual_us, _ = _KERNELS[kernel]
+    base_us, _ = _KERNELS[kernel]
     is_slower = kernel == SLOWER_KERNEL and commit_number >= SLOWING_COMMIT
-    return usual_us * DEVICES[device] * (_SLOWER_BY if is_slower else 1) * noise.gauss(1, _NOISE)
+    return base_us * DEVICES[device] * (_SLOWER_BY if is_slower else 1) * noise.gauss(1, _NOISE)
 
 
 def tables(nights: list[Night]) -> Iterator[tuple[str, bytes]]:

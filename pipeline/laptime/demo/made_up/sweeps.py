@@ -61,14 +61,14 @@ def _measurements(op: str, night: Night) -> Iterator[dict[str, object]]:
     nature, noise = chance("operator", op), chance("sweep", op, night.number)
     smallest_us, speedup = nature.uniform(5, 60), nature.lognormvariate(0.1, 0.35)
     for dtype, shape in product(_DTYPES, _SHAPES):
-        usual_us = smallest_us * _DTYPES[dtype] * _SHAPES[shape]
+        base_us = smallest_us * _DTYPES[dtype] * _SHAPES[shape]
         yield {
             "kernel": op,
             "device": next(iter(DEVICES)),
             "dtype": dtype,
             "shape": shape,
             "method": "cuda-graph",
-            "time_us": round(usual_us * noise.gauss(1, _NOISE), 2),
-            "baseline_us": round(usual_us * speedup * nature.uniform(0.9, 1.1), 2),
+            "time_us": round(base_us * noise.gauss(1, _NOISE), 2),
+            "baseline_us": round(base_us * speedup * nature.uniform(0.9, 1.1), 2),
             "is_accurate": True,
         }

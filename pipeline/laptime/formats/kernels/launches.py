@@ -34,7 +34,7 @@ def groups_in(
     `mean_title` is what the message calls the column of means, if that is missing.
     """
     times = spread_columns(sheet, mean_title, stems)
-    values = sheet.numbers([calls, *(time.name for time in times.values())], usual="point")
+    values = sheet.numbers([calls, *(time.name for time in times.values())], native="point")
     return pl.DataFrame(
         {
             LINE: sheet.lines,

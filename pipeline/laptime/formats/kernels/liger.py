@@ -23,7 +23,7 @@ def read(sheet: Sheet) -> Contents:
     sheet.require("metric_name", "metric_unit")
     configs = sheet.text("extrabenchmarkconfigstr")
     settings = {text: _settings(text) for text in configs.unique()}
-    values = sheet.numbers(["yvalue50"], usual="point")["yvalue50"]
+    values = sheet.numbers(["yvalue50"], native="point")["yvalue50"]
     is_time = (sheet.text("metricname") == "speed").fill_null(False)
     rows = pl.DataFrame(
         {

@@ -27,7 +27,7 @@ def read(sheet: Sheet) -> Contents:
     if "metricname" in sheet.positions:
         sheet.require("Metric Value")
         is_launch = sheet.text("metricname").str.to_lowercase().is_in(_METRICS).fill_null(False)
-        values = sheet.numbers(["metricvalue"], is_launch, usual="point")["metricvalue"]
+        values = sheet.numbers(["metricvalue"], is_launch, native="point")["metricvalue"]
         times = times_in_units(sheet, values, sheet.text("metricunit"), "metricvalue")
     elif name := sheet.find(*_COLUMNS):
         has_time = sheet.text(name).str.contains(r"\d").fill_null(False)

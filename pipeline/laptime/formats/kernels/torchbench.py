@@ -53,7 +53,7 @@ def read(sheet: Sheet) -> Contents:
         sheet.document.notes.failed(name, f"it failed to run{reason}", suite=suite)
     ran = sheet.only(~has_failed)
     models = models.filter(~has_failed)
-    times = ran.numbers(["abslatency"], usual="point")["abslatency"]
+    times = ran.numbers(["abslatency"], native="point")["abslatency"]
     frames = {KERNEL_TIMINGS: FrameParts([models.with_columns(mean_us=times * 1e3)])}
     further = dict.fromkeys([*filter(sheet.find, _KNOWN), *columns.further_metrics(sheet)])
     if further:

@@ -119,14 +119,17 @@ class Sheet:
         return 2 * sound > filled and len(self.positions[name]) == 1
 
     def numbers(
-        self, names: Sequence[str], where: pl.Series | None = None, usual: DecimalMark | None = None
+        self,
+        names: Sequence[str],
+        where: pl.Series | None = None,
+        native: DecimalMark | None = None,
     ) -> dict[str, pl.Series]:
         """These columns as floats, read together because one decimal mark serves them all.
 
-        Rows outside `where` are null. `usual` is the mark that the format's producer writes.
+        Rows outside `where` are null. `native` is the mark that the format's producer writes.
         """
         texts = {name: _without_blanks(self.text(name), where) for name in names}
-        mark = self.document.labels.decimal or self._decimal_mark(texts, usual)
+        mark = self.document.labels.decimal or self._decimal_mark(texts, native)
         values = {name: numbers.to_floats(text, mark) for name, text in texts.items()}
         for name, value in values.items():
             self.note(value.is_null() & texts[name].is_not_null(), name, "is not a number")
@@ -250,9 +253,9 @@ class Sheet:
         other_mark = "." if self._likely_mark == "comma" else ","
         return numbers.is_ambiguous(text) & text.str.contains(other_mark, literal=True)
 
-    def _decimal_mark(self, texts: dict[str, pl.Series], usual: DecimalMark | None) -> DecimalMark:
+    def _decimal_mark(self, texts: dict[str, pl.Series], native: DecimalMark | None) -> DecimalMark:
         mark = self._shown_mark(tuple(texts)) if self._whole else numbers.infer_mark(texts.values())
-        if mark or usual == self._likely_mark:
+        if mark or native == self._likely_mark:
             return mark or self._likely_mark
         for name, text in texts.items():
             for row in self._is_ambiguous(text).arg_true().head(1):

@@ -81,7 +81,7 @@ def times_under_units_row(
     sheet: Sheet, names: list[str], is_units_row: pl.Series, where: pl.Series
 ) -> dict[str, pl.Series]:
     """Microseconds for the rows in `where`, from columns whose unit stands in a row above them."""
-    values = sheet.numbers(names, where, usual="point")
+    values = sheet.numbers(names, where, native="point")
     times = {}
     for name in names:
         text = sheet.text(name)

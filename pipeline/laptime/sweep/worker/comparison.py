@@ -154,8 +154,8 @@ def _size_nearby(size: torch.Tensor, is_positive: bool, step: float) -> torch.Te
         return nearby.reshape(size.shape) * ratios.quantile(_SMALL_QUANTILE).clamp(max=1)
     # A row that cancels to zero still has the rounding errors of a float32 accumulator.
     noise = mean * min(step, torch.finfo(torch.float32).eps) / _TOLERANCES[torch.float32].floor
-    usual = nearby.reshape(size.shape).clamp(min=noise)
-    return usual * (_CHANCE_FACTOR * ratios.median()).clamp(max=1)
+    above_noise = nearby.reshape(size.shape).clamp(min=noise)
+    return above_noise * (_CHANCE_FACTOR * ratios.median()).clamp(max=1)
 
 
 def _describe(

@@ -16,7 +16,7 @@ Runner = Callable[[Assignment, SweepFolder, Operator, list[str], int], Outcome]
 
 _CHECK_TIMEOUT_S = 120
 # A device that has worked, and still passes its check, is given up only after this many times
-# the usual run of failures. Related operators sort together, and often fail together.
+# `breaker_after` failures. Related operators sort together, and often fail together.
 _PATIENCE = 3
 
 
