@@ -52,10 +52,7 @@ def _failed(
 
 
 def _values(tables: Mapping[Table, FrameParts], column: str) -> set[str]:
-    parts = (
-        part for rows in tables.values() if column in rows.columns for part in rows.narrowed(column)
-    )
-    return {value for part in parts for value in part[column].unique()}
+    return {x for rows in tables.values() for part in rows.column(column) for x in part.unique()}
 
 
 def _last_run(tables: Mapping[Table, FrameParts]) -> dict[str, Any]:

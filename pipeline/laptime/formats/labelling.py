@@ -37,8 +37,7 @@ class Labelling:
         return self.arrived_at if earliest <= moment <= latest else moment
 
     def has_wrong_clock(self, rows: FrameParts) -> bool:
-        parts = rows.narrowed("run_at") if "run_at" in rows.columns else ()
-        return any((part["run_at"] == self.arrived_at).any() for part in parts)
+        return any((times == self.arrived_at).any() for times in rows.column("run_at"))
 
     @property
     def _wrong_times(self) -> tuple[datetime, datetime]:
@@ -114,9 +113,4 @@ class Labelling:
 
 
 def _varies(rows: FrameParts, column: str) -> bool:
-    seen: set[object] = set()
-    for part in rows.narrowed(column) if column in rows.columns else ():
-        seen.update(part[column].drop_nulls().unique().head(2))
-        if len(seen) > 1:
-            return True
-    return False
+    return len({x for part in rows.column(column) for x in part.drop_nulls().unique().head(2)}) > 1

@@ -115,11 +115,10 @@ def read_unvalidated(
         labelling.believed(measured_at) if "run_at" in format.table.column_types else measured_at
     )
     last_runs = [
-        cast(datetime, part["run_at"].max())
+        cast(datetime, times.max())
         for rows in tables.values()
-        if "run_at" in rows.columns
-        for part in rows.narrowed("run_at")
-        if part.height
+        for times in rows.column("run_at")
+        if len(times)
     ]
     return Reading(
         format=format.name,
@@ -135,8 +134,7 @@ def read_unvalidated(
 
 
 def _named_in(rows: FrameParts) -> dict[str, object]:
-    names = [name for name in ("run_id", "commit", "branch") if name in rows.columns]
-    columns = (column for part in (rows.narrowed(*names) if names else ()) for column in part)
+    columns = (part for name in ("run_id", "commit", "branch") for part in rows.column(name))
     return {c.name: c.drop_nulls()[0] for c in columns if c.null_count() < len(c)}
 
 

@@ -44,10 +44,9 @@ def _groups(
     rows: FrameParts, keys: pl.Series, results: dict[str, pl.Expr], shares: int, share: int
 ) -> pl.DataFrame:
     """The results for one share of the keys that repeat, each with the index of its first row."""
-    chosen, offset = [], 0
-    for part in rows.narrowed(*results):
+    chosen = []
+    for offset, part in rows.with_offsets(*results):
         numbered = part.with_columns(keys.slice(offset, part.height)).with_row_index(_FIRST, offset)
         chosen.append(numbered.filter(pl.col(_KEY) % shares == share))
-        offset += part.height
     groups = pl.concat(chosen).group_by(_KEY).agg(pl.min(_FIRST), pl.len(), **results)
     return groups.filter(pl.col("len") > 1).drop("len")

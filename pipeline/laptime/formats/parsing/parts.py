@@ -51,6 +51,10 @@ class FrameParts:
             else:
                 yield part if wanted == self.columns else part[wanted]
 
+    def column(self, name: str) -> Iterator[pl.Series]:
+        """From each part, or nothing if there is no such column."""
+        return (part[name] for part in self.narrowed(name)) if name in self.columns else iter(())
+
     def whole(self, *names: str) -> pl.DataFrame:
         """These columns of all rows, or else every column."""
         frames = list(self.narrowed(*(names or self.columns)))
@@ -59,8 +63,8 @@ class FrameParts:
     def map(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "FrameParts":
         return FrameParts(map(change, self))
 
-    def with_offsets(self) -> Iterator[tuple[int, pl.DataFrame]]:
+    def with_offsets(self, *names: str) -> Iterator[tuple[int, pl.DataFrame]]:
         offset = 0
-        for part in self:
+        for part in self.narrowed(*(names or self.columns)):
             yield offset, part
             offset += part.height

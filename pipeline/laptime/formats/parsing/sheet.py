@@ -227,8 +227,7 @@ class Sheet:
 
     def _in_parts(self, name: str) -> Iterator[pl.Series]:
         """A column of the whole file."""
-        for part in (self._whole or self)._cells.narrowed(str(self.positions[name][0])):
-            yield part.to_series()
+        return (self._whole or self)._cells.column(str(self.positions[name][0]))
 
     def _date_order(self, name: str) -> DateOrder | None:
         if name not in self._settled:

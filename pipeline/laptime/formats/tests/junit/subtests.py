@@ -10,9 +10,7 @@ _SUBTEST = r"^(Test|Fuzz|Example)[^/\s]*/"
 
 def own_seconds(cases: FrameParts, seconds: pl.Series) -> pl.Series:
     """The times, less those of each case's subtests."""
-    if not any(
-        part["test_name"].str.contains(_SUBTEST).any() for part in cases.narrowed(*TEST_KEY)
-    ):
+    if not any(names.str.contains(_SUBTEST).any() for names in cases.column("test_name")):
         return seconds
     timed = cases.whole("test").with_columns(seconds=seconds)
     known = timed["test"].sort()
