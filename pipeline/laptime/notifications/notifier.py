@@ -22,6 +22,7 @@ from laptime.findings.benchmarks import failing_benchmarks
 from laptime.findings.health import read_health
 from laptime.findings.listing import Filter, list_findings
 from laptime.notifications import messages, webhook
+from laptime.notifications.snapshot import member_ids
 from laptime.warehouse.published import connect_current
 
 if TYPE_CHECKING:
@@ -32,9 +33,6 @@ _BAD_MESSAGE = (400, 413, 422)
 _MOVED_FLAKES = """
     select project, test_file, test_class, test_name, former_file, former_class
     from flaky_tests inner join moved_tests using (project, test_file, test_class)
-"""
-_MEMBER_IDS = """
-    select finding_id, flatten(list(nearby_ids)), list(change_id) from finding_members group by all
 """
 
 
@@ -99,13 +97,10 @@ class Notifier:
 
     def queue_findings(self, database: "DuckDBPyConnection") -> int:
         """All that is new goes in one short list, even after years of history are imported."""
-        members = {
-            id: (nearby, changes)
-            for id, nearby, changes in database.execute(_MEMBER_IDS).fetchall()
-        }
+        members = member_ids(database)
         announced, new = set(self._ledger.announced), []
         for finding in list_findings(database, Filter(confidence="confirmed")):
-            nearby, changes = members.get(finding["finding_id"], ([], []))
+            changes, nearby = members.get(finding["finding_id"], ([], []))
             if announced.isdisjoint([finding["finding_id"], *changes]):
                 new.append(finding)
             announced.update([finding["finding_id"], *nearby])

@@ -126,8 +126,13 @@ def take_snapshot(database: "DuckDBPyConnection", home: Home) -> Snapshot:
     )
 
 
+def member_ids(database: "DuckDBPyConnection") -> dict[str, list[list[str]]]:
+    """For each finding, its changes' ids, and those that they would have a run or two away."""
+    return {id: ids for id, *ids in database.execute(_MEMBER_IDS).fetchall()}
+
+
 def _findings(database: "DuckDBPyConnection") -> list[Finding]:
-    members = {id: ids for id, *ids in database.execute(_MEMBER_IDS).fetchall()}
+    members = member_ids(database)
     findings = []
     for row in list_findings(database, Filter(state=None)):
         change_ids, nearby_ids = members.get(row["finding_id"], ([], []))
