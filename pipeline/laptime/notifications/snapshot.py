@@ -119,21 +119,20 @@ def take_snapshot(database: "DuckDBPyConnection", home: Home) -> Snapshot:
         flaky_tests=[ListedTest(**row, name=test_name(row)) for row in flaky_tests],
         unfinished_runs=[UnfinishedRun(**row) for row in records(database, _UNFINISHED_RUNS)],
         refused_files=[
-            RefusedFile(
-                project=refusal.labels.project,
-                refusal_id=refusal.refusal_id,
-                name=refusal.name,
-                reason=refusal.reason,
-                is_held=refusal.is_held,
-            )
+            RefusedFile(**vars(refusal), project=refusal.labels.project)
             for refusal in reversed(Refusals(home).all())
             if (refusal.refusal_id,) in published_refusals
         ],
     )
 
 
+def member_ids(database: "DuckDBPyConnection") -> dict[str, list[list[str]]]:
+    """For each finding, its changes' ids, and those that they would have a run or two away."""
+    return {id: ids for id, *ids in database.execute(_MEMBER_IDS).fetchall()}
+
+
 def _findings(database: "DuckDBPyConnection") -> list[Finding]:
-    members = {id: ids for id, *ids in database.execute(_MEMBER_IDS).fetchall()}
+    members = member_ids(database)
     findings = []
     for row in list_findings(database, Filter(state=None)):
         change_ids, nearby_ids = members.get(row["finding_id"], ([], []))

@@ -1,32 +1,23 @@
 """laptime's own kernel CSV, or any table that `--map` makes one: a row for each kernel and run."""
 
-from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.kernels import columns
-from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import FrameParts
-from laptime.formats.parsing.sheet import Sheet, find_sheet
-from laptime.formats.parsing.units import time_column
+from laptime.formats.parsing.sheet import Sheet
+from laptime.formats.parsing.units import spread_columns
+
+_STEMS = {"mean_us": ["mean"], "min_us": ["min"], "max_us": ["max"]}
 
 
-def find(document: Document) -> Sheet | None:
-    def is_header(names: set[str]) -> bool:
-        has_mean = any(name.startswith("mean") for name in names)
-        return ("kernel" in names) + has_mean + bool(names & {"runid", "runat"}) >= 2
-
-    return find_sheet(document, is_header, ["kernel"])
+def is_header(names: set[str]) -> bool:
+    has_mean = any(name.startswith("mean") for name in names)
+    return ("kernel" in names) + has_mean + bool(names & {"runid", "runat"}) >= 2
 
 
 def read(sheet: Sheet) -> Contents:
     sheet.require("kernel")
-    times = {
-        f"{stem}_us": column
-        for stem in ("mean", "min", "max")
-        if (column := time_column(sheet, stem))
-    }
-    if "mean_us" not in times:
-        raise BadInput("no column mean_us (or _ns, _ms, _s)", sheet.header_place)
+    times = spread_columns(sheet, "mean_us (or _ns, _ms, _s)", _STEMS)
     numeric = ["calls", *(column.name for column in times.values())]
     timings, measurements, further = FrameParts(), FrameParts(), None
     for part in sheet.parts():
@@ -39,4 +30,4 @@ def read(sheet: Sheet) -> Contents:
     return Contents({KERNEL_TIMINGS: timings, **({MEASUREMENTS: measurements} if further else {})})
 
 
-FORMAT = sheet_format("kernel-csv", KERNEL_TIMINGS, find, read, version=3)
+FORMAT = sheet_format("kernel-csv", KERNEL_TIMINGS, is_header, read, ["kernel"], version=3)

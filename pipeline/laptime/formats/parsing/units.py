@@ -1,6 +1,7 @@
 """Units of time: in a header such as `Avg (ns)`, in a row under it, or beside each value."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -54,6 +55,16 @@ def time_column(sheet: Sheet, *stems: str, suffix: str = "") -> TimeColumn | Non
     return TimeColumn(name, microseconds_in(unit, labels, place))
 
 
+def spread_columns(
+    sheet: Sheet, mean_title: str, stems: Mapping[str, Sequence[str]], suffix: str = ""
+) -> dict[str, TimeColumn]:
+    """By field, of which `stems` has the spellings. Only `mean_us` must have a column."""
+    found = {field: time_column(sheet, *names, suffix=suffix) for field, names in stems.items()}
+    if not found["mean_us"]:
+        raise BadInput(f"no column {mean_title}", sheet.header_place)
+    return {field: column for field, column in found.items() if column}
+
+
 def times_in_units(sheet: Sheet, values: pl.Series, units: pl.Series, name: str) -> pl.Series:
     """Microseconds, where each row has its own unit. Rows without a value need none."""
     has_value = values.is_not_null()
@@ -70,7 +81,7 @@ def times_under_units_row(
     sheet: Sheet, names: list[str], is_units_row: pl.Series, where: pl.Series
 ) -> dict[str, pl.Series]:
     """Microseconds for the rows in `where`, from columns whose unit stands in a row above them."""
-    values = sheet.numbers(names, where, usual="point")
+    values = sheet.numbers(names, where, native="point")
     times = {}
     for name in names:
         text = sheet.text(name)
