@@ -1,5 +1,3 @@
--- Missing tests count as deleted once the runs without them have earned this many points.
-{% set to_settle = var('deleted_after_runs') ~ ' * ' ~ var('mass_deleted_after_runs') %}
 {% set neighbours = var('neighbour_runs') %}
 
 -- A run whose reports are all empty has no files, and lacks all of its neighbours' tests.
@@ -66,7 +64,7 @@ compared as (
     window in_order as (partition by job_hash order by job_run)
 ),
 
-weighed as (
+classed as (
     select
         *,
         -- The first run has none before it. If it looks cut short, a later one stands in.
@@ -74,6 +72,7 @@ weighed as (
             run_before,
             if(ends_in_failure or report_count < largest_later['report_count'], largest_later, null)
         ) as previous,
+        -- How far the run can be trusted to show that the tests it lacks are deleted.
         case
             -- A smaller run with more failures, or with one at its very end, has crashed.
             when
@@ -81,52 +80,64 @@ weighed as (
                 or (held_count < largest['held_count'] and failed_count > largest['failed_count'])
                 or (held_count < largest['held_count'] and ends_in_failure)
                 or (2 * held_count <= largest_later['held_count'] and ends_in_failure)
-                then 0
+                then 'unsound'
             -- Lost shards and selections can look like a large deletion for a while.
             when
                 2 * held_count <= largest['held_count']
                 or (held_count < largest['held_count'] and report_count < largest['report_count'])
-                then if(is_like_a_neighbour, {{ var('deleted_after_runs') }}, 0)
-            else {{ var('mass_deleted_after_runs') }}
-        end as points
+                then if(is_like_a_neighbour, 'much smaller', 'unsound')
+            else 'sound'
+        end as soundness
     from compared
 ),
 
-summed as (
+-- Tests are deleted once the runs without them have reached a limit. Runs of both kinds add up,
+-- each as a share of its own limit.
+counted as (
     select
         *,
-        sum(points) over (partition by job_hash order by job_run) as points_so_far
-    from weighed
+        count_if(soundness = 'sound') over in_order / {{ var('deleted_after_runs') }}
+        + count_if(soundness = 'much smaller') over in_order / {{ var('mass_deleted_after_runs') }}
+            as limits_reached
+    from classed
+    window in_order as (partition by job_hash order by job_run)
 ),
 
-settling as (select job_hash, job_run, points_so_far from summed where points > 0)
+sizes as (
+    select
+        *,
+        -- A whole limit from this run on, less what rounding may take from a sum of shares.
+        lag(limits_reached, 1, 0) over (partition by job_hash order by job_run) + 1 - 1e-9
+            as deadline
+    from counted
+),
+
+settling as (select job_hash, job_run, limits_reached from counted where soundness != 'unsound')
 
 select
-    summed.run_hash,
-    summed.job_hash,
-    summed.job_run,
-    summed.is_main,
-    summed.test_count,
-    summed.ran_count,
-    summed.failed_count,
-    summed.held_count,
-    summed.test_s,
-    summed.report_count,
-    summed.ends_in_failure,
-    summed.mostly_failed,
-    summed.is_mostly_skipped,
-    summed.previous.run_hash as previous_run_hash,
-    summed.shape != summed.previous.shape as has_other_tests,
-    greatest(summed.largest.held_count, summed.previous.held_count) as largest_count,
+    sizes.run_hash,
+    sizes.job_hash,
+    sizes.job_run,
+    sizes.is_main,
+    sizes.test_count,
+    sizes.ran_count,
+    sizes.failed_count,
+    sizes.held_count,
+    sizes.test_s,
+    sizes.report_count,
+    sizes.ends_in_failure,
+    sizes.mostly_failed,
+    sizes.is_mostly_skipped,
+    sizes.previous.run_hash as previous_run_hash,
+    sizes.shape != sizes.previous.shape as has_other_tests,
+    greatest(sizes.largest.held_count, sizes.previous.held_count) as largest_count,
     -- A run that was stopped at its first few failures has not shown that most tests fail.
-    summed.mostly_failed
-    and 2 * summed.failed_count > summed.ran_count + greatest(largest_count - summed.test_count, 0)
+    sizes.mostly_failed
+    and 2 * sizes.failed_count > sizes.ran_count + greatest(largest_count - sizes.test_count, 0)
         as is_outage,
-    if(summed.job_run = 1, summed.previous.report_count, summed.largest.report_count)
+    if(sizes.job_run = 1, sizes.previous.report_count, sizes.largest.report_count)
         as usual_report_count,
     settling.job_run as settled_at
-from summed
+from sizes
 asof left join settling
-    on
-        summed.job_hash = settling.job_hash
-        and summed.points_so_far - summed.points + {{ to_settle }} <= settling.points_so_far
+    on sizes.job_hash = settling.job_hash and sizes.deadline <= settling.limits_reached
