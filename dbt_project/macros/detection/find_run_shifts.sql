@@ -98,7 +98,7 @@ chosen as (
 ),
 
 {# A shift treats series unevenly, and short ones more so. 1.15 makes a quartile a deviation. #}
-usual as (
+unshifted as (
     select cohort_id, duration_band, quantile_cont(abs(move), 0.75) / 1.15 as scatter
     from moves
     anti join shifted using (cohort_id, run_key)
@@ -122,12 +122,12 @@ select
     shifted.min_change,
     map(
         list(duration_band order by duration_band),
-        list(sqrt(greatest(scatters.scatter ** 2 - coalesce(usual.scatter, 0) ** 2, 0)) order by duration_band)
+        list(sqrt(greatest(scatters.scatter ** 2 - coalesce(unshifted.scatter, 0) ** 2, 0)) order by duration_band)
     ) as extra_scatters
 from chosen
 inner join shifted using (cohort_id, run_key)
 inner join scatters using (cohort_id, run_key)
-left join usual using (cohort_id, duration_band)
+left join unshifted using (cohort_id, duration_band)
 where abs(ln(median_ratio)) >= ln(1 + shifted.min_change)
 group by all
 {% endmacro %}

@@ -1,21 +1,21 @@
 {#
 Some series flap between two levels, by code alignment or by the machine that they land on.
 
-Keeps the rows whose `runs`, a list of levels, flap between the levels `low` and `high`. Adds `sides`,
-with 1 for a run at `high`, -1 at `low` and 0 elsewhere, and `stays`, the length of each visit times its side.
+Keeps the rows whose `runs`, a list of levels, flap between the levels `low` and `high`. Adds `run_modes`,
+with 1 for a run at `high`, -1 at `low` and 0 elsewhere, and `stays`, the length of each visit times its mode.
 #}
 {% macro flapping(rows) %}
 with sized as (select *, (high - low) * {{ var('mode_width') }} as width from {{ rows }}),
 
-sided as (
+with_modes as (
     select
         *,
-        list_transform(runs, lambda x: (abs(x - high) < width)::int - (abs(x - low) < width)::int) as sides,
+        list_transform(runs, lambda x: (abs(x - high) < width)::int - (abs(x - low) < width)::int) as run_modes,
         len(list_filter(runs, lambda x: x between low + width and high - width)) as runs_between
     from sized
 ),
 
-visited as (select *, list_filter(sides, lambda side: side != 0) as visits from sided),
+visited as (select *, list_filter(run_modes, lambda mode: mode != 0) as visits from with_modes),
 
 hopped as (
     select
@@ -34,10 +34,10 @@ where len(ends) > {{ var('min_hops') }}
 {% endmacro %}
 
 
-{# Whether a stay of this many runs on one side is like the others there, bar the longest. #}
-{% macro is_usual_stay(runs, side) -%}
+{# Whether a stay of this many runs on one mode is like the others there, bar the longest. #}
+{% macro is_usual_stay(runs, mode) -%}
     {{ runs }} < greatest(
-        {{ var('long_stay_factor') }} * list_reverse_sort([stay * {{ side }} for stay in stays])[2],
+        {{ var('long_stay_factor') }} * list_reverse_sort([stay * {{ mode }} for stay in stays])[2],
         {{ var('small_step_runs') }}
     )
 {%- endmacro %}
@@ -73,11 +73,11 @@ spread as (
 
 select
     series_id,
-    list_median(list_where(runs, [side = -1 for side in sides])) as low_mode,
-    list_median(list_where(runs, [side = 1 for side in sides])) as high_mode
+    list_median(list_where(runs, [mode = -1 for mode in run_modes])) as low_mode,
+    list_median(list_where(runs, [mode = 1 for mode in run_modes])) as high_mode
 from ({{ flapping('spread') }})
 where
-    list_has_any(sides[-{{ var('confirm_runs') }}:], [-1, 1])
+    list_has_any(run_modes[-{{ var('confirm_runs') }}:], [-1, 1])
     and {{ is_usual_stay('abs(stays[-1])', 'sign(stays[-1])') }}
 qualify reach = min(reach) over (partition by series_id)
 {% endmacro %}
@@ -100,7 +100,7 @@ around as (
         runs_after,
         least(level_before, level_after) as low,
         greatest(level_before, level_after) as high,
-        sign(level_after - level_before)::int as new_side,
+        sign(level_after - level_before)::int as new_mode,
         position - first + 1 as here,
         list_transform(
             list_zip(logs, shifted_by)[first:position + {{ reach }}], lambda run: run[1] - run[2]
@@ -113,12 +113,12 @@ hops as (
     from ({{ flapping('around') }})
     where
         {{ is_usual_stay(
-            'least(list_position(sides[here + 1:], -new_side), runs_after)',
-            'new_side'
+            'least(list_position(run_modes[here + 1:], -new_mode), runs_after)',
+            'new_mode'
         ) }}
         and (
-            len([i for i in range(1, here - 2) if sides[i] + sides[i + 1] + sides[i + 2] = 3 * new_side]) > 0
-            or {{ is_usual_stay('here - 1', '-new_side') }}
+            len([i for i in range(1, here - 2) if run_modes[i] + run_modes[i + 1] + run_modes[i + 2] = 3 * new_mode]) > 0
+            or {{ is_usual_stay('here - 1', '-new_mode') }}
         )
 )
 

@@ -67,8 +67,8 @@ def from_files(name: str, labels: Labels) -> Results:
     return from_readings(read_only(Path(name), labels), labels)
 
 
-class StoredSides:
-    """The sides that the warehouse holds. They share a project, which their names may imply."""
+class StoredInputs:
+    """What `diff` compares, from the warehouse. They share a project, which their names may imply."""
 
     def __init__(
         self, database: "DuckDBPyConnection", project: str | None, names: Sequence[str]
@@ -81,11 +81,11 @@ class StoredSides:
                 raise _unknown(name, project, runs)
         projects = [{match.project for match in found} for found in self._matches.values()]
         if len(common := sorted(set.intersection(*projects))) != 1:
-            sides = " and ".join(map(shown, self._matches))
+            given = " and ".join(map(shown, self._matches))
             raise LaptimeError(
-                f"Several projects have {sides}: {', '.join(common)}. Choose one with --project."
+                f"Several projects have {given}: {', '.join(common)}. Choose one with --project."
                 if common
-                else f"No project has both {sides}, and projects never mix."
+                else f"No project has both {given}, and projects never mix."
             )
         [self.project] = common
 

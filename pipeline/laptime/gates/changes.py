@@ -29,19 +29,19 @@ def qualified(
     verdict: Verdict,
     result: Result,
     level: float,
-    usual_count: int | None = None,
+    earlier_count: int | None = None,
     forgiven: Collection[Test] = (),
 ) -> tuple[Verdict, str | None]:
     """A value's verdict and the reason, once all else that the run says is taken into account.
 
-    For a test file, `usual_count` tests ran before, and the `forgiven` ones failed before too.
+    For a test file, `earlier_count` tests ran before, and the `forgiven` ones failed before too.
     """
     if result.fault:
         return result.fault, result.reason
     new_failures = [test for test in result.failed_tests if test not in forgiven]
     if new_failures and verdict != "slower":
         return "failed", failed_tests(new_failures)
-    doubt = _doubt(result, level, usual_count)
+    doubt = _doubt(result, level, earlier_count)
     if verdict in ("slower", "worse"):
         return verdict, failed_tests(new_failures) if new_failures else doubt
     return ("not judged" if doubt else verdict), doubt
@@ -59,12 +59,12 @@ def relative_change(value: float | None, level: float | None) -> float:
     return abs((value - level) / level) if level else math.inf
 
 
-def _doubt(result: Result, level: float, usual_count: int | None) -> str | None:
+def _doubt(result: Result, level: float, earlier_count: int | None) -> str | None:
     if result.is_outdated:
         return f"only an earlier run measured it, {result.run.label}"
     if result.value is not None and result.value < _STOPPED_EARLY_SHARE * level:
         if result.failed_tests:
             return f"it may have stopped early, since {failed_tests(result.failed_tests)}"
-        if usual_count and result.ran_count is not None and result.ran_count < usual_count:
-            return f"only {result.ran_count:,} of its {counted(usual_count, 'test')} ran"
+        if earlier_count and result.ran_count is not None and result.ran_count < earlier_count:
+            return f"only {result.ran_count:,} of its {counted(earlier_count, 'test')} ran"
     return result.doubt

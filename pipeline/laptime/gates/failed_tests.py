@@ -111,23 +111,23 @@ def _former_names(
         old_file = old_names.get(test.test_file, test.test_file)
         others = [old for old in by_file[old_file] if old not in former.values()]
         moved = [old for old in others if _within_file(old) == _within_file(test)]
-        usual = main and main.files.get(test.test_file)
-        is_as_large = usual and usual.ran_count == tests.files[test.test_file].ran_count
-        if usual and is_as_large and others and not moved:
-            moved = _renamed_from(test, others, names_in(test.test_file), usual)
+        main_file = main and main.files.get(test.test_file)
+        is_as_large = main_file and main_file.ran_count == tests.files[test.test_file].ran_count
+        if main_file and is_as_large and others and not moved:
+            moved = _renamed_from(test, others, names_in(test.test_file), main_file)
         if moved:
             former[test] = moved[0]
     return former
 
 
-def _renamed_from(test: Test, others: list[Test], names: set[str], usual: MainFile) -> list[Test]:
+def _renamed_from(test: Test, others: list[Test], names: set[str], main_file: MainFile) -> list[Test]:
     """It must have taken the place of one that is gone, in a file that is otherwise as it was."""
     gone = [old for old in others if old.test_name not in names]
     # A test that is renamed in one browser is renamed in all.
     titles = {old.test_name.removeprefix(_browser(old.test_name)) for old in gone}
     old_names = [browser + title for browser in set(map(_browser, names)) for title in titles]
-    other_losses = usual.name_sample - set(map(name_hash, [*names, *old_names]))
-    is_new = name_hash(test.test_name) not in usual.name_sample
+    other_losses = main_file.name_sample - set(map(name_hash, [*names, *old_names]))
+    is_new = name_hash(test.test_name) not in main_file.name_sample
     alike = [old for old in gone if _browser(old.test_name) == _browser(test.test_name)]
     return alike if is_new and not other_losses else []
 

@@ -69,9 +69,9 @@ def lost_legs(
     """In place of the rows that would pass, though a leg of the matrix has no result for them."""
     lost = {}
     for series, row in rows.items():
-        count, usual = measured[series].leg_count, main.benchmark_legs.get(series, 1)
-        if count < usual and row.passes():
-            lack = f"only {count:,} of the matrix's {usual:,} legs measured it"
+        count, main_count = measured[series].leg_count, main.benchmark_legs.get(series, 1)
+        if count < main_count and row.passes():
+            lack = f"only {count:,} of the matrix's {main_count:,} legs measured it"
             verdict, evidence = absences.judge(lack, series.name, main.operators.get(series, ""))
             lost[series] = replace(row, verdict=verdict, evidence=evidence)
     return lost

@@ -29,8 +29,8 @@ class MissingTests:
         self._failed = tests.standing_failures()
         self._lacking = {
             file: lacking
-            for file, usual in sorted(main.files.items())
-            if (lacking := usual.ran_count - self._size(file).ran_count) > 0
+            for file, on_main in sorted(main.files.items())
+            if (lacking := on_main.ran_count - self._size(file).ran_count) > 0
         }
         self._moves = self._find_moves() if self._lacking else {}
 
@@ -53,17 +53,17 @@ class MissingTests:
             yield replace(row, renamed_to=self._moves[file].to[0]) if file in self._moves else row
 
     def _judge_files(self) -> Iterator[tuple[str, tuple[Verdict, str]]]:
-        for file, usual in sorted(self._main.files.items()):
+        for file, on_main in sorted(self._main.files.items()):
             size = self._size(file)
-            if size.ran_count and size.leg_count < usual.leg_count:
+            if size.ran_count and size.leg_count < on_main.leg_count:
                 yield file, ("missing", self._lack(file))
             elif file in self._lacking:
                 yield file, self._judge_short_file(file)
 
     def _judge_short_file(self, file: str) -> tuple[Verdict, str]:
         lack, left = self._lack(file), self._left_unexplained(file)
-        usual_count, ran_count = self._main.files[file].ran_count, self._size(file).ran_count
-        is_few = left <= min(max(_FEW_OF_A_FILE, _FEW_AS_A_SHARE * usual_count), usual_count / 2)
+        main_count, ran_count = self._main.files[file].ran_count, self._size(file).ran_count
+        is_few = left <= min(max(_FEW_OF_A_FILE, _FEW_AS_A_SHARE * main_count), main_count / 2)
         has_finished = all(
             self._tests.failures[test].has_file_gone_on for test in self._failed.get(file, ())
         )
@@ -89,8 +89,8 @@ class MissingTests:
 
     def _doubt_of_the_job(self, lacking_count: int) -> str | None:
         """A lost shard can take a few tests from each of many files."""
-        usual_count = sum(file.ran_count for file in self._main.files.values())
-        if lacking_count > max(_FEW_OF_A_JOB, _FEW_AS_A_SHARE * usual_count):
+        main_count = sum(file.ran_count for file in self._main.files.values())
+        if lacking_count > max(_FEW_OF_A_JOB, _FEW_AS_A_SHARE * main_count):
             return f"the job lacks {lacking_count:,} such tests in all"
         if self._tests.report_count < self._main.report_count:
             reports = counted(self._tests.report_count, "report")
@@ -98,14 +98,14 @@ class MissingTests:
         return None
 
     def _lack(self, file: str) -> str:
-        usual, size = self._main.files[file], self._size(file)
-        tests = counted(usual.ran_count, "test")
+        on_main, size = self._main.files[file], self._size(file)
+        tests = counted(on_main.ran_count, "test")
         if file not in self._tests.files:
             return f"no report has any of its {tests}"
         if not size.ran_count:
             return f"it is skipped, though main runs {tests} of it"
-        if size.leg_count < usual.leg_count:
-            return f"only {size.leg_count:,} of the matrix's {usual.leg_count:,} legs ran it"
+        if size.leg_count < on_main.leg_count:
+            return f"only {size.leg_count:,} of the matrix's {on_main.leg_count:,} legs ran it"
         return f"only {size.ran_count:,} of its {tests} ran"
 
     def _left_unexplained(self, file: str) -> int:
@@ -116,8 +116,8 @@ class MissingTests:
 
     def _find_moves(self) -> dict[str, _Move]:
         """Files that are new or have grown may hold what others lack. Each gain serves once."""
-        usual = {file: found.ran_count for file, found in self._main.files.items()}
-        gains = {file: s.ran_count - usual.get(file, 0) for file, s in self._tests.files.items()}
+        on_main = {file: found.ran_count for file, found in self._main.files.items()}
+        gains = {file: s.ran_count - on_main.get(file, 0) for file, s in self._tests.files.items()}
         gains = {file: gain for file, gain in sorted(gains.items()) if gain > 0}
         names = self._tests.names_in([*gains, *self._lacking]) if gains else {}
         hashes = {file: set(map(name_hash, own)) for file, own in names.items()}

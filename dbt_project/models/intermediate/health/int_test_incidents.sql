@@ -46,12 +46,12 @@ bursts as (
 ),
 
 -- A large suite has a few timeouts in every build, and those are flakes.
-usual as (
+typical_bursts as (
     select
         project,
         workflow,
         pattern,
-        list(test_count order by test_count desc)[build_count // 2 + 1] as usual_count
+        list(test_count order by test_count desc)[build_count // 2 + 1] as typical_count
     from bursts
     where build_count >= {{ var('incident_usual_builds') }}
     group by project, workflow, pattern, build_count
@@ -60,10 +60,10 @@ usual as (
 unusual as (
     select project, workflow_run_hash, pattern
     from bursts
-    left join usual using (project, workflow, pattern)
+    left join typical_bursts using (project, workflow, pattern)
     where
         test_count >= {{ var('incident_tests') }}
-        and test_count >= {{ var('incident_factor') }} * coalesce(usual_count, 0)
+        and test_count >= {{ var('incident_factor') }} * coalesce(typical_count, 0)
 ),
 
 -- An incident that outlasts a run of main is still one.

@@ -83,7 +83,7 @@ def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "D
         if stored_names:
             for warning in unpublished_warnings(database, home, project):
                 say(warning)
-            stored = diff_inputs.StoredSides(database, project, stored_names)
+            stored = diff_inputs.StoredInputs(database, project, stored_names)
             results = {name: stored.read(name, labels) for name in stored_names}
             project = stored.project
         elif not project:

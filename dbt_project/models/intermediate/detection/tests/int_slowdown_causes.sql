@@ -3,7 +3,7 @@
 with slowdowns as (select * from {{ ref('int_test_slowdowns') }} where not is_single_test),
 
 -- A few points on each side of a file's change.
-sides as (
+nearby as (
     select
         slowdowns.change_id,
         slowdowns.series_id,
@@ -17,8 +17,8 @@ sides as (
 ),
 
 runs as (
-    select sides.change_id, sides.test_file, sides.distance >= 0 as is_after, points.run_hash
-    from sides
+    select nearby.change_id, nearby.test_file, nearby.distance >= 0 as is_after, points.run_hash
+    from nearby
     inner join {{ ref('int_test_points') }} as points using (series_id, run_key)
 ),
 
