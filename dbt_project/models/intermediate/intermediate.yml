@@ -121,6 +121,10 @@ models:
     description: Each unbroken stay of a test on the disabled list.
   - name: int_disabled_tests
     description: The stays that have not ended.
+  - name: int_findings
+    description: >-
+      The members and shifts of each finding, summed up. A view, since acknowledgements decide
+      which of them count.
   - name: int_untriaged_kernel_regressions
     description: The mart `kernel_regressions`, before acknowledgements.
   - name: int_untriaged_metric_changes
