@@ -15,5 +15,5 @@ laptime:
         storage_compatibility_version: v1.4.0
       settings:
         # See `macros/ref.sql`.
-        search_path: work.main,draft.marts,draft.triage
+        search_path: work.main,draft.marts,draft.triage,draft.internal
         memory_limit: "{{ env_var('LAPTIME_MEMORY_LIMIT', '2GB') }}"

@@ -58,7 +58,7 @@ def build_nodes(writer, ids, code=None):
     writer.prepare_build()
     order = TopologicalSorter(writer.project.manifest["parent_map"]).static_order()
     with writer.databases.both() as database:
-        database.execute("set search_path = 'work.main,draft.marts,draft.triage'")
+        database.execute("set search_path = 'work.main,draft.marts,draft.triage,draft.internal'")
         tables = raw.column(
             database, "select schema_name || '.' || table_name from duckdb_tables()"
         )

@@ -115,17 +115,17 @@ The time of each test file in each of main's runs and snapshots, from a column o
     (select * from {{ ref('int_test_series') }} where test_hash is null)
 {%- endmacro %}
 
-{# What findings call a test: its file, its class unless the file says it all, and its name. #}
-{% macro test_address(row) -%}
-    concat_ws(
-        '::',
-        {{ row }}.test_file,
-        if(
-            {{ row }}.test_class = {{ row }}.test_file,
-            null,
-            nullif(regexp_extract({{ row }}.test_class, '(?:^|\.)([A-Z][^.]*)$', 1), '')
-        ),
-        {{ row }}.test_name
+{#
+What a test is called everywhere: its node id, or else `class::name`. Jest gives a test's title as
+its class too, and then its file stands in. The gates read no warehouse, so `gates/run/tests.py` has
+this rule too, and `tests/marts/test_test_names.py` holds both to the same cases.
+#}
+{% macro full_name(row) -%}
+    {%- set own = row ~ '.test_name' -%}
+    {%- set holder = "if(%s.test_class in ('', %s), %s.test_file, %s.test_class)" % (row, own, row, row) -%}
+    coalesce(
+        {{ row }}.node_id,
+        if(starts_with({{ own }} || '.', {{ holder }} || '.'), '', {{ holder }} || '::') || {{ own }}
     )
 {%- endmacro %}
 

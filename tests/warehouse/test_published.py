@@ -20,8 +20,9 @@ def test_a_copy_holds_the_marts_under_their_bare_names_and_nothing_else(demo, tm
     expected = marts(demo, without=())
     with duckdb.connect(shutil.copy(demo.warehouse, tmp_path / "copy.db"), read_only=True) as copy:
         tables = "select table_schema, table_name from information_schema.tables"
-        outside_triage = {row for row in copy.execute(tables).fetchall() if row[0] != "triage"}
-        assert outside_triage == {(schema, n) for n in expected for schema in ("main", "marts")}
+        tables += " where table_schema not in ('triage', 'internal')"
+        public = set(copy.execute(tables).fetchall())
+        assert public == {(schema, n) for n in expected for schema in ("main", "marts")}
         for name, rows in expected.items():
             assert copy.execute(f"select * from {name} order by all").fetchall() == rows
         undescribed = """

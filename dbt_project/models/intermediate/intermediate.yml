@@ -9,6 +9,8 @@ models:
     description: >-
       Each result of the reports that share a test, and what it counts for. A Python model, so that
       the marts and the gates have one rule for retries and for the legs of a matrix.
+  - name: int_test_cases
+    description: The rows of the mart `test_case_results`, which is a view. So it is published too.
   - name: int_test_failures
     description: Each case that failed, or that passed only on a retry within its report.
   - name: int_run_reports

@@ -15,7 +15,7 @@ from laptime.gates.run.candidate import from_readings
 from laptime.gates.run.failures import with_failures
 from laptime.gates.run.results import Results
 from laptime.gates.run.series import Series
-from laptime.gates.run.tests import test_name
+from laptime.gates.run.tests import full_name
 from laptime.intake.preview import read_only
 
 
@@ -51,7 +51,7 @@ def _test_seconds(readings: Iterable[Reading]) -> dict[Series, float]:
     for cases in (reading.frames[TEST_CASES] for reading in readings if TEST_CASES in reading.rows):
         ran = cases.filter(~pl.col("is_superseded"), pl.col("outcome") != "skipped")
         for case in ran.drop_nulls("duration_s").iter_rows(named=True):
-            series = Series.from_row("test", case)._replace(name=test_name(case))
+            series = Series.from_row("test", case)._replace(name=full_name(case))
             seconds[series] = seconds.get(series, 0) + case["duration_s"]
     return seconds
 

@@ -18,8 +18,8 @@ _SHARE_THAT_REPRODUCES = 1 / 3
 _LEAST_MARGIN, _MOST_MARGIN = 0.02, 0.25
 
 _FAILING_TESTS = """
-    select *, coalesce(node_id, test_class || '::' || test_name) as name from failing_tests
-    where $id in (group_id, name, test_name) order by first_failed_at, name
+    from failing_tests where $id in (group_id, name, test_name, test_class || '::' || test_name)
+    order by first_failed_at, name
 """
 _AWAITING = """
     select finding_id, project from findings

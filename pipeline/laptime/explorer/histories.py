@@ -10,8 +10,8 @@ class History:
     runs: str
     """A project's runs, each with a `checksum` that changes with anything that the tables hold."""
     tables: dict[str, str]
-    """Keys in order with their JSON, from `$first_day` to `$last_day`. `numbered` has each run's
-    `run_key` and its `run`, the number by which a point refers to it."""
+    """Keys in order with their JSON and any name, from `$first_day` to `$last_day`. `numbered` has
+    each run's `run_key` and its `run`, the number by which a point refers to it."""
     names: dict[str, str] = field(default_factory=dict)
     """What search finds here, beside the keys of the tables that have pages."""
 
@@ -19,21 +19,22 @@ class History:
 _IN_SEGMENT = "project = $project and day between $first_day and $last_day"
 
 
-def _series(all_points: str) -> str:
+def _series(all_points: str, name: str = "null") -> str:
+    """`name` is the column that says what a key is called, unless that is the key itself."""
     return f"""
         with series as (
             select
-                key, place, any_value(scope) as scope, metric, unit,
+                key, place, any_value(scope) as scope, metric, unit, max({name}) as name,
                 list_sort(list((run, turn, value, mark))) as points
             from ({all_points}) inner join numbered using (run_key)
             where {_IN_SEGMENT} group by key, place, metric, unit
         )
         select key, to_json(list({{
-            place: place, scope: scope, metric: metric, unit: unit,
+            place: place, scope: scope, metric: metric, unit: unit, name: name,
             runs: [point[1] for point in points],
             values: [if(isfinite(point[3]), point[3], null) for point in points],
             marks: [point[4] for point in points]
-        }} order by place, metric, unit))
+        }} order by place, metric, unit)), max(name)
         from series group by key order by key
     """
 
@@ -77,7 +78,7 @@ _SHARDS = f"""
     failures as (
         select
             load_id,
-            list([test_file, test_class, test_name, message] order by case_number) as failed
+            list([test_file, test_class, test_name, name, message] order by case_number) as failed
         from (select *, run_on as day from test_failures)
         where {_IN_SEGMENT} and not is_retried group by load_id
     )
@@ -164,7 +165,7 @@ HISTORIES = {
         _REPORT_RUNS,
         {
             "file": _series(points.FILE_POINTS),
-            "test": _series(points.TEST_POINTS),
+            "test": _series(points.TEST_POINTS, "name"),
             "shards": _SHARDS,
         },
     ),

@@ -8,11 +8,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from laptime.core.records import Record
 from laptime.explorer.histories import HISTORIES, History
 from laptime.explorer.parts import Parts
 from laptime.explorer.source import ProjectMarts
+from laptime.findings.points import SEPARATOR
 
 RECENT_SEGMENTS = 8
 """A page loads this many unless it is asked for more, and a report in one file has no more."""
@@ -70,7 +72,7 @@ def _write(source: ProjectMarts, parts: Parts, history: History, runs: list[Reco
 def _write_tables(
     source: ProjectMarts, parts: Parts, history: History, runs: list[Record]
 ) -> Record:
-    def query(sql: str) -> Iterator[tuple[str, str]]:
+    def query(sql: str) -> Iterator[Any]:
         return source.tuples(
             f"{_NUMBERED} from ({sql})",
             keys=[run["run_key"] for run in runs],
@@ -89,7 +91,8 @@ def _write_tables(
     return {"tables": tables, "names": names}
 
 
-def _noting_keys(rows: Iterable[tuple[str, str]], keys: list[str]) -> Iterator[tuple[str, str]]:
-    for row in rows:
-        keys.append(row[0])
-        yield row
+def _noting_keys(rows: Iterable[Any], keys: list[str]) -> Iterator[tuple[str, str]]:
+    """As search lists them: each after its name, if it has one."""
+    for key, value, *name in rows:
+        keys.append(SEPARATOR.join([*filter(None, name), key]))
+        yield key, value

@@ -20,7 +20,6 @@ from laptime.findings import benchmarks, health, staleness, wording
 from laptime.findings.listing import Filter
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.points import SEPARATOR, STATUSES
-from laptime.gates.run.tests import test_name
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -194,7 +193,7 @@ def _remark(finding: Record) -> str:
 
 def _test_example(project: str, test: Record, remark: str) -> Example:
     page = link("test", project, *key_of(test).split(SEPARATOR))
-    return Example(test_name(test), page, remark)
+    return Example(test["name"], page, remark)
 
 
 def _run_example(project: str, run: Record, remark: str) -> Example:

@@ -10,7 +10,7 @@ from laptime.core.home import Home
 from laptime.core.records import Record
 from laptime.core.text import counted, shown, some_of
 from laptime.findings.listing import Filter
-from laptime.findings.names import did_you_mean, near_misses
+from laptime.findings.names import FILES_OF_NAMED_TESTS, IS_NAMED, did_you_mean, near_misses
 from laptime.findings.owners import is_among, with_owners
 from laptime.findings.staleness import is_stale, since, unpublished_warnings
 from laptime.gates.run.results import RUN_SPAN
@@ -34,17 +34,9 @@ _SERIES = """
             select ('test', project, former_file) from moved_tests where is_whole_file
         )
 """
-_IS_NAMED = "(name glob $name or name = $name)"
 # A single test, as findings name it. Only pytest's have weights, which are far quicker to search.
 _WEIGHED_TESTS = "select project, test_file, test_file || '::' || test_id as name from test_weights"
-_REPORTED_TESTS = r"""
-    select distinct project, test_file, concat_ws(
-        '::', test_file,
-        nullif(regexp_extract(nullif(test_class, test_file), '(?:^|\.)([A-Z][^.]*)$', 1), ''),
-        test_name
-    ) as name
-    from test_case_results
-"""
+_FILES_OF_WEIGHED_TESTS = f"select (project, test_file) from ({_WEIGHED_TESTS}) where {IS_NAMED}"
 _UNFINISHED_RUNS = """
     select project, job, config, run_id, status from runs where is_main
     qualify row_number() over (partition by project, job, config order by run_number desc) = 1
@@ -81,12 +73,11 @@ def check(
 
 def _matched_series(database: "DuckDBPyConnection", wanted: Filter) -> list[Record]:
     """Those of which the filter would list a finding. A single test counts as its file."""
-    found = _select(database, wanted, _IS_NAMED if wanted.name else "true")
-    for tests in (_WEIGHED_TESTS, _REPORTED_TESTS) if wanted.name and not found else ():
-        is_its_file = f"""kind = 'test' and (project, name) in (
-            select (project, test_file) from ({tests}) where {_IS_NAMED}
-        )"""
-        if found := _select(database, wanted, is_its_file):
+    found = _select(database, wanted, IS_NAMED if wanted.name else "true")
+    for files in (
+        (_FILES_OF_WEIGHED_TESTS, FILES_OF_NAMED_TESTS) if wanted.name and not found else ()
+    ):
+        if found := _select(database, wanted, f"kind = 'test' and (project, name) in ({files})"):
             break
     if not wanted.owner:
         return found

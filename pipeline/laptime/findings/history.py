@@ -33,7 +33,6 @@ _POINTS = {
         from ({points.KERNEL_POINTS}) where project = $project and {_BY_KEY}
     """,
 }
-_OF_SUBJECT = "from ({}) where project = $project and kind = $kind and key = $key"
 _SHIFTS = f"from ({points.SHIFTS}) where project = $project and (kind = 'kernel') = $is_kernel"
 
 
@@ -83,9 +82,13 @@ def read_history(
 def _keys(database: "DuckDBPyConnection", subject: Subject) -> list[str]:
     """Those from before its file moved, and its own."""
     start = subject.key.rpartition(points.SEPARATOR)[0] if subject.kind == "test" else subject.key
-    wanted = {**subject._asdict(), "key": start}
-    formers = records(database, _OF_SUBJECT.format(points.FORMER_KEYS), wanted)
+    formers = _rows_of(database, points.FORMER_KEYS, subject._replace(key=start))
     return [*(row["former_key"] + subject.key[len(start) :] for row in formers), subject.key]
+
+
+def _rows_of(database: "DuckDBPyConnection", sql: str, subject: Subject) -> list[Record]:
+    wanted = [subject.project, subject.kind, subject.key]
+    return records(database, f"from ({sql}) where project = ? and kind = ? and key = ?", wanted)
 
 
 def as_record(series: SeriesHistory, point: Record) -> Record:
@@ -115,11 +118,11 @@ def _in_series(
 ) -> list[SeriesHistory]:
     changes = {
         (row["place"], row["metric"], row["run_id"]): row
-        for row in records(database, _OF_SUBJECT.format(points.CHANGES), subject._asdict())
+        for row in _rows_of(database, points.CHANGES, subject)
     }
     statuses = {
         (row["place"], row["metric"]): row["status"]
-        for row in records(database, _OF_SUBJECT.format(points.SERIES), subject._asdict())
+        for row in _rows_of(database, points.SERIES, subject)
     }
     of_kind = {"project": subject.project, "is_kernel": subject.kind == "kernel"}
     shifts = {(row["scope"], row["run_id"]): row for row in records(database, _SHIFTS, of_kind)}

@@ -5,6 +5,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
+from laptime.findings.names import FILES_OF_NAMED_TESTS, IS_NAMED, IS_TEST_NAMED
 from laptime.findings.owners import OWNED_BY, is_among, with_owners
 from laptime.warehouse.published import records
 
@@ -19,13 +20,23 @@ _FINDINGS = f"""
         and confidence = coalesce($confidence, confidence)
         and run_at >= coalesce($since::date, run_at)
 """
-_HAS_NAME = """(
-    $name::varchar is null or name glob $name or name = $name
+_HAS_NAME = f"""(
+    $name::varchar is null or {IS_NAMED}
     or (kind = 'test' and split_part(name, '::', 1) glob $name)
 )"""
 _MATCHING_MEMBERS = f"""
     from marts.finding_members
-    where {_HAS_NAME} and kind = coalesce($kind, kind) and state = coalesce($state, state)
+    where ({_HAS_NAME} or test_file glob $name or (test_name is not null and {IS_TEST_NAMED}))
+        and kind = coalesce($kind, kind) and state = coalesce($state, state)
+"""
+# Most tests' names begin with their file, which saves looking among all cases.
+_NAMED_SERIES = f"""
+    from (
+        select test_file as name from marts.test_series
+        union all select kernel from marts.kernel_series
+        union all select kernel from marts.metric_series
+    )
+    where {IS_NAMED} or name = split_part($name, '::', 1) limit 1
 """
 # A shift has no members and no owners. It counts for a series that its fitted line makes slower by
 # `min_change`, and for that series' owners.
@@ -41,7 +52,7 @@ _MATCHING_SHIFTS = f"""
         from marts.test_run_shifts join marts.test_series using (project, job, config)
     )
     where kind = coalesce($kind, kind) and (coalesce($name, $owner::varchar) is null or (
-        ({_HAS_NAME} or (kind = 'test' and name = split_part($name, '::', 1)))
+        ({_HAS_NAME} or (kind = 'test' and (name = split_part($name, '::', 1) or {{holds_test}})))
         and baseline * scale >= (baseline - added) * (1 + min_change)
     ))
 """
@@ -106,7 +117,9 @@ def _narrowed(
 def _matching_shifts(database: "DuckDBPyConnection", wanted: Filter) -> set[str]:
     """The ids of the shifts of this kind that slowed a series of this name and owner."""
     asked = {"name": wanted.name, "kind": wanted.kind, "owner": wanted.owner or None}
-    found = records(database, _MATCHING_SHIFTS, asked)
+    is_of_test = wanted.name and not records(database, _NAMED_SERIES, {"name": wanted.name})
+    holds_test = f"(project, name) in ({FILES_OF_NAMED_TESTS})" if is_of_test else "false"
+    found = records(database, _MATCHING_SHIFTS.format(holds_test=holds_test), asked)
     if owner := wanted.owner:
         found = [row for row in with_owners(database, found) if is_among(owner, row["owners"])]
     return {row["finding_id"] for row in found}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _OF_PROJECT = "project = coalesce($project, project)"
 _FILES_AND_KERNELS = f"""
-    select distinct project, kind, key from (
+    select distinct project, kind, key, key from (
         select project, 'file' as kind, test_file as key
         from test_file_timings where {OF_A_SNAPSHOT}
         union all select project, 'file', test_file from run_file_timings
@@ -24,15 +24,29 @@ _FILES_AND_KERNELS = f"""
     where {_OF_PROJECT}
 """
 _TESTS = f"""
-    select project, 'test', {TEST_KEY} from (
-        select distinct project, test_file, test_class, test_name
-        from test_case_results where {_OF_PROJECT} and {{}}
+    select project, 'test', {TEST_KEY}, name from (
+        select project, test_file, test_class, test_name, max(name) as name
+        from test_case_results where {_OF_PROJECT} and {{}} group by all {{}}
     )
 """
-_NAMED_TESTS = _TESTS.format("contains($name, test_name)")
-_ALIKE_TESTS = _TESTS.format("""(
-    contains(lower(test_name), lower($name)) or jaro_similarity(test_name, $name) > 0.85
-) order by jaro_similarity(test_name, $name) desc limit 200""")
+_NAMED_TESTS = _TESTS.format("contains($name, test_name)", "")
+_ALIKE_TESTS = _TESTS.format(
+    "(contains(lower(test_name), lower($name)) or jaro_similarity(test_name, $name) > 0.85)",
+    "order by jaro_similarity(test_name, $name) desc limit 200",
+)
+
+_BY_FILE = r"""concat_ws(
+    '::', test_file,
+    nullif(regexp_extract(nullif(test_class, test_file), '(?:^|\.)([A-Z][^.]*)$', 1), ''), test_name
+)"""
+IS_NAMED = "(name glob $name or name = $name)"
+IS_TEST_NAMED = f"({IS_NAMED} or {_BY_FILE} glob $name or {_BY_FILE} = $name)"
+"""`--name` takes a test's `name`, and also `file::Class::name` where that differs."""
+FILES_OF_NAMED_TESTS = f"""
+    select (project, test_file)
+    from (select distinct project, test_file, test_class, test_name, name from test_case_results)
+    where {IS_TEST_NAMED}
+"""
 
 
 class Subject(NamedTuple):
@@ -41,16 +55,7 @@ class Subject(NamedTuple):
     """`file`, `test` or `kernel`."""
     key: str
     """As in `points`."""
-
-    @property
-    def name(self) -> str:
-        """A test's is like its pytest node id."""
-        if self.kind != "test":
-            return self.key
-        file, test_class, name = self.key.split(SEPARATOR)
-        module = file.removesuffix(".py").replace("/", ".")
-        own = "" if test_class.endswith(module) else test_class.rpartition(f"{module}.")[2]
-        return "::".join(filter(None, (file, own, name)))
+    name: str
 
     @property
     def spellings(self) -> set[str]:
@@ -62,9 +67,14 @@ class Subject(NamedTuple):
         if not rest:
             return files
         test_class, name = rest
-        in_file = self.name.removeprefix(f"{file}::")
-        classes = {test_class, test_class.rpartition(".")[2]}
-        within = {name, in_file, in_file.removesuffix(name).replace(".", "::") + name}
+        module = file.removesuffix(".py").replace("/", ".")
+        in_module = test_class.rpartition(f"{module}.")[2]
+        classes = {test_class, test_class.rpartition(".")[2], in_module}
+        within = {
+            name,
+            self.name.removeprefix(f"{file}::"),
+            f"{in_module.replace('.', '::')}::{name}",
+        }
         within |= {f"{own}{between}{name}" for own in classes for between in ("::", ".", "#")}
         within |= {f"{name} ({prefix}{own})" for own in classes for prefix in ("", "__main__.")}
         return within | {f"{file}::{test}" for file in files for test in within}

@@ -120,7 +120,9 @@ def _former_names(
     return former
 
 
-def _renamed_from(test: Test, others: list[Test], names: set[str], main_file: MainFile) -> list[Test]:
+def _renamed_from(
+    test: Test, others: list[Test], names: set[str], main_file: MainFile
+) -> list[Test]:
     """It must have taken the place of one that is gone, in a file that is otherwise as it was."""
     gone = [old for old in others if old.test_name not in names]
     # A test that is renamed in one browser is renamed in all.

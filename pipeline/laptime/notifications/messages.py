@@ -9,7 +9,6 @@ from laptime.core.tabular import shorten
 from laptime.core.text import counted
 from laptime.findings import benchmarks, health
 from laptime.findings.wording import bisection, other_metrics, size, span, time_lost, title
-from laptime.gates.run.tests import test_name
 
 _FINDINGS_LISTED = 20
 _TESTS_IN_A_GROUP = 3
@@ -77,7 +76,7 @@ def _incident(row: Record) -> str:
 
 
 def _flake(row: Record) -> str:
-    return f"{_code(test_name(row), 160)} fails {health.failure_rate(row)}.{_owners([row])}"
+    return f"{_code(row['name'], 160)} fails {health.failure_rate(row)}.{_owners([row])}"
 
 
 def _owners(rows: list[Record]) -> str:

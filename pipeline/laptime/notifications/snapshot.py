@@ -10,7 +10,6 @@ from laptime.core import clock
 from laptime.core.home import Home
 from laptime.findings import wording
 from laptime.findings.listing import Filter, list_findings
-from laptime.gates.run.tests import test_name
 from laptime.warehouse.publish import generations
 from laptime.warehouse.published import projects, records
 
@@ -115,8 +114,8 @@ def take_snapshot(database: "DuckDBPyConnection", home: Home) -> Snapshot:
         published_at=clock.as_utc(generations.published_at(home)),
         projects=projects(database),
         findings=_findings(database),
-        failures=[FailingTest(**row, name=test_name(row)) for row in failures],
-        flaky_tests=[ListedTest(**row, name=test_name(row)) for row in flaky_tests],
+        failures=[FailingTest(**row) for row in failures],
+        flaky_tests=[ListedTest(**row) for row in flaky_tests],
         unfinished_runs=[UnfinishedRun(**row) for row in records(database, _UNFINISHED_RUNS)],
         refused_files=[
             RefusedFile(

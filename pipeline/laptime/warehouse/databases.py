@@ -69,7 +69,8 @@ class Databases:
             shutil.copyfile(generations.path_of(self._home, generation), scratch)
         else:
             with self._connect(scratch) as database:
-                database.execute("create schema marts; create schema triage")
+                for schema in ("marts", "triage", "internal"):
+                    database.execute(f"create schema {schema}")
         scratch.replace(self._home.draft_database)
 
     def open(self, from_scratch: bool) -> None:

@@ -13,7 +13,7 @@ from laptime.core.text import shown
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-WAREHOUSE_VERSION = 1
+WAREHOUSE_VERSION = 2
 """Goes up when the marts gain a column, which a test enforces. They never lose one."""
 
 

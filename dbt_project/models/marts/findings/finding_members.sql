@@ -74,5 +74,8 @@ select
     owners,
     group_id,
     metric,
-    coalesce(worse_by, ratio) as worse_by
+    coalesce(worse_by, ratio) as worse_by,
+    test_file,
+    test_class,
+    test_name
 from members

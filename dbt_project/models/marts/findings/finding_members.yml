@@ -95,3 +95,12 @@ models:
       - name: worse_by
         data_type: double
         description: '{{ doc("worse_by") }}'
+      - name: test_file
+        data_type: varchar
+        description: For a test file or a single test, the file.
+      - name: test_class
+        data_type: varchar
+        description: For a single test, the report's `classname`.
+      - name: test_name
+        data_type: varchar
+        description: For a single test, its own name.

@@ -19,5 +19,6 @@ select
     first_failed_at,
     last_failed_at,
     range_url,
-    node_id
-from {{ ref('int_failing_tests') }}
+    node_id,
+    {{ full_name('tests') }} as name
+from {{ ref('int_failing_tests') }} as tests

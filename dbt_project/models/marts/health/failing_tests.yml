@@ -73,3 +73,6 @@ models:
       - name: node_id
         data_type: varchar
         description: pytest's id for the test, if it is a Python test.
+      - name: name
+        data_type: varchar
+        description: '{{ doc("full_name") }}'

@@ -22,5 +22,6 @@ select
     owners,
     node_id,
     flakes,
-    most_retries
-from {{ ref('int_flaky_tests') }}
+    most_retries,
+    {{ full_name('tests') }} as name
+from {{ ref('int_flaky_tests') }} as tests

@@ -93,3 +93,6 @@ models:
       - name: most_retries
         data_type: bigint
         description: The most retries within one report that it has needed to pass.
+      - name: name
+        data_type: varchar
+        description: '{{ doc("full_name") }}'

@@ -8,5 +8,6 @@ select
     passes_to_go,
     owners,
     flakes,
-    reruns
-from {{ ref('int_quarantined_tests') }}
+    reruns,
+    {{ full_name('tests') }} as name
+from {{ ref('int_quarantined_tests') }} as tests

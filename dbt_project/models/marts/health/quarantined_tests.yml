@@ -39,3 +39,6 @@ models:
       - name: reruns
         data_type: bigint
         description: How often the plugin runs a flaky one again before it fails the build.
+      - name: name
+        data_type: varchar
+        description: '{{ doc("full_name") }}'

@@ -76,7 +76,7 @@ models:
         description: '{{ doc("range_url") }}'
       - name: name
         data_type: varchar
-        description: What findings call the test.
+        description: '{{ doc("full_name") }}'
       - name: change_id
         data_type: varchar
         description: '{{ doc("change_id") }}'

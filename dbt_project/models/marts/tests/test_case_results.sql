@@ -1,29 +1,24 @@
-{{ config(
-    materialized='incremental',
-    incremental_predicates=[
-        'run_on in (select measured_on from raw.changes)',
-        'load_id in (select load_id from raw.changes)'
-    ]
-) }}
+{{ config(materialized='view') }}
 
+-- A view, since storing each case's `name` would repeat most of the largest table's text.
 select
-    cases.project,
-    cases.job,
-    cases.config,
-    cases.run_id,
-    loads.run_on,
-    cases.run_at,
-    cases.commit,
-    cases.test_file,
-    cases.test_class,
-    cases.test_name,
-    cases.node_id,
-    cases.outcome,
-    cases.duration_s,
-    cases.retries,
-    cases.is_superseded,
-    cases.load_id,
-    cases.case_number,
-    cases.branch
-from {{ cases_to_build() }} as cases
-inner join {{ ref('int_test_loads') }} as loads on cases.load_id = loads.load_id
+    project,
+    job,
+    config,
+    run_id,
+    run_on,
+    run_at,
+    commit,
+    test_file,
+    test_class,
+    test_name,
+    node_id,
+    outcome,
+    duration_s,
+    retries,
+    is_superseded,
+    load_id,
+    case_number,
+    branch,
+    {{ full_name('cases') }} as name
+from {{ ref('int_test_cases') }} as cases

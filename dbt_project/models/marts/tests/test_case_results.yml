@@ -76,3 +76,6 @@ models:
       - name: branch
         data_type: varchar
         description: '{{ doc("branch") }}'
+      - name: name
+        data_type: varchar
+        description: '{{ doc("full_name") }}'

@@ -27,7 +27,8 @@ select
     loads.run_on,
     {{ published_run_key('loads.run_hash') }} as run_key,
     failures.load_id,
-    failures.case_number
+    failures.case_number,
+    {{ full_name('failures') }} as name
 from {{ ref('int_test_failures') }} as failures
 inner join loads on failures.load_id = loads.load_id
 inner join {{ ref('int_test_runs') }} as runs on loads.run_hash = runs.run_hash

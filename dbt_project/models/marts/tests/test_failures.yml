@@ -63,3 +63,6 @@ models:
       - name: case_number
         data_type: bigint
         description: Its place in the report.
+      - name: name
+        data_type: varchar
+        description: '{{ doc("full_name") }}'

@@ -16,7 +16,6 @@ from laptime.core.text import counted, some_of
 from laptime.findings import health as words
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.owners import check_owner
-from laptime.gates.run.tests import test_name
 from laptime.warehouse.published import check_project, connect_current
 
 _MESSAGE_WIDTH = 200
@@ -112,7 +111,7 @@ def _print_rows(
 
     def shown(row: Record) -> Record:
         owners = {"owners": row["owners"]} if has_owners else {}
-        name = {"test": test_name(row)} if "test_name" in row else {}
+        name = {"test": row["name"]} if "name" in row else {}
         return {**name, **readable(row), **owners}
 
     if gap and format == "markdown":
@@ -158,4 +157,4 @@ def _quarantined_row(row: Record) -> Record:
 
 
 def _returnable_row(row: Record) -> Record:
-    return {"passes": row["passes"], "issue": row["issue_url"]}
+    return {"test": row["test_key"], "passes": row["passes"], "issue": row["issue_url"]}

@@ -15,10 +15,8 @@ _IN_THE_LIST = (
 )
 _OF_A_MEMBER = ("kind", "name", "key", "place", "metric", "change", "ratio", "run_id", "state")
 _MEMBERS = f"""
-    from finding_members
-    left join (select change_id, {points.TEST_KEY} as key from test_case_regressions)
-        using (change_id)
-    where project = $project
+    select *, if(test_name is null, null, {points.TEST_KEY}) as key
+    from finding_members where project = $project
 """
 _HISTORIES = """
     select

@@ -5,7 +5,6 @@ from laptime.explorer.source import ProjectMarts
 from laptime.findings import benchmarks, health
 from laptime.findings.listing import Filter
 from laptime.findings.points import SEPARATOR
-from laptime.gates.run.tests import test_name
 
 
 def key_of(test: Record) -> str:
@@ -13,8 +12,8 @@ def key_of(test: Record) -> str:
 
 
 def lists(found: health.Health) -> Record:
-    def named(test: Record) -> Record:
-        return {**test, "name": test_name(test), "key": key_of(test)}
+    def keyed(test: Record) -> Record:
+        return {**test, "key": key_of(test)}
 
     return {
         "has_runs": bool(found.last_runs),
@@ -23,11 +22,11 @@ def lists(found: health.Health) -> Record:
             for run in (*found.unfinished_runs, *found.outdated_runs)
         ],
         "failing": [
-            named(test) | {"since": health.since(test), "state": health.state(test)}
+            keyed(test) | {"since": health.since(test), "state": health.state(test)}
             for test in found.failing
         ],
-        "flaky": [named(test) | {"rate": health.failure_rate(test)} for test in found.flaky],
-        "quarantined": list(map(named, found.quarantined)),
+        "flaky": [keyed(test) | {"rate": health.failure_rate(test)} for test in found.flaky],
+        "quarantined": list(map(keyed, found.quarantined)),
         "returnable": found.returnable,
         "incidents": found.incidents,
         "missing": [file | {"absence": health.absence(file)} for file in found.missing_files],

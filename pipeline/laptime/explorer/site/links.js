@@ -29,8 +29,11 @@ function subjectLink(project, kind, key, filters) {
 }
 
 function subjectAnchor(project, kind, key, filters) {
-  const text = kind === "test" ? testName(key.split(SEPARATOR)) : key;
-  return nameOf(text, subjectLink(project, kind, key, filters));
+  return nameOf(key, subjectLink(project, kind, key, filters));
+}
+
+function testAnchor(project, name, key) {
+  return nameOf(name, subjectLink(project, "test", key));
 }
 
 function runLink(project, run) {

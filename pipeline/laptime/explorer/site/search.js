@@ -9,7 +9,7 @@ const SEARCHED = {
     ([kernel]) => kernel,
     (project, fields) => link("kernel", [project, ...fields]),
   ],
-  test: ["test", testName, (project, fields) => link("test", [project, ...fields])],
+  test: ["test", ([name]) => name, (project, [, ...fields]) => link("test", [project, ...fields])],
   weighed: [
     "test with only its file's history",
     (fields) => fields.join("::"),

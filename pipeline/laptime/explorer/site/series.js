@@ -38,6 +38,14 @@ async function loadSeries(project, kind, key, all) {
   });
 }
 
+/** What the marts call a test, in the newest segment that has it. */
+async function publishedName(project, key) {
+  for (const all of [false, true]) {
+    const pieces = (await loadPieces(project, "reports", "test", key, all)).flat();
+    if (pieces.length) return pieces.at(-1).name;
+  }
+}
+
 /** What a file or a test was called before its file moved. */
 async function formerKeys(project, kind, key) {
   const start = kind === "test" ? key.slice(0, key.lastIndexOf(SEPARATOR)) : key;

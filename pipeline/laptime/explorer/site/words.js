@@ -54,13 +54,6 @@ function shorten(text, length) {
   return `${text.slice(0, (length * 2) / 3)}…${text.slice(1 - length / 3)}`;
 }
 
-/** From a test's file, class and name. A class often begins with what the file says. */
-function testName([file, testClass, name]) {
-  const module = file.replace(/\.py$/, "").replaceAll("/", ".");
-  const own = testClass.endsWith(module) ? "" : testClass.split(`${module}.`).at(-1);
-  return joined([file, own, name], "::");
-}
-
 const wordsIn = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
 
 function hasWords(text, words) {

@@ -87,7 +87,7 @@ def failures_of(rows: Iterable[Record]) -> dict[Test, Failure]:
         standing = [row for row in attempts if not row["is_retried"]]
         messages = [row["message"] for row in standing or attempts]
         failures[test] = Failure(
-            test_name(attempts[0]),
+            full_name(attempts[0]),
             tuple(sorted(messages, key=lambda message: (message is None, message))),
             stands=bool(standing),
             has_file_gone_on=all(row["has_file_gone_on"] for row in standing),
@@ -98,9 +98,10 @@ def failures_of(rows: Iterable[Record]) -> dict[Test, Failure]:
     return failures
 
 
-def test_name(row: Record) -> str:
-    if name := row.get("node_id") or row.get("test_key"):
-        return str(name)
+def full_name(row: Record) -> str:
+    """The marts' column `name`, for a row of a report. The macro `full_name` has the same rule."""
+    if row["node_id"]:
+        return str(row["node_id"])
     # Jest gives a test's title as its class too.
     has_class = row["test_class"] not in ("", row["test_name"])
     holder = row["test_class"] if has_class else row["test_file"]

@@ -21,13 +21,12 @@ _MEANINGS = """
     where database_name = 'draft' and schema_name = 'marts' and comment is not null
     group by all
 """
-_UNDESCRIBED_TRIAGE = """
-    select table_name, if(table_type = 'VIEW', 'view', 'table'), list(column_name)
-    from duckdb_columns() join information_schema.tables using (table_name)
-    where schema_name = 'triage' and table_schema = 'triage' and comment is null
+_UNDESCRIBED = """
+    select schema_name, table_name, list(column_name) from duckdb_columns()
+    where database_name = 'draft' and schema_name in ('triage', 'internal') and comment is null
     group by all
 """
-_INTERNAL = "Internal: the marts of findings are views of this. It may change in any release."
+_INTERNAL = "Internal: some marts are views of this. It may change in any release."
 
 
 def tidy(draft: DuckDBPyConnection, lineage: Lineage, unread_files: list[str]) -> None:
@@ -40,8 +39,9 @@ def tidy(draft: DuckDBPyConnection, lineage: Lineage, unread_files: list[str]) -
     for (schema, name), (kind, _) in relations.items():
         if (schema, name) not in kept and (schema != "main" or ("marts", name) not in kept):
             draft.execute(f"drop {kind} {raw.quoted(schema)}.{raw.quoted(name)}")
-    for name, kind, columns in draft.execute(_UNDESCRIBED_TRIAGE).fetchall():
-        raw.comment(draft, kind, f"triage.{name}", _INTERNAL, dict.fromkeys(columns, _INTERNAL))
+    for schema, name, columns in draft.execute(_UNDESCRIBED).fetchall():
+        kind, _ = relations[schema, name]
+        raw.comment(draft, kind, f"{schema}.{name}", _INTERNAL, dict.fromkeys(columns, _INTERNAL))
     wanted = [
         (name, description or "")
         for (schema, name), (_, description) in relations.items()

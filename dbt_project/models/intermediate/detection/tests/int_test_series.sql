@@ -36,18 +36,18 @@ seen as (
             as duration_band
     from files
     union all by name
-    select distinct
+    select
         long_tests.*,
         names.project,
         names.test_file,
         names.test_class,
         names.test_name,
-        {{ test_address('names') }} as name,
+        {{ full_name('names') }} as name,
         {{ stable_number(['project', 'job', 'config', 'test_file', 'test_class', 'test_name']) }}
             as series_id,
         3 as duration_band
     from long_tests
-    inner join {{ ref('int_test_names') }} as names using (test_hash)
+    inner join {{ named_tests() }} as names using (test_hash)
 ),
 
 moved as (

@@ -41,7 +41,7 @@ async function healthOf(project, isWanted) {
 function testColumn(project, remark = () => "") {
   const about = (test) => joined([remark(test), ...(test.owners ?? [])]);
   const cell = (test) => [
-    nameOf(test.name, subjectLink(project, "test", test.key)),
+    testAnchor(project, test.name, test.key),
     small(about(test)),
   ];
   return textColumn("Test", (test) => `${test.name} ${about(test)}`, cell);

@@ -20,7 +20,7 @@ async function testPage(project, fields, filters) {
   ];
   return {
     what: ["Test in ", subjectAnchor(project, "file", fields[0])],
-    title: testName(fields),
+    title: (await publishedName(project, key)) ?? fields.at(-1),
     content,
   };
 }

@@ -55,7 +55,8 @@ async function jobSection(project, run) {
   const failed = standing.flatMap((shard) =>
     shard.failed.map((fields) => ({
       key: fields.slice(0, 3).join(SEPARATOR),
-      message: fields[3],
+      name: fields[3],
+      message: fields[4],
       shard,
     })),
   );
@@ -84,8 +85,8 @@ async function jobSection(project, run) {
       table("Failed tests", failed, [
         textColumn(
           "Test",
-          (row) => row.key,
-          (row) => subjectAnchor(project, "test", row.key),
+          (row) => row.name,
+          (row) => testAnchor(project, row.name, row.key),
         ),
         messageColumn("Message", (row) => row.message),
         inShard,

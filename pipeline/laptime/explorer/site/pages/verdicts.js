@@ -26,7 +26,7 @@ async function verdictsOf(project, run) {
       textColumn(
         "Test",
         (row) => row.name,
-        (row) => subjectAnchor(project, "test", row.test),
+        (row) => testAnchor(project, row.name, row.test),
       ),
       verdictMessageColumn(),
       ...evidenceColumns(),
