@@ -6,7 +6,8 @@ flags:
   use_colors: false
   require_generic_test_arguments_property: true
 
-# The workings of the models. What users may change is in laptime.toml.
+# The workings of the models. What users may change is in laptime.toml. The gates need a few of
+# these without dbt, and tests/marts/test_shared_constants.py holds those equal.
 vars:
   # A weight leans this far from the last time toward the highest recent one. A shard waits for
   # its slowest file, so guessing low costs more than guessing high.

@@ -10,7 +10,7 @@ from laptime.core.settings.thresholds import DEFAULT_THRESHOLDS
 from laptime.gates.run.series import Kind, Series
 
 # The marts take a baseline from this many runs at most.
-_BASELINE_RUNS = 5
+BASELINE_RUNS = 5
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Baseline:
 
     def direction(self, value: float) -> int:
         """1 if one new run is clearly above the baseline, -1 if it is clearly below, else 0."""
-        error = self.noise * math.sqrt(1 + 1 / min(self.run_count, _BASELINE_RUNS))
+        error = self.noise * math.sqrt(1 + 1 / min(self.run_count, BASELINE_RUNS))
         low, high = self.level, self.level
         # The modes are today's. The series may have been somewhere else at the merge base.
         if self.modes and not (self.commit and self._beyond(self.level, *self.modes, error)):

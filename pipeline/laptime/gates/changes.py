@@ -10,8 +10,8 @@ from laptime.gates.run.series import Series
 from laptime.gates.run.tests import Test
 
 # A file that lacks tests or has a failure, and took less than this share of its time, stopped
-# early. The marts' `stopped_early_share` is the same.
-_STOPPED_EARLY_SHARE = 0.9
+# early.
+STOPPED_EARLY_SHARE = 0.9
 _TESTS_NAMED = 3
 
 
@@ -62,7 +62,7 @@ def relative_change(value: float | None, level: float | None) -> float:
 def _doubt(result: Result, level: float, earlier_count: int | None) -> str | None:
     if result.is_outdated:
         return f"only an earlier run measured it, {result.run.label}"
-    if result.value is not None and result.value < _STOPPED_EARLY_SHARE * level:
+    if result.value is not None and result.value < STOPPED_EARLY_SHARE * level:
         if result.failed_tests:
             return f"it may have stopped early, since {failed_tests(result.failed_tests)}"
         if earlier_count and result.ran_count is not None and result.ran_count < earlier_count:

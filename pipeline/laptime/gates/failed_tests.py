@@ -18,7 +18,7 @@ _LEGS = (
 )
 _LONGEST_QUOTE = 120
 # The plugin gives up on a quarantined test after no fewer, and fails the build.
-_ATTEMPTS_OF_A_BREAKAGE = 4
+FEWEST_RERUNS = 3
 
 
 def failed_test_rows(
@@ -53,7 +53,7 @@ def _judge(
     if quarantined and quarantined.flakes is None:
         return "quarantined", "it is pinned in quarantine", message
 
-    is_past_flaking = quarantined and failure.attempt_count >= _ATTEMPTS_OF_A_BREAKAGE
+    is_past_flaking = quarantined and failure.attempt_count > FEWEST_RERUNS
     flakes = (quarantined.flakes or {}).get(job, {}) if quarantined and not is_past_flaking else {}
     # Main's one failing leg does not excuse two.
     excuses = Counter(map(signature, on_main.messages if on_main else ()))

@@ -20,5 +20,6 @@ select
     min_delta,
     series_id,
     least(best_mode, worst_mode) as low_mode,
-    greatest(best_mode, worst_mode) as high_mode
+    greatest(best_mode, worst_mode) as high_mode,
+    zero_scale
 from ({{ series_baselines(metric_series(), ref('int_kernel_levels')) }}) as series

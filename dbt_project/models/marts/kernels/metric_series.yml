@@ -75,3 +75,8 @@ models:
       - name: high_mode
         data_type: double
         description: '{{ doc("high_mode") }}'
+      - name: zero_scale
+        data_type: double
+        description: >-
+          For a metric that has reached zero, the size below which its noise is measured on a
+          linear scale.

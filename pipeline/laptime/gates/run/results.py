@@ -11,7 +11,7 @@ from laptime.gates.run.series import Kind, Series
 from laptime.gates.run.tests import Job, JobResults, Test
 
 RUN_SPAN = timedelta(hours=12)
-"""All of one run begins within this time. The marts' `run_span_hours` is the same."""
+"""All of one run begins within this time."""
 
 WRONG = "its answer is wrong"
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
 from laptime.gates.baselines import Bar, Baseline, Baselines
-from laptime.gates.run.series import COLUMNS, Kind, Series
+from laptime.gates.run.series import Kind, Series
 from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
@@ -17,15 +17,6 @@ _AT_BASE = """
     from {kind}_baselines
     where project = ? and commit_hash in (select unnest(string_split(?, ' ')))
     group by all
-"""
-# The scale on which the marts measure the noise of such a metric. Their `zero_share` is the same.
-_ZERO_SHARE = 0.1
-_ZERO_SCALES = f"""
-    select
-        {", ".join(COLUMNS["metric"])},
-        coalesce(min(abs(nullif(value, 0))), 1) * {_ZERO_SHARE} as zero_scale
-    from measurements where project = ? and is_main
-    group by all having min(value) <= 0
 """
 
 
@@ -39,44 +30,33 @@ def read_baselines(
     """At the newest of these commits, or else now. Of test files, only those of any `jobs`."""
     by_series: dict[Series, Baseline] = {}
     for kind in kinds:
-        sql = f"from {kind}_series where project = ? and baseline{_UNIT_SUFFIX[kind]} is not null"
+        suffix = _UNIT_SUFFIX[kind]
+        sql = f"from {kind}_series where project = ? and baseline{suffix} is not null"
         if kind == "test" and jobs:
             rows = records(database, f"{sql} and list_contains(?, job)", [project, list(jobs)])
         else:
             rows = records(database, sql, [project])
-        by_series |= _baselines(database, project, kind, rows, commits)
+        at_base: dict[int, Record] = {}
+        if commits and rows:
+            sql = _AT_BASE.format(kind=kind, suffix=suffix)
+            at_base = dict(database.execute(sql, [project, " ".join(commits)]).fetchall())
+        for row in rows:
+            then = at_base.get(row["series_id"], {})
+            by_series[Series.from_row(kind, row)] = _baseline(row, then, suffix)
     return Baselines(by_series)
 
 
-def _baselines(
-    database: "DuckDBPyConnection",
-    project: str,
-    kind: Kind,
-    rows: list[Record],
-    commits: Collection[str],
-) -> dict[Series, Baseline]:
-    suffix = _UNIT_SUFFIX[kind]
-    at_base: dict[int, Record] = {}
-    if commits and rows:
-        sql = _AT_BASE.format(kind=kind, suffix=suffix)
-        at_base = dict(database.execute(sql, [project, " ".join(commits)]).fetchall())
-    scaled = records(database, _ZERO_SCALES, [project]) if kind == "metric" and rows else []
-    zero_scales = {Series.from_row(kind, row): row["zero_scale"] for row in scaled}
-    found = {}
-    for row in rows:
-        then = at_base.get(row["series_id"], {})
-        low, high = row[f"low_mode{suffix}"], row[f"high_mode{suffix}"]
-        series = Series.from_row(kind, row)
-        least_change = max(row["large_change"], row["min_change"])
-        found[series] = Baseline(
-            level=then["level"] if then else row[f"baseline{suffix}"],
-            commit=then.get("commit_hash"),
-            noise=row["noise"],
-            run_count=row["run_count"],
-            bar=Bar(least_change, row["min_score"], row["min_delta"], zero_scales.get(series)),
-            modes=None if low is None or high is None else (low, high),
-            status=row["status"],
-            last_seen_at=row["last_seen_at"],
-            better=row.get("better", "lower"),
-        )
-    return found
+def _baseline(row: Record, then: Record, suffix: str) -> Baseline:
+    low, high = row[f"low_mode{suffix}"], row[f"high_mode{suffix}"]
+    least_change = max(row["large_change"], row["min_change"])
+    return Baseline(
+        level=then["level"] if then else row[f"baseline{suffix}"],
+        commit=then.get("commit_hash"),
+        noise=row["noise"],
+        run_count=row["run_count"],
+        bar=Bar(least_change, row["min_score"], row["min_delta"], row.get("zero_scale")),
+        modes=None if low is None or high is None else (low, high),
+        status=row["status"],
+        last_seen_at=row["last_seen_at"],
+        better=row.get("better", "lower"),
+    )

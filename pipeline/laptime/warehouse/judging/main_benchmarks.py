@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING
 from laptime.core.devices import without_index
 from laptime.gates.run.results import Run
 from laptime.gates.run.series import COLUMNS, Series
-from laptime.warehouse.judging.main_jobs import USUAL_RUNS
+from laptime.warehouse.judging.main_jobs import RUNS_READ, USUAL_RUNS
 from laptime.warehouse.published import records
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_RUNS_READ = 60
 _RECENT = f"""
     from kernel_timings
     where project = $project and is_main and run_at >= (
         select min(run_at) from (
-            from kernel_runs where project = $project order by run_number desc limit {_RUNS_READ}
+            from kernel_runs where project = $project order by run_number desc limit {RUNS_READ}
         )
     )
 """

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 # No run is partial for longer than the marts' `neighbour_runs`.
-_RUNS_READ = 60
+RUNS_READ = 60
 # A leg, a report or a config is expected if this many complete runs all had it. One run may have
 # had a report uploaded twice, or a nightly config beside it.
 USUAL_RUNS = 3
@@ -28,7 +28,7 @@ _NEWEST_RUNS = f"""
     from runs
     where project = $project and is_main and ($jobs::varchar[] is null or list_contains($jobs, job))
     qualify row_number() over (partition by job, config, is_in_base order by run_number desc)
-        <= {_RUNS_READ}
+        <= {RUNS_READ}
     order by run_number desc
 """
 
