@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from laptime.core.records import Record
-from laptime.warehouse.published import records, stream
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records, stream
 
 
 @dataclass(frozen=True)
 class ProjectMarts:
-    database: "DuckDBPyConnection"
+    database: Database
     project: str
 
     def rows(self, sql: str, **parameters: object) -> list[Record]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from laptime.core import clock
 from laptime.core.files import write_json
@@ -20,9 +20,7 @@ from laptime.findings import benchmarks, health, staleness, wording
 from laptime.findings.listing import Filter
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.points import SEPARATOR, STATUSES
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 _EXAMPLES = 3
 # These describe what there is, and are not expected to arrive again and again.
@@ -45,7 +43,7 @@ class Example:
     remark: str
 
 
-def states_before_today(home: Home, database: "DuckDBPyConnection") -> dict[str, str] | None:
+def states_before_today(home: Home, database: Database) -> dict[str, str] | None:
     """Notes each finding's state today, and returns those of the last earlier day, if any."""
     path, today = home.report / ".findings.json", str(clock.today())
     days: dict[str, dict[str, str]] = {}

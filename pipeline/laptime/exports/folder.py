@@ -5,7 +5,6 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from laptime.core.files import write_atomically, write_json
 from laptime.core.settings import Settings
@@ -13,10 +12,7 @@ from laptime.exports.lists import list_files
 from laptime.exports.marts import mart_names, write_mart
 from laptime.exports.plans import plan_files
 from laptime.sharding.configured import make_plans
-from laptime.warehouse.published import projects
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, projects
 
 WRITTEN = ".written.json"
 """Lists what laptime wrote in a folder, so that it removes nothing else."""
@@ -29,7 +25,7 @@ def write_files(folder: Path, files: Mapping[str, str]) -> list[Path]:
 
 
 def export_project(
-    database: "DuckDBPyConnection", settings: Settings, project: str, folder: Path
+    database: Database, settings: Settings, project: str, folder: Path
 ) -> list[Path]:
     written = write_files(folder, list_files(database, project))
     configured = [wanted for wanted in settings.plans if wanted.project == project]
@@ -38,9 +34,7 @@ def export_project(
     return written
 
 
-def export_everything(
-    database: "DuckDBPyConnection", settings: Settings, folder: Path
-) -> list[Path]:
+def export_everything(database: Database, settings: Settings, folder: Path) -> list[Path]:
     """Also removes what an earlier call wrote and this one does not, such as a ninth shard."""
     written = []
     for project in projects(database):
@@ -57,7 +51,7 @@ def export_everything(
     return written
 
 
-def export_marts(database: "DuckDBPyConnection", settings: Settings, folder: Path) -> list[Path]:
+def export_marts(database: Database, settings: Settings, folder: Path) -> list[Path]:
     names = mart_names(database, settings.exports.marts)
     paths = [folder / f"{name}.{settings.exports.format}" for name in names]
     for name, path in zip(names, paths, strict=True):

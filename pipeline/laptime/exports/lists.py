@@ -4,17 +4,14 @@ import hashlib
 import json
 import re
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from laptime.core.labels import DEFAULT
 from laptime.exports import pytorch
 from laptime.gates import quarantine_file
 from laptime.warehouse.judging.main_jobs import main_jobs
 from laptime.warehouse.judging.merge_base import Base
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _NEWEST_SNAPSHOT = """
     select max(measured_on) from loads
@@ -41,7 +38,7 @@ _DURATIONS = """
 """
 
 
-def list_files(database: "DuckDBPyConnection", project: str) -> dict[str, str]:
+def list_files(database: Database, project: str) -> dict[str, str]:
     """Texts by file name. The lists come with any test data, so that CI can rely on them."""
     slow = [row for row in records(database, _SLOW, [project]) if not row["is_failing"]]
     documents: dict[str, Any] = {
@@ -73,7 +70,7 @@ def list_files(database: "DuckDBPyConnection", project: str) -> dict[str, str]:
     return {**texts, "quarantine.json": quarantine_file.as_text(quarantined, jobs)}
 
 
-def _test_times(database: "DuckDBPyConnection", project: str) -> dict[str, Any]:
+def _test_times(database: Database, project: str) -> dict[str, Any]:
     [(day,)] = database.execute(_NEWEST_SNAPSHOT, [project]).fetchall()
     cells = database.execute(*((_TIMES_SINCE, [project, day]) if day else (_LAST_TIMES, [project])))
     times: dict[str, Any] = defaultdict(lambda: defaultdict(dict))

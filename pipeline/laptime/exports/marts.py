@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from laptime.core import tabular
 from laptime.core.errors import LaptimeError
 from laptime.core.files import replacing
 from laptime.core.text import shown
 from laptime.warehouse.load.raw import literal, quoted
-from laptime.warehouse.published import stream
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, stream
 
 
-def mart_names(database: "DuckDBPyConnection", wanted: Sequence[str]) -> list[str]:
+def mart_names(database: Database, wanted: Sequence[str]) -> list[str]:
     """The wanted marts, checked. `all` stands for every one."""
     tables = "select table_name from information_schema.tables where table_schema = 'marts'"
     names = sorted(name for (name,) in database.execute(tables).fetchall())
@@ -24,7 +20,7 @@ def mart_names(database: "DuckDBPyConnection", wanted: Sequence[str]) -> list[st
     return [name for name in names if name in wanted or "all" in wanted]
 
 
-def write_mart(database: "DuckDBPyConnection", name: str, project: str | None, path: Path) -> None:
+def write_mart(database: Database, name: str, project: str | None, path: Path) -> None:
     """A team's own mart may have no `project`, and is then written whole."""
     mart = f"marts.{quoted(name)}"
     sql = f"from {mart}"

@@ -1,17 +1,13 @@
 """The benchmarks that crash or give wrong answers on main."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from laptime.core.messages import first_line
 from laptime.core.records import Record
 from laptime.core.text import some_of
 from laptime.findings.listing import Filter
 from laptime.findings.owners import OWNED_BY
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _FAILING = f"""
     from failing_benchmarks
@@ -26,7 +22,7 @@ _FAILING = f"""
 _FAULTS = {"failed": "fails", "timeout": "times out", "wrong": "gives a wrong answer"}
 
 
-def failing_benchmarks(database: "DuckDBPyConnection", wanted: Filter) -> list[Record]:
+def failing_benchmarks(database: Database, wanted: Filter) -> list[Record]:
     return records(database, _FAILING, asdict(wanted))
 
 

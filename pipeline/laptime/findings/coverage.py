@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
@@ -14,10 +13,7 @@ from laptime.findings.names import FILES_OF_NAMED_TESTS, IS_NAMED, did_you_mean,
 from laptime.findings.owners import is_among, with_owners
 from laptime.findings.staleness import is_stale, since, unpublished_warnings
 from laptime.gates.run.results import RUN_SPAN
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 # For each kind: its name, the path that CODEOWNERS goes by, and what is run together with it.
 _COLUMNS = {
@@ -59,7 +55,7 @@ _UNJUDGED = {
 
 
 def check(
-    database: "DuckDBPyConnection", home: Home, wanted: Filter, is_gate: bool, has_findings: bool
+    database: Database, home: Home, wanted: Filter, is_gate: bool, has_findings: bool
 ) -> list[str]:
     """Refuses a filter that matches no series. For a gate, gives what its pass would not cover."""
     is_named = bool(wanted.name or wanted.owner)
@@ -71,7 +67,7 @@ def check(
     return _gate_warnings(database, home, wanted, series) if is_gate else []
 
 
-def _matched_series(database: "DuckDBPyConnection", wanted: Filter) -> list[Record]:
+def _matched_series(database: Database, wanted: Filter) -> list[Record]:
     """Those of which the filter would list a finding. A single test counts as its file."""
     found = _select(database, wanted, IS_NAMED if wanted.name else "true")
     for files in (
@@ -84,7 +80,7 @@ def _matched_series(database: "DuckDBPyConnection", wanted: Filter) -> list[Reco
     return [row for row in with_owners(database, found) if is_among(wanted.owner, row["owners"])]
 
 
-def _no_match_error(database: "DuckDBPyConnection", wanted: Filter) -> LaptimeError:
+def _no_match_error(database: Database, wanted: Filter) -> LaptimeError:
     given = {name: getattr(wanted, name) for name in ("project", "kind", "name", "owner")}
     options = " ".join(f"--{name} {shown(value)}" for name, value in given.items() if value)
     return LaptimeError(
@@ -93,7 +89,7 @@ def _no_match_error(database: "DuckDBPyConnection", wanted: Filter) -> LaptimeEr
 
 
 def _gate_warnings(
-    database: "DuckDBPyConnection", home: Home, wanted: Filter, series: list[Record]
+    database: Database, home: Home, wanted: Filter, series: list[Record]
 ) -> list[str]:
     """Each way in which a pass would claim more than was measured."""
     by_project = defaultdict(list)
@@ -108,7 +104,7 @@ def _gate_warnings(
     return [*unpublished_warnings(database, home, wanted.project), *about_series, *nothing]
 
 
-def _select(database: "DuckDBPyConnection", wanted: Filter, condition: str) -> list[Record]:
+def _select(database: Database, wanted: Filter, condition: str) -> list[Record]:
     series = " union all ".join(
         _SERIES.format(kind=kind, columns=columns) for kind, columns in _COLUMNS.items()
     )
@@ -117,7 +113,7 @@ def _select(database: "DuckDBPyConnection", wanted: Filter, condition: str) -> l
     return records(database, sql, {"project": wanted.project, "kind": wanted.kind, **name})
 
 
-def _advice(database: "DuckDBPyConnection", wanted: Filter) -> str:
+def _advice(database: Database, wanted: Filter) -> str:
     unnamed = _matched_series(database, replace(wanted, name=None))
     if wanted.name and (elsewhere := _matched_series(database, Filter(name=wanted.name))):
         places = some_of(f"a {row['kind']} series of {row['project']}" for row in elsewhere)
@@ -158,9 +154,7 @@ def _gaps(series: list[Record]) -> Iterator[str]:
         yield f"{len(names):,} of {len(series):,} series {verb} {words}: {some_of(names)}"
 
 
-def _unsound_runs(
-    database: "DuckDBPyConnection", project: str, series: list[Record]
-) -> Iterator[str]:
+def _unsound_runs(database: Database, project: str, series: list[Record]) -> Iterator[str]:
     def select(sql: str) -> list[Record]:
         return records(database, f"from ({sql}) where project = ? order by all", [project])
 

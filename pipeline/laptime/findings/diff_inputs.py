@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from laptime.core.devices import without_index
 from laptime.core.errors import LaptimeError
@@ -18,10 +17,7 @@ from laptime.gates.run.results import RUN_SPAN, Result, Results, is_same_commit
 from laptime.gates.run.series import Series
 from laptime.intake.preview import read_only
 from laptime.warehouse.judging.stored import Selection, StoredResults, test_results
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _KINDS = ("run", "sweep", "commit", "device")
 # git takes no shorter start of a hash.
@@ -70,9 +66,7 @@ def from_files(name: str, labels: Labels) -> Results:
 class StoredInputs:
     """What `diff` compares, from the warehouse. They share a project, which their names may imply."""
 
-    def __init__(
-        self, database: "DuckDBPyConnection", project: str | None, names: Sequence[str]
-    ) -> None:
+    def __init__(self, database: Database, project: str | None, names: Sequence[str]) -> None:
         self._database = database
         runs = records(database, _RUNS, [project])
         self._matches = {name: list(_matches(name, runs)) for name in names}

@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
 from laptime.core.text import counted
 from laptime.findings.owners import OWNED_BY
 from laptime.findings.wording import span
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _OF_PROJECT = "project = coalesce($project, project)"
 _BY_TEST = "test_file, test_class, test_name"
@@ -62,9 +58,7 @@ class Health:
         return [run for run in self.last_runs if run["has_unlisted_failures"]]
 
 
-def read_health(
-    database: "DuckDBPyConnection", project: str | None = None, owner: str | None = None
-) -> Health:
+def read_health(database: Database, project: str | None = None, owner: str | None = None) -> Health:
     wanted = {"project": project, "owner": owner}
     lists = {
         kind: records(

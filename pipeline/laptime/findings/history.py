@@ -2,17 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
 from laptime.core.records import Record
 from laptime.core.text import shown, some_of
 from laptime.findings import points
 from laptime.findings.names import Subject
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _LABELS = ("job", "config", "suite", "device", "dtype", "shape", "method")
 _COLUMNS = ", ".join((*points.POINT_COLUMNS, "run_number", "turn", "scope"))
@@ -49,7 +45,7 @@ class SeriesHistory:
 
 
 def read_history(
-    database: "DuckDBPyConnection", subjects: list[Subject], wanted: dict[str, str]
+    database: Database, subjects: list[Subject], wanted: dict[str, str]
 ) -> list[SeriesHistory]:
     """`wanted` narrows it by labels, by `metric`, and to a `branch` in place of the main line."""
     found = [
@@ -79,14 +75,14 @@ def read_history(
     ]
 
 
-def _keys(database: "DuckDBPyConnection", subject: Subject) -> list[str]:
+def _keys(database: Database, subject: Subject) -> list[str]:
     """Those from before its file moved, and its own."""
     start = subject.key.rpartition(points.SEPARATOR)[0] if subject.kind == "test" else subject.key
     formers = _rows_of(database, points.FORMER_KEYS, subject._replace(key=start))
     return [*(row["former_key"] + subject.key[len(start) :] for row in formers), subject.key]
 
 
-def _rows_of(database: "DuckDBPyConnection", sql: str, subject: Subject) -> list[Record]:
+def _rows_of(database: Database, sql: str, subject: Subject) -> list[Record]:
     wanted = [subject.project, subject.kind, subject.key]
     return records(database, f"from ({sql}) where project = ? and kind = ? and key = ?", wanted)
 
@@ -114,7 +110,7 @@ def _label(point: Record, label: str) -> str | None:
 
 
 def _in_series(
-    database: "DuckDBPyConnection", subject: Subject, own_points: list[Record]
+    database: Database, subject: Subject, own_points: list[Record]
 ) -> list[SeriesHistory]:
     changes = {
         (row["place"], row["metric"], row["run_id"]): row

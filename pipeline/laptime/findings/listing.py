@@ -2,15 +2,11 @@
 
 from dataclasses import asdict, dataclass
 from datetime import date
-from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
 from laptime.findings.names import FILES_OF_NAMED_TESTS, IS_NAMED, IS_TEST_NAMED
 from laptime.findings.owners import OWNED_BY, is_among, with_owners
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _IS_SHIFT = "ends_with(kind, 'shift')"
 _FINDINGS = f"""
@@ -77,7 +73,7 @@ class Filter:
     owner: str | None = None
 
 
-def list_findings(database: "DuckDBPyConnection", wanted: Filter) -> list[Record]:
+def list_findings(database: Database, wanted: Filter) -> list[Record]:
     """For each project: kernels by time lost, metrics by relative change, and then tests."""
     parameters = asdict(wanted)
     del parameters["name"], parameters["kind"]
@@ -93,9 +89,7 @@ def list_findings(database: "DuckDBPyConnection", wanted: Filter) -> list[Record
     )
 
 
-def _narrowed(
-    database: "DuckDBPyConnection", findings: list[Record], wanted: Filter
-) -> list[Record]:
+def _narrowed(database: Database, findings: list[Record], wanted: Filter) -> list[Record]:
     """The findings that have a part of this name and kind, each shown by that part.
 
     A name with no open finding of its own gets the shifts that slowed it, or its gate would pass.
@@ -114,7 +108,7 @@ def _narrowed(
     return own + [finding for finding in findings if finding["finding_id"] in shifts]
 
 
-def _matching_shifts(database: "DuckDBPyConnection", wanted: Filter) -> set[str]:
+def _matching_shifts(database: Database, wanted: Filter) -> set[str]:
     """The ids of the shifts of this kind that slowed a series of this name and owner."""
     asked = {"name": wanted.name, "kind": wanted.kind, "owner": wanted.owner or None}
     is_of_test = wanted.name and not records(database, _NAMED_SERIES, {"name": wanted.name})
@@ -125,7 +119,7 @@ def _matching_shifts(database: "DuckDBPyConnection", wanted: Filter) -> set[str]
     return {row["finding_id"] for row in found}
 
 
-def list_members(database: "DuckDBPyConnection", id: str) -> list[Record]:
+def list_members(database: Database, id: str) -> list[Record]:
     """What an id names: the changes of a finding or a group, one change, or a shift."""
     if members := records(database, _MEMBERS, {"id": id}):
         return in_order(members)
@@ -136,7 +130,7 @@ def list_members(database: "DuckDBPyConnection", id: str) -> list[Record]:
     ]
 
 
-def finding_of(database: "DuckDBPyConnection", member: Record) -> Record:
+def finding_of(database: Database, member: Record) -> Record:
     return records(database, "from marts.findings where finding_id = ?", [member["finding_id"]])[0]
 
 

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Collection
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from laptime.core.errors import LaptimeError
 from laptime.core.text import shown
 from laptime.findings.points import OF_A_SNAPSHOT, SEPARATOR, TEST_KEY
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 _OF_PROJECT = "project = coalesce($project, project)"
 _FILES_AND_KERNELS = f"""
@@ -80,7 +78,7 @@ class Subject(NamedTuple):
         return within | {f"{file}::{test}" for file in files for test in within}
 
 
-def find_subjects(database: "DuckDBPyConnection", name: str, project: str | None) -> list[Subject]:
+def find_subjects(database: Database, name: str, project: str | None) -> list[Subject]:
     def read(sql: str, **parameters: str) -> list[Subject]:
         rows = database.execute(sql, {"project": project, **parameters}).fetchall()
         return sorted(Subject(*row) for row in rows)

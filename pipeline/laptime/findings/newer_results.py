@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING
 
 from laptime.archive.loads import Archive, Load
 from laptime.archive.refusals import Refusal, Refusals
@@ -19,9 +18,7 @@ from laptime.formats.parsing.document import Document
 from laptime.gates.run.results import FileFault, Run, is_same_commit
 from laptime.intake import label_files
 from laptime.warehouse.judging.branch import newest_of_branch
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 _ARRIVALS = """
     with results as (
@@ -40,7 +37,7 @@ _NARROWING = ("job", "config", "suite", "device")
 
 @dataclass(frozen=True)
 class NewerResults:
-    database: "DuckDBPyConnection"
+    database: Database
     home: Home
     wanted: Labels
     """The project and the branch, and whatever narrows them."""

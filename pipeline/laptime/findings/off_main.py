@@ -1,12 +1,8 @@
 """Projects whose new results are all on other branches, so that nothing of them is judged."""
 
-from typing import TYPE_CHECKING
-
 from laptime.core.branches import is_unplaced
 from laptime.core.text import shown
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 # Main may rest for a few days while pull requests go on.
 _QUIET_DAYS = 7
@@ -28,7 +24,7 @@ _OFF_MAIN = f"""
 """
 
 
-def off_main_warnings(database: "DuckDBPyConnection", project: str | None = None) -> list[str]:
+def off_main_warnings(database: Database, project: str | None = None) -> list[str]:
     return [
         f"Warning: {name} has no run of its main line{f' since {day}' if day else ''}, so its "
         f'newest results are not judged. {_remedy(branch)} under [projects."{name}"] in '

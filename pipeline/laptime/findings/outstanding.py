@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
 from laptime.archive.refusals import Refusals
 from laptime.core.home import Home
@@ -10,9 +9,7 @@ from laptime.core.records import Record
 from laptime.findings.benchmarks import failing_benchmarks
 from laptime.findings.health import read_health
 from laptime.findings.listing import Filter
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 _OPEN_FINDINGS = "select count(*) from findings where state = 'open'"
 _TEST = itemgetter("project", "test_file", "test_class", "test_name")
@@ -33,7 +30,7 @@ class Outstanding:
     refused_files: int
 
 
-def count_outstanding(database: "DuckDBPyConnection", home: Home) -> Outstanding:
+def count_outstanding(database: Database, home: Home) -> Outstanding:
     [(open_findings,)] = database.execute(_OPEN_FINDINGS).fetchall()
     health, refusals = read_health(database), Refusals(home).all()
     held = sum(refusal.is_held for refusal in refusals)

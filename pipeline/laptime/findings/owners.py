@@ -1,15 +1,12 @@
 """Filtering by owner."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
 from laptime.core.records import Record
 from laptime.core.text import counted, shown, some_of
 from laptime.warehouse.judging.summary import read_owners
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 # Code hosts ignore the case, and people leave out the `@`.
 OWNED_BY = """(
@@ -25,9 +22,7 @@ _NOT_FOUND = """
 """
 
 
-def check_owner(
-    database: "DuckDBPyConnection", project: str | None, owner: str | None
-) -> list[str]:
+def check_owner(database: Database, project: str | None, owner: str | None) -> list[str]:
     """A misspelt owner must not look like one with nothing to report. Returns any warning."""
     if not owner:
         return []
@@ -50,7 +45,7 @@ def is_among(owner: str, owners: Collection[str]) -> bool:
     return owner.lstrip("@").lower() in (other.lstrip("@").lower() for other in owners)
 
 
-def with_owners(database: "DuckDBPyConnection", series: list[Record]) -> list[Record]:
+def with_owners(database: Database, series: list[Record]) -> list[Record]:
     """The marts give owners to findings, but not to series. A test's `scope` is its job."""
     by_project = {name: read_owners(database, name) for name in {row["project"] for row in series}}
 

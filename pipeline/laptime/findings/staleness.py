@@ -11,10 +11,9 @@ from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
 from laptime.core.text import counted, some_of
 from laptime.intake.sources.state import all_states
+from laptime.warehouse.published import Database
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
-
     from laptime.core.settings import Settings
 
 STALE_AFTER = timedelta(days=7)
@@ -22,13 +21,13 @@ STALE_AFTER = timedelta(days=7)
 
 
 def unpublished_warnings(
-    database: "DuckDBPyConnection", home: Home, project: str | None, branch: str | None = None
+    database: Database, home: Home, project: str | None, branch: str | None = None
 ) -> list[str]:
     return [*file_warnings(database, home, project, branch), *_source_warnings(home, project)]
 
 
 def file_warnings(
-    database: "DuckDBPyConnection", home: Home, project: str | None, branch: str | None = None
+    database: Database, home: Home, project: str | None, branch: str | None = None
 ) -> list[str]:
     """What has reached the home folder but not the marts, of the main line or of `branch`."""
 

@@ -1,7 +1,6 @@
 """Acknowledging findings, and taking that back."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from laptime.archive.acknowledgements import Acknowledgement, Acknowledgements
 from laptime.core import clock
@@ -9,10 +8,7 @@ from laptime.core.errors import LaptimeError, check_text
 from laptime.core.home import Home
 from laptime.core.text import shown
 from laptime.findings.listing import list_members
-from laptime.warehouse.published import connect_current
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, connect_current
 
 _OTHER_TROUBLE = """
     select project from failing_benchmarks where failure_id = $id
@@ -40,7 +36,7 @@ def reopen(home: Home, ids: Sequence[str]) -> None:
         stored.remove(decision)
 
 
-def _decision(database: "DuckDBPyConnection", id: str, note: str | None) -> Acknowledgement:
+def _decision(database: Database, id: str, note: str | None) -> Acknowledgement:
     if others := database.execute(_OTHER_TROUBLE, {"id": id}).fetchall():
         return Acknowledgement(id, others[0][0], [id], note, clock.now(), True)
     if not (members := list_members(database, id)):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
@@ -13,11 +13,14 @@ from laptime.core.text import shown
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+Database: TypeAlias = "DuckDBPyConnection"
+"""For annotations. Importing DuckDB waits until a command opens the warehouse."""
+
 WAREHOUSE_VERSION = 2
 """Goes up when the marts gain a column, which a test enforces. They never lose one."""
 
 
-def connect(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
+def connect(home: str | os.PathLike[str] | None = None) -> Database:
     """Open the newest published warehouse, read-only, with `marts` on the search path.
 
     `home` defaults to `LAPTIME_HOME`, else `./laptime-data`. The connection keeps seeing the
@@ -41,7 +44,7 @@ def connect(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
     return database
 
 
-def connect_current(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConnection":
+def connect_current(home: str | os.PathLike[str] | None = None) -> Database:
     """As `connect`, for laptime's own queries, which may need any column of any mart."""
     database = connect(home)
     if not is_current(database):
@@ -50,7 +53,7 @@ def connect_current(home: str | os.PathLike[str] | None = None) -> "DuckDBPyConn
     return database
 
 
-def is_current(database: "DuckDBPyConnection") -> bool:
+def is_current(database: Database) -> bool:
     import duckdb
 
     try:
@@ -61,24 +64,24 @@ def is_current(database: "DuckDBPyConnection") -> bool:
 
 
 def records(
-    database: "DuckDBPyConnection", sql: str, parameters: Sequence[object] | Record = ()
+    database: Database, sql: str, parameters: Sequence[object] | Record = ()
 ) -> list[Record]:
     names, rows = stream(database.execute(sql, parameters))
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def stream(result: "DuckDBPyConnection") -> tuple[list[str], Iterator[tuple[Any, ...]]]:
+def stream(result: Database) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
     """The names and rows of an executed query, without holding all rows at once."""
     batches = iter(lambda: result.fetchmany(10_000), [])
     return [column[0] for column in result.description], chain.from_iterable(batches)
 
 
-def projects(database: "DuckDBPyConnection") -> list[str]:
+def projects(database: Database) -> list[str]:
     rows = database.execute("select distinct project from marts.loads order by all").fetchall()
     return [project for (project,) in rows]
 
 
-def check_project(database: "DuckDBPyConnection", project: str | None) -> None:
+def check_project(database: Database, project: str | None) -> None:
     """A misspelt project must not look like a project with nothing to report."""
     if project and project not in (known := projects(database)):
         raise LaptimeError(f"There is no project {shown(project)}. Projects: {', '.join(known)}.")

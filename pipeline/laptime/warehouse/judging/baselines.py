@@ -1,15 +1,11 @@
 """Reads the baseline of each series from the marts."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
 from laptime.gates.baselines import Bar, Baseline, Baselines
 from laptime.gates.run.series import Kind, Series
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _UNIT_SUFFIX: dict[Kind, str] = {"kernel": "_us", "test": "_s", "metric": ""}
 _AT_BASE = """
@@ -21,7 +17,7 @@ _AT_BASE = """
 
 
 def read_baselines(
-    database: "DuckDBPyConnection",
+    database: Database,
     project: str,
     kinds: Collection[Kind],
     commits: Collection[str] = (),

@@ -1,18 +1,15 @@
 """The newest results that the warehouse has of a branch."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from laptime.core.labels import Labels
 from laptime.gates.run.results import Results, Run
 from laptime.gates.run.tests import Job
 from laptime.warehouse.judging.stored import Selection, StoredResults, test_results
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 
-def newest_of_branch(database: "DuckDBPyConnection", labels: Labels) -> tuple[Results, Run] | None:
+def newest_of_branch(database: Database, labels: Labels) -> tuple[Results, Run] | None:
     """The newest results of each job and benchmark, and the newest run among them."""
     stored = StoredResults(database, Selection(labels, is_main=False))
     benchmarks = stored.newest_benchmarks()

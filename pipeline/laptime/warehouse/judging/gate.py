@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from laptime.core.repository import Repository
 from laptime.core.settings.projects import Project
@@ -14,14 +13,12 @@ from laptime.gates.run.results import Results
 from laptime.gates.summary import MainSummary
 from laptime.warehouse.judging.merge_base import find_base, paths_at_head
 from laptime.warehouse.judging.summary import main_summary
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 
 @dataclass(frozen=True)
 class Gate:
-    database: "DuckDBPyConnection"
+    database: Database
     name: str
     project: Project
     repository: Repository | None

@@ -1,16 +1,12 @@
 """The matrix in which main runs its benchmarks: the legs of each, and the devices of a suite."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from laptime.core.devices import without_index
 from laptime.gates.run.results import Run
 from laptime.gates.run.series import COLUMNS, Series
 from laptime.warehouse.judging.main_jobs import RUNS_READ, USUAL_RUNS
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _RECENT = f"""
     from kernel_timings
@@ -34,14 +30,12 @@ _RUNS = f"""
 """
 
 
-def benchmark_legs(database: "DuckDBPyConnection", project: str) -> dict[Series, int]:
+def benchmark_legs(database: Database, project: str) -> dict[Series, int]:
     rows = records(database, _LEGS, {"project": project})
     return {Series.from_row("kernel", row): row["leg_count"] for row in rows}
 
 
-def other_devices(
-    database: "DuckDBPyConnection", project: str
-) -> dict[tuple[str, str], frozenset[str]]:
+def other_devices(database: Database, project: str) -> dict[tuple[str, str], frozenset[str]]:
     """Only an id that was stated ties two devices' results together."""
     runs = defaultdict(list)
     for row in records(database, _RUNS, {"project": project}):

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
 from laptime.gates.run.results import Run, is_same_commit
@@ -11,10 +10,7 @@ from laptime.gates.run.tests import Job, Test
 from laptime.gates.summary import MainFailure, MainFile, MainJob
 from laptime.warehouse.judging.merge_base import Base
 from laptime.warehouse.judging.stored import run_failures, run_files
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 # No run is partial for longer than the marts' `neighbour_runs`.
 RUNS_READ = 60
@@ -34,7 +30,7 @@ _NEWEST_RUNS = f"""
 
 
 def main_jobs(
-    database: "DuckDBPyConnection",
+    database: Database,
     project: str,
     base: Base,
     names: Collection[str] | None = None,
@@ -83,7 +79,7 @@ def _typical_runs(runs: list[Record]) -> list[Record]:
     return [run for run in runs if run["status"] == "complete"][:USUAL_RUNS] or runs[:1]
 
 
-def _files(database: "DuckDBPyConnection", typical_runs: list[Record]) -> dict[str, MainFile]:
+def _files(database: Database, typical_runs: list[Record]) -> dict[str, MainFile]:
     rows = [row for row in run_files(database, typical_runs[0]) if _ran_count(row)]
     legs = {row["test_file"]: row["leg_count"] for row in rows}
     for run in typical_runs[1:] if max(legs.values(), default=1) > 1 else ():
@@ -97,7 +93,7 @@ def _files(database: "DuckDBPyConnection", typical_runs: list[Record]) -> dict[s
     }
 
 
-def _failures(database: "DuckDBPyConnection", runs: list[Record]) -> dict[Test, MainFailure]:
+def _failures(database: Database, runs: list[Record]) -> dict[Test, MainFailure]:
     """Those of the newest run. For files that it did not reach, those of the runs before it."""
     failures: dict[Test, MainFailure] = {}
     reached: set[str] = set()

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import partial
-from typing import TYPE_CHECKING
 
 from laptime.core.labels import Labels
 from laptime.core.records import Record
@@ -22,10 +21,7 @@ from laptime.gates.run.results import (
 )
 from laptime.gates.run.series import COLUMNS, Kind, Series
 from laptime.gates.run.tests import Failure, FileSize, Job, JobResults, Test, failures_of
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _ARRIVALS = "(select load_id, arrived_at, stated_attempt as attempt, file_name from loads)"
 # A sweep knows more of a case than its time, and has the cases that gave none.
@@ -91,7 +87,7 @@ class Selection:
 
 @dataclass
 class StoredResults:
-    database: "DuckDBPyConnection"
+    database: Database
     selection: Selection
     _load_ids: set[str] = field(default_factory=set)
 
@@ -177,16 +173,16 @@ def _current(failures: list[NoResult], measured: list[tuple[Series, Result]]) ->
     return [failure for failure in failures if not is_past(failure)]
 
 
-def run_files(database: "DuckDBPyConnection", run: Record) -> list[Record]:
+def run_files(database: Database, run: Record) -> list[Record]:
     """For a row of the mart `runs`, those of `run_file_timings`."""
     return records(database, f"from run_file_timings where {_OF_A_RUN}", _key_of(run))
 
 
-def run_failures(database: "DuckDBPyConnection", run: Record) -> dict[Test, Failure]:
+def run_failures(database: Database, run: Record) -> dict[Test, Failure]:
     return failures_of(records(database, f"from test_failures where {_OF_A_RUN}", _key_of(run)))
 
 
-def test_results(database: "DuckDBPyConnection", runs: Collection[Record]) -> Results:
+def test_results(database: Database, runs: Collection[Record]) -> Results:
     """For rows of the mart `runs`, each of another job or config."""
     by_series: dict[Series, Result] = {}
     jobs: dict[Job, JobResults] = {}
@@ -212,9 +208,7 @@ def test_results(database: "DuckDBPyConnection", runs: Collection[Record]) -> Re
     return Results(by_series, jobs=jobs, file_faults=faults)
 
 
-def _names_in(
-    database: "DuckDBPyConnection", run: Record, files: Collection[str]
-) -> dict[str, list[str]]:
+def _names_in(database: Database, run: Record, files: Collection[str]) -> dict[str, list[str]]:
     wanted = {"run_on": run["run_on"], "run_key": run["run_key"], "files": list(files)}
     return dict(database.execute(_NAMES, wanted).fetchall())
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import time, timedelta
-from typing import TYPE_CHECKING
 
 from laptime.core.labels import Labels
 from laptime.core.messages import signature
@@ -17,10 +16,7 @@ from laptime.warehouse.judging.main_benchmarks import benchmark_legs, other_devi
 from laptime.warehouse.judging.main_jobs import main_jobs
 from laptime.warehouse.judging.merge_base import Base
 from laptime.warehouse.judging.stored import Selection, StoredResults
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _OPERATORS = """
     select suite, kernel, device, dtype, shape, method, arg_max(op, swept_at) as op
@@ -52,9 +48,7 @@ _FAILURES_REACH = timedelta(days=30)
 _HASH_START = 7
 
 
-def main_summary(
-    database: "DuckDBPyConnection", project: str, base: Base, run: Results
-) -> MainSummary:
+def main_summary(database: Database, project: str, base: Base, run: Results) -> MainSummary:
     kinds: set[Kind] = {series.kind for series in run.by_series}
     if kinds - {"test"} or run.without_result:
         kinds |= {"kernel", "metric"}
@@ -84,7 +78,7 @@ def main_summary(
     return summary
 
 
-def read_owners(database: "DuckDBPyConnection", project: str) -> Owners:
+def read_owners(database: Database, project: str) -> Owners:
     sql = "select regex, owners, section, is_exclusion from owner_rules where project = ?"
     rules = [
         OwnerRule(*row) for row in database.execute(f"{sql} order by line", [project]).fetchall()
@@ -93,7 +87,7 @@ def read_owners(database: "DuckDBPyConnection", project: str) -> Owners:
     return Owners(rules, {(job, config): paths for job, config, paths in jobs})
 
 
-def _quarantine(database: "DuckDBPyConnection", project: str) -> dict[Test, Quarantined]:
+def _quarantine(database: Database, project: str) -> dict[Test, Quarantined]:
     quarantine = {}
     for row in records(database, _QUARANTINED, {"project": project}):
         flakes: dict[Job, dict[str, str | None]] = {}
@@ -105,7 +99,7 @@ def _quarantine(database: "DuckDBPyConnection", project: str) -> dict[Test, Quar
 
 
 def _failed(
-    database: "DuckDBPyConnection", project: str, base: Base, main: MainSummary
+    database: Database, project: str, base: Base, main: MainSummary
 ) -> dict[Series, Result]:
     """The benchmarks that failed, or were wrong, when main last ran them."""
     starts = {commit[:_HASH_START] for commit in base.commits}
