@@ -1,6 +1,8 @@
 """Writes the explorer: a page with its data in a folder beside it, or all in one file."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from importlib.metadata import version
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +15,7 @@ from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.core.settings import read_settings
-from laptime.explorer import charts, stamp, today
+from laptime.explorer import stamp, today
 from laptime.explorer.links import link
 from laptime.explorer.parts import Parts, as_json
 from laptime.explorer.project import Gatherer, ProjectEntry
@@ -107,6 +109,21 @@ def _render(home: Home, gathered: list[ProjectEntry], parts: Parts, embedded: It
         # JSON has this character only within strings, where the escape means the same.
         site=as_json(site).decode().replace("<", "\\u003c"),
         parts={name: parts.encoded(name) for name in embedded},
-        library=charts.library(home),
+        library=_chart_library(home),
         script="\n".join(path.read_text(encoding="utf-8") for path in scripts),
     )
+
+
+def _chart_library(home: Home) -> str:
+    """Vega-Lite as one script. Bundling it takes seconds, so the home folder keeps a copy."""
+    path = home.build / f"charts-{version('vl-convert-python')}.js"
+    with suppress(FileNotFoundError):
+        return path.read_text(encoding="utf-8")
+
+    import vl_convert
+
+    script = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    # Someone who may only read the home can still have a report elsewhere.
+    with suppress(OSError):
+        write_atomically(path, script)
+    return script

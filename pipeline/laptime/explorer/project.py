@@ -9,19 +9,12 @@ from laptime.explorer import today
 from laptime.explorer.links import link
 from laptime.explorer.parts import Parts
 from laptime.explorer.search import write_index
-from laptime.explorer.sections import (
-    findings,
-    health,
-    judgements,
-    loads,
-    skips,
-    sweeps,
-    test_time,
-    verdicts,
-)
+from laptime.explorer.sections import findings, health, judgements, sweeps, test_time, verdicts
+from laptime.explorer.sections.lists import DATA, SKIPS
 from laptime.explorer.segments import write_segments
 from laptime.explorer.source import ProjectMarts
 from laptime.findings.health import read_health
+from laptime.findings.listing import Filter, list_findings
 
 
 @dataclass(frozen=True)
@@ -46,19 +39,20 @@ class Gatherer:
 
     def gather(self, source: ProjectMarts) -> ProjectEntry:
         name, parts = source.project, self.parts
-        found = findings.read(source)
+        found = list_findings(source.database, Filter(name, state=None))
         listed = [findings.listed(f, today.is_new(f, self.states_before)) for f in found]
         evidence = parts.add_table(findings.evidence(source, found))
-        tests, statuses = read_health(source.database, name), judgements.counts(source)
+        tests = read_health(source.database, name)
+        statuses = dict(source.tuples(judgements.STATUS_COUNTS))
         segments, cut_histories = write_segments(source, parts, self.only_recent)
         lists: Record = {
-            "data": loads.read(source),
+            "data": {key: source.rows(sql) for key, sql in DATA.items()},
             "time": test_time.read(source, parts, self.settings.plans),
-            "skips": skips.read(source),
+            "skips": {key: source.rows(sql) for key, sql in SKIPS.items()},
             "health": health.lists(tests) | {"benchmarks": health.benchmark_list(source)},
             "unjudged": statuses,
-            "inventory": sweeps.inventory(source),
-            "shifts": judgements.shifts(source),
+            "inventory": source.rows(sweeps.INVENTORY),
+            "shifts": source.rows(judgements.SHIFTS),
         }
         lines = [
             *today.broken_tests(name, tests),
@@ -76,13 +70,13 @@ class Gatherer:
             "findings": listed,
             "tables": {
                 "evidence": evidence,
-                "changes": parts.add_table(judgements.changes(source)),
-                "statuses": parts.add_table(judgements.statuses(source)),
-                "formers": parts.add_table(judgements.former_keys(source)),
-                "devices": parts.add_table(sweeps.newest_times(source)),
+                "changes": parts.add_table(source.tuples(judgements.CHANGES)),
+                "statuses": parts.add_table(source.tuples(judgements.STATUSES)),
+                "formers": parts.add_table(source.tuples(judgements.FORMER_KEYS)),
+                "devices": parts.add_table(source.tuples(sweeps.NEWEST_TIMES)),
                 "verdicts": parts.add_table(verdicts.by_run(source)),
             },
-            "devices": sweeps.devices(source),
+            "devices": [device for (device,) in source.tuples(sweeps.DEVICES)],
             "names": write_index(source, parts, segments),
             "segments": {
                 history: [(segment.runs[0]["day"], segment.directory) for segment in of_history]

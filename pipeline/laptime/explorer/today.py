@@ -103,7 +103,7 @@ def broken_benchmarks(source: ProjectMarts) -> Iterator[Line]:
 
 
 def swept_operators(source: ProjectMarts) -> Iterator[Line]:
-    if outcomes := sweeps.last_outcomes(source):
+    if outcomes := source.rows(sweeps.LAST_OUTCOMES):
         passed = sum(row["outcome"] == "passed" for row in outcomes)
         text = f"{passed:,} of {counted(len(outcomes), 'operator')} passed when last swept"
         tone: Literal["good", "plain"] = "good" if passed == len(outcomes) else "plain"

@@ -7,7 +7,7 @@ from laptime.core.records import Record
 from laptime.explorer.parts import as_json
 from laptime.explorer.source import ProjectMarts
 from laptime.findings import points, wording
-from laptime.findings.listing import Filter, in_order, list_findings, subject
+from laptime.findings.listing import in_order, subject
 
 _IN_THE_LIST = (
     *("finding_id", "state", "confidence", "change", "time_lost_s", "run_id", "run_at"),
@@ -29,10 +29,6 @@ _HISTORIES = """
     from (from kernel_finding_histories union all from test_finding_histories)
     where project = $project group by finding_id
 """
-
-
-def read(source: ProjectMarts) -> list[Record]:
-    return list_findings(source.database, Filter(source.project, state=None))
 
 
 def listed(finding: Record, is_new: bool) -> Record:

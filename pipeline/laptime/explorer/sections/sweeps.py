@@ -1,15 +1,10 @@
 """Operators as the inventory lists them and as they last fared, and each device's newest times."""
 
-from collections.abc import Iterator
-
-from laptime.core.records import Record
-from laptime.explorer.source import ProjectMarts
-
-_INVENTORY = """
+INVENTORY = """
     select op, op_file, repo, is_marked_skip, sweep_status as status, sweep_reason as reason
     from operators where project = $project order by op, op_file, repo
 """
-_LAST_OUTCOMES = """
+LAST_OUTCOMES = """
     with wrong as (
         select distinct project, sweep_id, op, true as is_wrong
         from sweep_measurements where not is_accurate
@@ -22,7 +17,7 @@ _LAST_OUTCOMES = """
     order by op
 """
 # What `laptime diff` takes for a device.
-_NEWEST_TIMES = """
+NEWEST_TIMES = """
     with newest as (
         select unnest(arg_max(timings, (run_at, run_order))) from kernel_timings as timings
         where project = $project and is_main group by series_id
@@ -39,23 +34,7 @@ _NEWEST_TIMES = """
     left join throttled using (suite, kernel, device, dtype, shape, method, run_id, run_at)
     group by device order by device
 """
-_DEVICES = """
+DEVICES = """
     select distinct device from kernel_series
     where project = $project and baseline_us is not null and status != 'vanished' order by device
 """
-
-
-def inventory(source: ProjectMarts) -> list[Record]:
-    return source.rows(_INVENTORY)
-
-
-def last_outcomes(source: ProjectMarts) -> list[Record]:
-    return source.rows(_LAST_OUTCOMES)
-
-
-def devices(source: ProjectMarts) -> list[str]:
-    return [device for (device,) in source.tuples(_DEVICES)]
-
-
-def newest_times(source: ProjectMarts) -> Iterator[tuple[str, str]]:
-    return source.tuples(_NEWEST_TIMES)
