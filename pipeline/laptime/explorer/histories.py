@@ -102,10 +102,7 @@ _KERNEL_RUNS = f"""
             sum(hash(load_id, series_id, kernel, metric, value, mark)) as checksum
         from ({points.KERNEL_VALUES}) where project = $project group by all
     ),
-    numbers as (
-        select run_name, run_at, true as is_main, min(run_number) as run_number
-        from kernel_runs where project = $project group by all
-    )
+    numbers as (from ({points.KERNEL_RUN_NUMBERS}) where project = $project)
     select
         {points.KERNEL_RUN_KEY} as run_key, run_id, run_name, run_at::date as day,
         min(run_at) as run_at, commit, branch, is_main, min(run_number) as run_number,

@@ -12,6 +12,7 @@ from laptime.core.errors import LaptimeError
 from laptime.core.labels import Labels
 from laptime.core.records import Record
 from laptime.core.text import shown, some_of
+from laptime.findings.names import did_you_mean
 from laptime.gates.run.candidate import from_readings
 from laptime.gates.run.results import RUN_SPAN, Result, Results, is_same_commit
 from laptime.gates.run.series import Series
@@ -175,7 +176,7 @@ def _unknown(name: str, project: str | None, runs: list[Record]) -> LaptimeError
     prefix, _, rest = name.partition(":")
     alike = get_close_matches(rest if prefix in _KINDS else name, names)
     newest = some_of((row["run_id"] for row in reversed(runs)), 5)
-    advice = f" Did you mean {' or '.join(map(shown, alike))}?" if alike else ""
+    advice = f" {did_you_mean(alike)}" if alike else ""
     return LaptimeError(
         f"{shown(name, 200)} is no file or folder, and no run, sweep, commit or device of "
         f"{f'the project {project}' if project else 'any project'}."

@@ -12,9 +12,8 @@ from laptime.warehouse.published import Database, records
 _OF_PROJECT = "project = coalesce($project, project)"
 _BY_TEST = "test_file, test_class, test_name"
 _ORDERS = {
-    "failing": f"min(first_failed_at) over (partition by group_id) desc, group_id, "
-    "has_ever_passed desc, first_failed_at, "
-    f"{_BY_TEST}, job, config",
+    "failing": "min(first_failed_at) over (partition by group_id) desc, group_id, "
+    f"has_ever_passed desc, first_failed_at, {_BY_TEST}, job, config",
     "flaky": f"minutes_lost desc, {_BY_TEST}",
     "quarantined": _BY_TEST,
     "returnable": "passes desc, test_key",

@@ -12,7 +12,7 @@ from laptime.archive.refusals import Refusal, Refusals
 from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import DIRTY, Labels
-from laptime.findings.staleness import in_inbox
+from laptime.findings.staleness import in_inbox, unpublished_loads
 from laptime.formats.parsing import containers
 from laptime.formats.parsing.document import Document
 from laptime.gates.run.results import FileFault, Run, is_same_commit
@@ -47,8 +47,7 @@ class NewerResults:
 
     def _unpublished(self) -> Iterator[FileFault]:
         archive = Archive(self.home)
-        published = {id for (id,) in self.database.execute("select load_id from loads").fetchall()}
-        for load in filter(None, map(archive.get, sorted(archive.ids() - published))):
+        for load in unpublished_loads(self.database, archive):
             if self._is_wanted(load.labels, partial(_archived, archive, load)):
                 cause = "it is ingested but not yet published. Run `laptime run`"
                 yield FileFault(load.name, "unpublished", cause)
@@ -107,10 +106,7 @@ class NewerResults:
         if labels.project != wanted.project:
             return False
         for name in _NARROWING:
-            if (
-                None not in (pair := {getattr(wanted, name), getattr(labels, name)})
-                and len(pair) > 1
-            ):
+            if len({getattr(wanted, name), getattr(labels, name)} - {None}) > 1:
                 return False
         if wanted.commit and labels.commit and not labels.commit.startswith(wanted.commit):
             return False

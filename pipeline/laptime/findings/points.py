@@ -77,15 +77,16 @@ KERNEL_VALUES = """
     union all by name
     from measurements
 """
+KERNEL_RUN_NUMBERS = """
+    select project, run_name, run_at, true as is_main, min(run_number) as run_number
+    from kernel_runs group by all
+"""
 KERNEL_POINTS = f"""
     select
         *, kernel as key, {KERNEL_PLACE} as place, device as scope, run_at::date as day,
         {KERNEL_RUN_KEY} as run_key, null::varchar as status, run_at as turn
     from ({KERNEL_VALUES}) as points
-    left join (
-        select project, run_name, run_at, true as is_main, min(run_number) as run_number
-        from kernel_runs group by all
-    ) using (project, run_name, run_at, is_main)
+    left join ({KERNEL_RUN_NUMBERS}) using (project, run_name, run_at, is_main)
 """
 
 _CHANGE = "project, run_id, run_at, ratio, confidence, commit, previous_commit"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from laptime.archive.loads import Archive
+from laptime.archive.loads import Archive, Load
 from laptime.archive.refusals import Refusals
 from laptime.core import clock
 from laptime.core.home import Home
@@ -38,9 +38,7 @@ def file_warnings(
             return True
         return _settings(home).project(labels.project).is_main(labels.branch)
 
-    archive = Archive(home)
-    published = {id for (id,) in database.execute("select load_id from loads").fetchall()}
-    loads = filter(None, map(archive.get, sorted(archive.ids() - published)))
+    loads = unpublished_loads(database, Archive(home))
     pending = [load.name for load in loads if is_concerned(load.labels)]
     refusals = [refusal for refusal in Refusals(home).all()[::-1] if is_concerned(refusal.labels)]
     groups = (
@@ -55,6 +53,11 @@ def file_warnings(
         for state, names, remedy in groups
         if names
     ]
+
+
+def unpublished_loads(database: Database, archive: Archive) -> Iterator[Load]:
+    published = {id for (id,) in database.execute("select load_id from loads").fetchall()}
+    return filter(None, map(archive.get, sorted(archive.ids() - published)))
 
 
 def old_baseline_warnings(project: str, last_seen: Collection[datetime]) -> list[str]:

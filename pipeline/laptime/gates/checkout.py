@@ -159,14 +159,14 @@ def paths_here(folder: Path, commit: str | None) -> list[str]:
 
 
 def _paths_below(folder: Path) -> list[str]:
-    def walk() -> Iterator[str]:
-        for parent, folders, files in os.walk(folder):
-            folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
-            start = Path(parent).relative_to(folder)
-            yield from ((start / name).as_posix() for name in files)
-
-    paths = [path for path, _ in zip(walk(), range(_MOST_FILES), strict=False)]
-    return paths if len(paths) < _MOST_FILES else []
+    paths: list[str] = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+        start = Path(parent).relative_to(folder)
+        paths += ((start / name).as_posix() for name in files)
+        if len(paths) >= _MOST_FILES:
+            return []
+    return paths
 
 
 def _form(name: str) -> str | None:

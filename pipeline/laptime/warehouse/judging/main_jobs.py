@@ -80,14 +80,14 @@ def _typical_runs(runs: list[Record]) -> list[Record]:
 
 
 def _files(database: Database, typical_runs: list[Record]) -> dict[str, MainFile]:
-    rows = [row for row in run_files(database, typical_runs[0]) if _ran_count(row)]
+    rows = [row for row in run_files(database, typical_runs[0]) if row["ran_count"]]
     legs = {row["test_file"]: row["leg_count"] for row in rows}
     for run in typical_runs[1:] if max(legs.values(), default=1) > 1 else ():
         for row in run_files(database, run):
             legs[row["test_file"]] = min(legs.get(row["test_file"], 1), row["leg_count"])
     return {
         row["test_file"]: MainFile(
-            _ran_count(row), legs[row["test_file"]], frozenset(row["name_sample"].split())
+            row["ran_count"], legs[row["test_file"]], frozenset(row["name_sample"].split())
         )
         for row in rows
     }
@@ -100,7 +100,7 @@ def _failures(database: Database, runs: list[Record]) -> dict[Test, MainFailure]
     for run in (run for run in runs if run["status"] != "outage"):
         if run["status"] == "complete" and not run["failed_count"]:
             break
-        ran_counts = {row["test_file"]: _ran_count(row) for row in run_files(database, run)}
+        ran_counts = {row["test_file"]: row["ran_count"] for row in run_files(database, run)}
         seen_at = (run["commit"] or "")[:12] or f"the run {Run.from_row(run).label}"
         for test, failure in run_failures(database, run).items():
             if failure.stands and test.test_file not in reached:
@@ -109,7 +109,3 @@ def _failures(database: Database, runs: list[Record]) -> dict[Test, MainFailure]
             break
         reached |= {file for file, count in ran_counts.items() if count}
     return failures
-
-
-def _ran_count(file: Record) -> int:
-    return int(file["test_count"] - file["skipped_count"])

@@ -46,7 +46,7 @@ _TEST_RUNS = "select *, started_at as run_at from runs"
 _SELECTED = """
     from ({source})
     where project = $project
-        and is_main = coalesce($is_main, is_main)
+        and is_main = $is_main
         and ($branch::varchar is null or branch = $branch)
         and run_id = coalesce($run_id, run_id)
         and run_at::date = coalesce($day, run_at::date)
@@ -79,7 +79,7 @@ _REPORT_FAULTS = f"""
 class Selection:
     labels: Labels
     """Each that is given narrows the selection. Of its commit, the start is enough."""
-    is_main: bool | None = None
+    is_main: bool
     day: date | None = None
     commits: list[str] | None = None
     since: datetime | None = None
@@ -174,8 +174,9 @@ def _current(failures: list[NoResult], measured: list[tuple[Series, Result]]) ->
 
 
 def run_files(database: Database, run: Record) -> list[Record]:
-    """For a row of the mart `runs`, those of `run_file_timings`."""
-    return records(database, f"from run_file_timings where {_OF_A_RUN}", _key_of(run))
+    """For a row of the mart `runs`, those of `run_file_timings`, each with its `ran_count`."""
+    files = "select *, test_count - skipped_count as ran_count from run_file_timings"
+    return records(database, f"{files} where {_OF_A_RUN}", _key_of(run))
 
 
 def run_failures(database: Database, run: Record) -> dict[Test, Failure]:
@@ -191,12 +192,7 @@ def test_results(database: Database, runs: Collection[Record]) -> Results:
         job, files = Job(run["job"], run["config"]), run_files(database, run)
         shards = "select distinct shard from run_reports where run_key = ? and shard is not null"
         jobs[job] = JobResults(
-            {
-                row["test_file"]: FileSize(
-                    row["test_count"] - row["skipped_count"], row["leg_count"]
-                )
-                for row in files
-            },
+            {row["test_file"]: FileSize(row["ran_count"], row["leg_count"]) for row in files},
             run_failures(database, run),
             run["report_count"],
             frozenset(shard for (shard,) in database.execute(shards, [run["run_key"]]).fetchall()),

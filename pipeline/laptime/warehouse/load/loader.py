@@ -166,12 +166,8 @@ def _record(table: Table, load: Load, rows: ParquetFile) -> raw.Row:
         "started_at": first.get("run_at"),
         "row_count": rows.metadata.num_rows,
         "table_names": list(about.tables),
-        "warnings": _warnings(load, rows),
+        "warnings": list(dict.fromkeys([*load.warnings, *about.warnings])),
     }
-
-
-def _warnings(load: Load, rows: ParquetFile) -> list[str]:
-    return list(dict.fromkeys([*load.warnings, *parquet.about(rows).warnings]))
 
 
 def _remove_alone(database: DuckDBPyConnection, table: Table, ids: set[str]) -> None:
