@@ -65,7 +65,7 @@ def from_files(name: str, labels: Labels) -> Results:
 
 
 class StoredInputs:
-    """What `diff` compares, from the warehouse. They share a project, which their names may imply."""
+    """The inputs that the warehouse holds. They share a project, which their names may imply."""
 
     def __init__(self, database: Database, project: str | None, names: Sequence[str]) -> None:
         self._database = database

@@ -1,6 +1,7 @@
 """Putting findings into words."""
 
 from laptime.core.records import Record
+from laptime.core.text import some_of
 from laptime.findings.listing import subject
 
 _METRICS_NAMED = 3
@@ -42,8 +43,7 @@ def other_metrics(finding: Record) -> str | None:
     shown = f"{finding['name']} {finding['change']}"
     if not (others := [text for text in finding.get("other_metrics", ()) if text != shown]):
         return None
-    more = f" and {len(others) - _METRICS_NAMED:,} more" if others[_METRICS_NAMED:] else ""
-    return f"also worse: {', '.join(others[:_METRICS_NAMED])}{more}"
+    return f"also worse: {some_of(others, _METRICS_NAMED)}"
 
 
 def bisection(finding: Record) -> str | None:
@@ -54,8 +54,7 @@ def bisection(finding: Record) -> str | None:
         outcome = f"the culprit is {finding['culprit'][:12]} ({finding['culprit_subject']})"
     elif verdict == "ambiguous":
         commits = [commit[:12] for commit in finding["candidates"]]
-        more = f" and {len(commits) - _COMMITS_NAMED:,} more" if commits[_COMMITS_NAMED:] else ""
-        outcome = f"the cause is among {', '.join(commits[:_COMMITS_NAMED])}{more}"
+        outcome = f"the cause is among {some_of(commits, _COMMITS_NAMED)}"
     else:
         outcome = _WITHOUT_CULPRIT[verdict]
     return f"{outcome}. {finding['evidence']}"

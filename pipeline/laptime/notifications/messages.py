@@ -48,7 +48,7 @@ def _outage(run: Record) -> str:
 
 
 def _breakage(group: list[Record]) -> str:
-    names = list(dict.fromkeys(map(test_name, group)))
+    names = list(dict.fromkeys(row["name"] for row in group))
     tests = ", ".join(_code(name, 160) for name in names[:_TESTS_IN_A_GROUP])
     if more := names[_TESTS_IN_A_GROUP:]:
         tests += f" and {len(more):,} more"
