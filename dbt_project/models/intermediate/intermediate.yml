@@ -9,6 +9,8 @@ models:
     description: >-
       Each result of the reports that share a test, and what it counts for. A Python model, so that
       the marts and the gates have one rule for retries and for the legs of a matrix.
+  - name: int_test_cases
+    description: The rows of the mart `test_case_results`, which is a view. So it is published too.
   - name: int_test_failures
     description: Each case that failed, or that passed only on a retry within its report.
   - name: int_run_reports
@@ -121,6 +123,10 @@ models:
     description: Each unbroken stay of a test on the disabled list.
   - name: int_disabled_tests
     description: The stays that have not ended.
+  - name: int_findings
+    description: >-
+      The members and shifts of each finding, summed up. A view, since acknowledgements decide
+      which of them count.
   - name: int_untriaged_kernel_regressions
     description: The mart `kernel_regressions`, before acknowledgements.
   - name: int_untriaged_metric_changes

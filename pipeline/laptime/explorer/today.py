@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from laptime.core import clock
 from laptime.core.files import write_json
@@ -20,10 +20,7 @@ from laptime.findings import benchmarks, health, staleness, wording
 from laptime.findings.listing import Filter
 from laptime.findings.off_main import off_main_warnings
 from laptime.findings.points import SEPARATOR, STATUSES
-from laptime.gates.run.tests import test_name
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database
 
 _EXAMPLES = 3
 # These describe what there is, and are not expected to arrive again and again.
@@ -46,7 +43,7 @@ class Example:
     remark: str
 
 
-def states_before_today(home: Home, database: "DuckDBPyConnection") -> dict[str, str] | None:
+def states_before_today(home: Home, database: Database) -> dict[str, str] | None:
     """Notes each finding's state today, and returns those of the last earlier day, if any."""
     path, today = home.report / ".findings.json", str(clock.today())
     days: dict[str, dict[str, str]] = {}
@@ -106,7 +103,7 @@ def broken_benchmarks(source: ProjectMarts) -> Iterator[Line]:
 
 
 def swept_operators(source: ProjectMarts) -> Iterator[Line]:
-    if outcomes := sweeps.last_outcomes(source):
+    if outcomes := source.rows(sweeps.LAST_OUTCOMES):
         passed = sum(row["outcome"] == "passed" for row in outcomes)
         text = f"{passed:,} of {counted(len(outcomes), 'operator')} passed when last swept"
         tone: Literal["good", "plain"] = "good" if passed == len(outcomes) else "plain"
@@ -194,7 +191,7 @@ def _remark(finding: Record) -> str:
 
 def _test_example(project: str, test: Record, remark: str) -> Example:
     page = link("test", project, *key_of(test).split(SEPARATOR))
-    return Example(test_name(test), page, remark)
+    return Example(test["name"], page, remark)
 
 
 def _run_example(project: str, run: Record, remark: str) -> Example:

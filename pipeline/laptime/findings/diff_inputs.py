@@ -6,22 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from laptime.core.devices import without_index
 from laptime.core.errors import LaptimeError
 from laptime.core.labels import Labels
 from laptime.core.records import Record
 from laptime.core.text import shown, some_of
+from laptime.findings.names import did_you_mean
 from laptime.gates.run.candidate import from_readings
 from laptime.gates.run.results import RUN_SPAN, Result, Results, is_same_commit
 from laptime.gates.run.series import Series
 from laptime.intake.preview import read_only
 from laptime.warehouse.judging.stored import Selection, StoredResults, test_results
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _KINDS = ("run", "sweep", "commit", "device")
 # git takes no shorter start of a hash.
@@ -67,12 +64,10 @@ def from_files(name: str, labels: Labels) -> Results:
     return from_readings(read_only(Path(name), labels), labels)
 
 
-class StoredSides:
-    """The sides that the warehouse holds. They share a project, which their names may imply."""
+class StoredInputs:
+    """The inputs that the warehouse holds. They share a project, which their names may imply."""
 
-    def __init__(
-        self, database: "DuckDBPyConnection", project: str | None, names: Sequence[str]
-    ) -> None:
+    def __init__(self, database: Database, project: str | None, names: Sequence[str]) -> None:
         self._database = database
         runs = records(database, _RUNS, [project])
         self._matches = {name: list(_matches(name, runs)) for name in names}
@@ -81,11 +76,11 @@ class StoredSides:
                 raise _unknown(name, project, runs)
         projects = [{match.project for match in found} for found in self._matches.values()]
         if len(common := sorted(set.intersection(*projects))) != 1:
-            sides = " and ".join(map(shown, self._matches))
+            given = " and ".join(map(shown, self._matches))
             raise LaptimeError(
-                f"Several projects have {sides}: {', '.join(common)}. Choose one with --project."
+                f"Several projects have {given}: {', '.join(common)}. Choose one with --project."
                 if common
-                else f"No project has both {sides}, and projects never mix."
+                else f"No project has both {given}, and projects never mix."
             )
         [self.project] = common
 
@@ -181,7 +176,7 @@ def _unknown(name: str, project: str | None, runs: list[Record]) -> LaptimeError
     prefix, _, rest = name.partition(":")
     alike = get_close_matches(rest if prefix in _KINDS else name, names)
     newest = some_of((row["run_id"] for row in reversed(runs)), 5)
-    advice = f" Did you mean {' or '.join(map(shown, alike))}?" if alike else ""
+    advice = f" {did_you_mean(alike)}" if alike else ""
     return LaptimeError(
         f"{shown(name, 200)} is no file or folder, and no run, sweep, commit or device of "
         f"{f'the project {project}' if project else 'any project'}."

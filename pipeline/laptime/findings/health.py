@@ -2,23 +2,18 @@
 
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
 from laptime.core.text import counted
 from laptime.findings.owners import OWNED_BY
 from laptime.findings.wording import span
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 _OF_PROJECT = "project = coalesce($project, project)"
 _BY_TEST = "test_file, test_class, test_name"
 _ORDERS = {
-    "failing": f"min(first_failed_at) over (partition by group_id) desc, group_id, "
-    "has_ever_passed desc, first_failed_at, "
-    f"{_BY_TEST}, job, config",
+    "failing": "min(first_failed_at) over (partition by group_id) desc, group_id, "
+    f"has_ever_passed desc, first_failed_at, {_BY_TEST}, job, config",
     "flaky": f"minutes_lost desc, {_BY_TEST}",
     "quarantined": _BY_TEST,
     "returnable": "passes desc, test_key",
@@ -62,9 +57,7 @@ class Health:
         return [run for run in self.last_runs if run["has_unlisted_failures"]]
 
 
-def read_health(
-    database: "DuckDBPyConnection", project: str | None = None, owner: str | None = None
-) -> Health:
+def read_health(database: Database, project: str | None = None, owner: str | None = None) -> Health:
     wanted = {"project": project, "owner": owner}
     lists = {
         kind: records(

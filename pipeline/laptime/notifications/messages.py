@@ -9,7 +9,6 @@ from laptime.core.tabular import shorten
 from laptime.core.text import counted
 from laptime.findings import benchmarks, health
 from laptime.findings.wording import bisection, other_metrics, size, span, time_lost, title
-from laptime.gates.run.tests import test_name
 
 _FINDINGS_LISTED = 20
 _TESTS_IN_A_GROUP = 3
@@ -54,7 +53,7 @@ def _outage(run: Record) -> str:
 
 
 def _breakage(group: list[Record]) -> str:
-    names = list(dict.fromkeys(map(test_name, group)))
+    names = list(dict.fromkeys(row["name"] for row in group))
     tests = ", ".join(_code(name, 160) for name in names[:_TESTS_IN_A_GROUP])
     if more := names[_TESTS_IN_A_GROUP:]:
         tests += f" and {len(more):,} more"
@@ -82,7 +81,7 @@ def _incident(row: Record) -> str:
 
 
 def _flake(row: Record) -> str:
-    return f"{_code(test_name(row), 160)} fails {health.failure_rate(row)}.{_owners([row])}"
+    return f"{_code(row['name'], 160)} fails {health.failure_rate(row)}.{_owners([row])}"
 
 
 def _owners(rows: list[Record]) -> str:

@@ -7,7 +7,7 @@ from laptime.core.records import Record
 from laptime.explorer.parts import as_json
 from laptime.explorer.source import ProjectMarts
 from laptime.findings import points, wording
-from laptime.findings.listing import Filter, in_order, list_findings, subject
+from laptime.findings.listing import in_order, subject
 
 _IN_THE_LIST = (
     *("finding_id", "state", "confidence", "change", "time_lost_s", "run_id", "run_at"),
@@ -15,10 +15,8 @@ _IN_THE_LIST = (
 )
 _OF_A_MEMBER = ("kind", "name", "key", "place", "metric", "change", "ratio", "run_id", "state")
 _MEMBERS = f"""
-    from finding_members
-    left join (select change_id, {points.TEST_KEY} as key from test_case_regressions)
-        using (change_id)
-    where project = $project
+    select *, if(test_name is null, null, {points.TEST_KEY}) as key
+    from finding_members where project = $project
 """
 _HISTORIES = """
     select
@@ -31,10 +29,6 @@ _HISTORIES = """
     from (from kernel_finding_histories union all from test_finding_histories)
     where project = $project group by finding_id
 """
-
-
-def read(source: ProjectMarts) -> list[Record]:
-    return list_findings(source.database, Filter(source.project, state=None))
 
 
 def listed(finding: Record, is_new: bool) -> Record:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from laptime.core.records import Record
 from laptime.gates.run.results import Run, is_same_commit
@@ -11,13 +10,10 @@ from laptime.gates.run.tests import Job, Test
 from laptime.gates.summary import MainFailure, MainFile, MainJob
 from laptime.warehouse.judging.merge_base import Base
 from laptime.warehouse.judging.stored import run_failures, run_files
-from laptime.warehouse.published import records
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from laptime.warehouse.published import Database, records
 
 # No run is partial for longer than the marts' `neighbour_runs`.
-_RUNS_READ = 60
+RUNS_READ = 60
 # A leg, a report or a config is expected if this many complete runs all had it. One run may have
 # had a report uploaded twice, or a nightly config beside it.
 USUAL_RUNS = 3
@@ -28,13 +24,13 @@ _NEWEST_RUNS = f"""
     from runs
     where project = $project and is_main and ($jobs::varchar[] is null or list_contains($jobs, job))
     qualify row_number() over (partition by job, config, is_in_base order by run_number desc)
-        <= {_RUNS_READ}
+        <= {RUNS_READ}
     order by run_number desc
 """
 
 
 def main_jobs(
-    database: "DuckDBPyConnection",
+    database: Database,
     project: str,
     base: Base,
     names: Collection[str] | None = None,
@@ -83,28 +79,28 @@ def _typical_runs(runs: list[Record]) -> list[Record]:
     return [run for run in runs if run["status"] == "complete"][:USUAL_RUNS] or runs[:1]
 
 
-def _files(database: "DuckDBPyConnection", typical_runs: list[Record]) -> dict[str, MainFile]:
-    rows = [row for row in run_files(database, typical_runs[0]) if _ran_count(row)]
+def _files(database: Database, typical_runs: list[Record]) -> dict[str, MainFile]:
+    rows = [row for row in run_files(database, typical_runs[0]) if row["ran_count"]]
     legs = {row["test_file"]: row["leg_count"] for row in rows}
     for run in typical_runs[1:] if max(legs.values(), default=1) > 1 else ():
         for row in run_files(database, run):
             legs[row["test_file"]] = min(legs.get(row["test_file"], 1), row["leg_count"])
     return {
         row["test_file"]: MainFile(
-            _ran_count(row), legs[row["test_file"]], frozenset(row["name_sample"].split())
+            row["ran_count"], legs[row["test_file"]], frozenset(row["name_sample"].split())
         )
         for row in rows
     }
 
 
-def _failures(database: "DuckDBPyConnection", runs: list[Record]) -> dict[Test, MainFailure]:
+def _failures(database: Database, runs: list[Record]) -> dict[Test, MainFailure]:
     """Those of the newest run. For files that it did not reach, those of the runs before it."""
     failures: dict[Test, MainFailure] = {}
     reached: set[str] = set()
     for run in (run for run in runs if run["status"] != "outage"):
         if run["status"] == "complete" and not run["failed_count"]:
             break
-        ran_counts = {row["test_file"]: _ran_count(row) for row in run_files(database, run)}
+        ran_counts = {row["test_file"]: row["ran_count"] for row in run_files(database, run)}
         seen_at = (run["commit"] or "")[:12] or f"the run {Run.from_row(run).label}"
         for test, failure in run_failures(database, run).items():
             if failure.stands and test.test_file not in reached:
@@ -113,7 +109,3 @@ def _failures(database: "DuckDBPyConnection", runs: list[Record]) -> dict[Test, 
             break
         reached |= {file for file, count in ran_counts.items() if count}
     return failures
-
-
-def _ran_count(file: Record) -> int:
-    return int(file["test_count"] - file["skipped_count"])
