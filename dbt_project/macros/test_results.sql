@@ -120,11 +120,12 @@ What a test is called everywhere: its node id, or else `class::name`. Jest gives
 its class too, and then its file stands in. The gates read no warehouse, so `gates/run/tests.py` has
 this rule too, and `tests/marts/test_test_names.py` holds both to the same cases.
 #}
-{% macro full_name(row) -%}
-    {%- set own = row ~ '.test_name' -%}
-    {%- set holder = "if(%s.test_class in ('', %s), %s.test_file, %s.test_class)" % (row, own, row, row) -%}
+{% macro full_name(row=none) -%}
+    {%- set of = row ~ '.' if row else '' -%}
+    {%- set own = of ~ 'test_name' -%}
+    {%- set holder = "if(%stest_class in ('', %s), %stest_file, %stest_class)" % (of, own, of, of) -%}
     coalesce(
-        {{ row }}.node_id,
+        {{ of }}node_id,
         if(starts_with({{ own }} || '.', {{ holder }} || '.'), '', {{ holder }} || '::') || {{ own }}
     )
 {%- endmacro %}

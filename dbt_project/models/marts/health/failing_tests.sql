@@ -20,5 +20,5 @@ select
     last_failed_at,
     range_url,
     node_id,
-    {{ full_name('tests') }} as name
-from {{ ref('int_failing_tests') }} as tests
+    {{ full_name() }} as name
+from {{ ref('int_failing_tests') }}

@@ -23,5 +23,5 @@ select
     node_id,
     flakes,
     most_retries,
-    {{ full_name('tests') }} as name
-from {{ ref('int_flaky_tests') }} as tests
+    {{ full_name() }} as name
+from {{ ref('int_flaky_tests') }}

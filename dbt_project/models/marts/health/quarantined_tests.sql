@@ -9,5 +9,5 @@ select
     owners,
     flakes,
     reruns,
-    {{ full_name('tests') }} as name
-from {{ ref('int_quarantined_tests') }} as tests
+    {{ full_name() }} as name
+from {{ ref('int_quarantined_tests') }}

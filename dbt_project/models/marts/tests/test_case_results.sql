@@ -20,5 +20,5 @@ select
     load_id,
     case_number,
     branch,
-    {{ full_name('cases') }} as name
-from {{ ref('int_test_cases') }} as cases
+    {{ full_name() }} as name
+from {{ ref('int_test_cases') }}
