@@ -11,8 +11,7 @@ from torch.utils.benchmark import Timer
 sys.path.insert(0, str(Path(__file__).parents[1] / "pipeline/laptime/sweep"))
 from worker import aten, timing
 from worker.protocol import Method
-from worker.recipes.inputs import Inputs
-from worker.shapes import shapes_for
+from worker.recipes.inputs import Inputs, shapes_for
 
 OPERATORS = (
     "exp",

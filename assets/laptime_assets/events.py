@@ -7,8 +7,8 @@ import dagster as dg
 
 from laptime.orchestration.names import WAREHOUSE
 
-Record = dg.AssetMaterialization | dg.AssetCheckEvaluation | dg.AssetObservation
-Event = Record | dg.MaterializeResult[None] | dg.AssetCheckResult
+Logged = dg.AssetMaterialization | dg.AssetCheckEvaluation | dg.AssetObservation
+Event = Logged | dg.MaterializeResult[None] | dg.AssetCheckResult
 
 _NOT_PUBLISHED = (
     "Not published: this run leaves out `warehouse`, so readers still see the old marts. The next "
@@ -16,7 +16,7 @@ _NOT_PUBLISHED = (
 )
 
 
-def as_results(context: dg.AssetExecutionContext, records: Iterable[Record]) -> Iterator[Event]:
+def as_results(context: dg.AssetExecutionContext, records: Iterable[Logged]) -> Iterator[Event]:
     """Dagster wants results for what a step was asked for, and plain records for the rest."""
     note = unpublished_note(context)
     assets, checks = context.selected_asset_keys, context.selected_asset_check_keys

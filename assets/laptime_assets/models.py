@@ -16,7 +16,7 @@ from laptime.warehouse.build import dbt
 from laptime.warehouse.build.failures import explain_failure
 from laptime.warehouse.build.project import DbtProject
 from laptime.warehouse.writer import Writer
-from laptime_assets.events import Event, Record, as_results, will_publish
+from laptime_assets.events import Event, Logged, as_results, will_publish
 from laptime_assets.resources import WriterResource
 
 
@@ -59,7 +59,7 @@ def model_assets(project: DbtProject) -> dg.AssetsDefinition:
     return transform
 
 
-def build(context: dg.AssetExecutionContext, writer: Writer, ids: set[str]) -> Iterator[Record]:
+def build(context: dg.AssetExecutionContext, writer: Writer, ids: set[str]) -> Iterator[Logged]:
     """The team's nodes get a build of their own, in which a failure can stop none of laptime's."""
     teams = writer.lineage.teams
     for batch in filter(None, (ids - teams, ids & teams)):
@@ -102,7 +102,7 @@ def _run_dbt(
     return records, "\n".join([*text.splitlines()[-5:], status])
 
 
-def _with_row_counts(writer: Writer, records: list[Record]) -> Iterator[Record]:
+def _with_row_counts(writer: Writer, records: list[Logged]) -> Iterator[Logged]:
     """They are counted afterwards, since dbt keeps the databases to itself."""
     nodes = {_key_of(node): node for node in writer.lineage.nodes.values()}
     for record in records:

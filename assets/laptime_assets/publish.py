@@ -9,7 +9,7 @@ from laptime.core.errors import LaptimeError
 from laptime.core.settings import Settings
 from laptime.explorer import stamp
 from laptime.explorer.page import write_report
-from laptime.exports import publishing, upkeep
+from laptime.exports import upkeep
 from laptime.notifications.notifier import announce, open_notifier
 from laptime.orchestration.names import (
     ARCHIVE,
@@ -113,8 +113,8 @@ def _report(writer: Writer, is_forced: bool) -> Iterator[Event]:
 
 
 def _bucket(writer: Writer, is_forced: bool) -> Iterator[Event]:
-    if is_forced or publishing.is_due(writer.home, writer.settings):
-        uploaded = publishing.upload(writer.home, writer.settings)
+    if is_forced or upkeep.is_upload_due(writer.home, writer.settings):
+        uploaded = upkeep.upload(writer.home, writer.settings)
         yield _made(BUCKET, url=writer.settings.publish.url, uploaded_files=uploaded)
 
 

@@ -14,7 +14,7 @@ from laptime.orchestration.names import ARCHIVE, raw_key
 from laptime.warehouse.load import counts
 from laptime.warehouse.load.raw import columns_of
 from laptime.warehouse.writer import Writer
-from laptime_assets.events import Event, Record, as_results, unpublished_note
+from laptime_assets.events import Event, Logged, as_results, unpublished_note
 from laptime_assets.resources import WriterResource
 
 _CHECKS = {
@@ -75,7 +75,7 @@ def raw_assets(first_day: date) -> dg.AssetsDefinition:
     return load
 
 
-def load_pending(writer: Writer) -> Iterator[Record]:
+def load_pending(writer: Writer) -> Iterator[Logged]:
     """A partition is materialized if its day's files have changed."""
     changed = writer.load_all()
     with writer.connect() as database:
@@ -94,11 +94,11 @@ def load_pending(writer: Writer) -> Iterator[Record]:
     yield from _records(writer, (changed - loaded) | ({LOADS.name} if loaded else set()), loaded)
 
 
-def _records(writer: Writer, bookkeeping: set[str], checked: Collection[str]) -> list[Record]:
+def _records(writer: Writer, bookkeeping: set[str], checked: Collection[str]) -> list[Logged]:
     """A check tells how things stand, so one that has failed goes on failing until it is mended."""
     refusals = Refusals(writer.home).all()
     with writer.connect() as database:
-        records: list[Record] = [
+        records: list[Logged] = [
             dg.AssetMaterialization(
                 raw_key(name), metadata={"dagster/row_count": counts.rows(database, name)}
             )

@@ -1,8 +1,9 @@
 """Starts a run when files or results have arrived, and again if that run does not finish."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -11,7 +12,6 @@ from laptime.archive.experiments import Experiments
 from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.intake.sources import inbox
-from laptime.sweep import stamp
 from laptime.warehouse.publish import generations
 from laptime.warehouse.writer import is_being_written
 
@@ -43,7 +43,7 @@ def inbox_sensor(home: Home, settings: Settings, daily: Any) -> dg.SensorDefinit
 def result_sensors(home: Home, republish: Any) -> list[dg.SensorDefinition]:
     """Not steps of those jobs, whose runs would then hold the warehouse's lock for hours."""
 
-    def after(work: str, last_stored_at: Callable[[], float]) -> dg.SensorDefinition:
+    def after(work: str, stamp: Path) -> dg.SensorDefinition:
         @dg.sensor(
             name=f"after_{work}",
             description=f"Publishes the results of {work.replace('_', ' ')}, whoever started it.",
@@ -54,16 +54,13 @@ def result_sensors(home: Home, republish: Any) -> list[dg.SensorDefinition]:
         def sensor(context: dg.SensorEvaluationContext) -> Answer:
             if not context.cursor:
                 context.update_cursor(str(generations.published_at(home).timestamp()))
-            stored_at = last_stored_at()
+            stored_at = stamp.stat().st_mtime if stamp.exists() else 0
             is_new = stored_at > float(context.cursor or 0)
             return _answer(context, home, str(stored_at) if is_new else None)
 
         return sensor
 
-    return [
-        after("a_sweep", lambda: stamp.stored_at(home)),
-        after("an_experiment", Experiments(home).changed_at),
-    ]
+    return [after("a_sweep", home.sweep_stamp), after("an_experiment", Experiments(home).folder)]
 
 
 def _answer(

@@ -7,7 +7,7 @@ import pytest
 from laptime.core.errors import LaptimeError
 from laptime.core.settings import read_settings
 from laptime.explorer.page import write_report
-from laptime.exports import publishing, upkeep
+from laptime.exports import upkeep
 from laptime.exports.folder import WRITTEN, written_names
 from laptime.orchestration.names import BUCKET
 from tests.buckets.server import SECRET_KEY
@@ -39,9 +39,9 @@ def test_the_bucket_follows_the_exports_and_keeps_what_others_wrote(home, bucket
     bucket.put({f"out/{PLAN}/notes.txt": "Not laptime's."})
     settings = prepare(home, bucket, shards=9)
     (home.exports / "private.txt").write_text("Not laptime's either.")
-    assert publishing.is_due(home, settings)
-    publishing.upload(home, settings)
-    assert not publishing.is_due(home, settings)
+    assert upkeep.is_upload_due(home, settings)
+    upkeep.upload(home, settings)
+    assert not upkeep.is_upload_due(home, settings)
     for name in written_names(home.exports):
         assert bucket.get(f"out/exports/{name}") == (home.exports / name).read_bytes()
     assert bucket.client.info(f"{bucket.url}/out/report/index.html")["ContentType"] == "text/html"
@@ -50,11 +50,11 @@ def test_the_bucket_follows_the_exports_and_keeps_what_others_wrote(home, bucket
     # An upload of ten shards is cut short, and the next has eight.
     relay.drops = lambda request: request.endswith("/plan.json")
     with pytest.raises(LaptimeError, match="The next run tries again"):
-        publishing.upload(home, prepare(home, bucket, shards=10))
-    assert publishing.is_due(home, settings)
+        upkeep.upload(home, prepare(home, bucket, shards=10))
+    assert upkeep.is_upload_due(home, settings)
     relay.drops = lambda request: False
     relay.requests.clear()
-    publishing.upload(home, prepare(home, bucket, shards=8))
+    upkeep.upload(home, prepare(home, bucket, shards=8))
     shards = [f"shard-{number}.txt" for number in range(1, 9)]
     assert bucket.keys(f"out/{PLAN}/") == ["matrix.json", "notes.txt", "plan.json", *shards]
     sent = relay.keys("PUT")

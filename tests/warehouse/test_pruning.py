@@ -6,7 +6,7 @@ import dagster as dg
 
 from laptime.core import clock
 from laptime.orchestration import run_history
-from laptime.warehouse.publish import leftovers
+from laptime.warehouse.writer import open_writer
 
 
 def test_old_runs_go_with_their_files(demo_copy, monkeypatch):
@@ -37,5 +37,5 @@ def test_scratch_files_go_once_nobody_can_be_writing_them(home):
     old.touch()
     young.touch()
     os.utime(old, (0, time.time() - 2 * 86400))
-    leftovers.remove(home)
-    assert list(old.parent.iterdir()) == [young]
+    with open_writer(home):
+        assert list(old.parent.iterdir()) == [young]

@@ -11,7 +11,6 @@ from laptime.warehouse.build import project
 from laptime.warehouse.build.dbt import NodeResult
 from laptime.warehouse.build.lineage import Lineage, source
 from laptime.warehouse.freshness import is_up_to_date
-from laptime.warehouse.publish.triage import publish_acknowledgements
 from laptime.warehouse.writer import open_writer
 from tests.in_process import build_nodes
 from tests.support import ROOT, ingest, junit, kernel_csv, offer, touch
@@ -121,4 +120,4 @@ def test_an_acknowledgement_does_not_publish_other_work_on_the_quiet(demo_copy):
     with open_writer(demo_copy) as writer:
         writer.load_all()
         build_nodes(writer, writer.stale())
-        assert not publish_acknowledgements(writer)
+        assert not writer.publish_acknowledgements()

@@ -97,7 +97,3 @@ class Experiments:
             else:
                 found.append(experiment.model_copy(update={"experiment_id": id}))
         return found
-
-    def changed_at(self) -> float:
-        """In seconds since 1970; 0 if there has been none."""
-        return self.folder.stat().st_mtime if self.folder.exists() else 0

@@ -88,7 +88,7 @@ def main() -> None:
         duckdb = sys.modules.get("duckdb")
         if not duckdb or not isinstance(error, duckdb.Error):
             raise
-        remedy = "If the warehouse is damaged, or older than this laptime, run `laptime run`."
+        remedy = "If the warehouse is damaged, run `laptime run`."
         say(f"{error}\n{shortage(str(error)) or remedy}")
         sys.exit(1)
     finally:

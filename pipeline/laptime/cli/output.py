@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from laptime.core import tabular
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 
 ListFormat = Annotated[
     Literal["table", "json", "markdown"], typer.Option(help="`markdown` suits a pull request.")

@@ -77,8 +77,7 @@ def run_pipeline(
 def publish_quickly(home: Home, verbose: bool, built: bool = False) -> bool:
     """Publishes acknowledgements, or what `laptime dbt` has `built`. False if that takes a run."""
     from laptime.core.settings import read_settings
-    from laptime.exports import publishing, upkeep
-    from laptime.warehouse.publish.triage import publish_acknowledgements
+    from laptime.exports import upkeep
     from laptime.warehouse.writer import writer_lock, writing
 
     started_at = clock.now()
@@ -88,13 +87,13 @@ def publish_quickly(home: Home, verbose: bool, built: bool = False) -> bool:
             if built and writer.stale() <= writer.lineage.teams:
                 writer.publish()
             elif built or not (
-                upkeep.are_current(home, settings) and publish_acknowledgements(writer)
+                upkeep.are_current(home, settings) and writer.publish_acknowledgements()
             ):
                 return False
         upkeep.refresh(home, settings, marts_only=not built)
         _refresh_report_and_notify(home)
-        if publishing.is_due(home, settings):
-            publishing.upload(home, settings)
+        if upkeep.is_upload_due(home, settings):
+            upkeep.upload(home, settings)
     _print_published(home, (clock.now() - started_at).total_seconds())
     return True
 
@@ -111,14 +110,14 @@ def _pull(home: Home, settings: "Settings") -> "Pulled":
 
 def _has_work(home: Home, settings: "Settings", pulled: "Pulled | None") -> bool:
     from laptime.explorer import stamp
-    from laptime.exports import publishing, upkeep
+    from laptime.exports import upkeep
     from laptime.warehouse.freshness import is_up_to_date
 
     # The UI must not go on showing a source as it was before it failed or recovered.
     has_source_news = pulled and (pulled.failures or pulled.has_recovered)
     # Nor may it miss an upload, which can fail. A new report will need one.
     has_upload = settings.publish.url and (
-        publishing.is_due(home, settings) or not stamp.is_current(home)
+        upkeep.is_upload_due(home, settings) or not stamp.is_current(home)
     )
     return bool(has_source_news or has_upload) or not (
         is_up_to_date(home, settings) and upkeep.are_current(home, settings)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from laptime.cli.terminal import printable, say
-from laptime.core.records import Record
-from laptime.core.tabular import as_markdown, shorten
+from laptime.core.tabular import Record, as_markdown, shorten
 from laptime.findings.wording import percent
 
 # A reason can be a whole traceback, which JSON keeps.

@@ -3,11 +3,14 @@
 import json
 import os
 import secrets
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 GZIP_MAGIC = b"\x1f\x8b"
+# `ingest` and sweeps write without the lock, so a younger scratch file may still be in use.
+_ABANDONED_AFTER_S = 24 * 3600
 
 
 def sync_to_disk(path: Path) -> None:
@@ -32,6 +35,14 @@ def replacing(path: Path, is_durable: bool = True) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def remove_abandoned(*folders: Path) -> None:
+    """The scratch files of processes that were killed."""
+    for path in (path for folder in folders for path in folder.rglob(".*.partial")):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_S:
+                path.unlink()
+
+
 def write_atomically(path: Path, content: bytes | str) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -43,6 +54,10 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
         # The stack ends the last one first, and they must appear in their order.
         for path in reversed(list(contents)):
             files.enter_context(replacing(path)).write_bytes(contents[path])
+
+
+def has_text(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode()
 
 
 def as_json(value: object) -> bytes:

@@ -146,6 +146,11 @@ class Home:
         return self.root / "sweeps"
 
     @property
+    def sweep_stamp(self) -> Path:
+        """Touched whenever a sweep has put results in the archive."""
+        return self.sweeps / ".stored"
+
+    @property
     def experiments(self) -> Path:
         """Checkouts, logs and unfinished samples. Finished experiments are in the archive."""
         return self.root / "experiments"

@@ -12,6 +12,8 @@ from decimal import Decimal
 from typing import Any, TextIO
 
 Row = Sequence[Any]
+Record = dict[str, Any]
+"""A row with its columns' names."""
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from laptime.core.errors import LaptimeError
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import shown
 from laptime.findings.listing import finding_of, list_members
 from laptime.warehouse.published import is_current, records

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from laptime.core.home import Home
-from laptime.core.records import Record
 from laptime.core.settings import Settings
+from laptime.core.tabular import Record
 from laptime.explorer import today
 from laptime.explorer.links import link
 from laptime.explorer.parts import Parts

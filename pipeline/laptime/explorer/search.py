@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.explorer.parts import Parts
 from laptime.explorer.segments import Segment
 from laptime.explorer.source import ProjectMarts

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.explorer.histories import HISTORIES, History
 from laptime.explorer.parts import Parts
 from laptime.explorer.source import ProjectMarts

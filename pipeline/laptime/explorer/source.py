@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.warehouse.published import Database, records, stream
 
 

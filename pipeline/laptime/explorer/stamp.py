@@ -1,7 +1,7 @@
 """Whether `report/index.html` still says what a new one would."""
 
 from laptime.core import clock
-from laptime.core.files import write_atomically
+from laptime.core.files import has_text, write_atomically
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.intake.sources.state import all_states
@@ -19,8 +19,5 @@ def record(home: Home, stamp: str) -> None:
 
 
 def is_current(home: Home) -> bool:
-    try:
-        is_same = (home.report / ".made-from").read_text() == made_from(home)
-    except (OSError, ValueError):
-        return False
+    is_same = has_text(home.report / ".made-from", made_from(home))
     return is_same and home.report_page.exists() and home.report_data.exists()

@@ -10,7 +10,7 @@ from typing import Literal
 from laptime.core import clock
 from laptime.core.files import write_json
 from laptime.core.home import Home
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import counted, some_of
 from laptime.explorer.links import link
 from laptime.explorer.sections import sweeps

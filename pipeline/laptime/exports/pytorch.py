@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from laptime.core.errors import BadInput
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.formats.tests.name_patterns import UNITTEST_KEY
 from laptime.formats.tests.test_names import split_test_key
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from laptime.core.messages import first_line
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import some_of
 from laptime.findings.listing import Filter
 from laptime.findings.owners import OWNED_BY

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import counted, shown, some_of
 from laptime.findings.listing import Filter
 from laptime.findings.names import FILES_OF_NAMED_TESTS, IS_NAMED, did_you_mean, near_misses

@@ -10,7 +10,7 @@ from pathlib import Path
 from laptime.core.devices import without_index
 from laptime.core.errors import LaptimeError
 from laptime.core.labels import Labels
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import shown, some_of
 from laptime.findings.names import did_you_mean
 from laptime.gates.run.candidate import from_readings

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import counted
 from laptime.findings.owners import OWNED_BY
 from laptime.findings.wording import span

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from laptime.core.errors import LaptimeError
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import shown, some_of
 from laptime.findings import points
 from laptime.findings.names import Subject

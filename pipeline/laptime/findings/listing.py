@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from datetime import date
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.findings.names import FILES_OF_NAMED_TESTS, IS_NAMED, IS_TEST_NAMED
 from laptime.findings.owners import OWNED_BY, is_among, with_owners
 from laptime.warehouse.published import Database, records

@@ -24,14 +24,13 @@ _FILES_AND_KERNELS = f"""
 _TESTS = f"""
     select project, 'test', {TEST_KEY}, name from (
         select project, test_file, test_class, test_name, max(name) as name
-        from test_case_results where {_OF_PROJECT} and {{}} group by all {{}}
+        from test_case_results where {_OF_PROJECT} and {{}} group by all
     )
 """
-_NAMED_TESTS = _TESTS.format("contains($name, test_name)", "")
-_ALIKE_TESTS = _TESTS.format(
-    "(contains(lower(test_name), lower($name)) or jaro_similarity(test_name, $name) > 0.85)",
-    "order by jaro_similarity(test_name, $name) desc limit 200",
-)
+_NAMED_TESTS = _TESTS.format("contains($name, test_name)")
+_LIKENESS = "jaro_similarity(test_name, $name)"
+_IS_ALIKE = f"(contains(lower(test_name), lower($name)) or {_LIKENESS} > 0.85)"
+_ALIKE_TESTS = f"{_TESTS.format(_IS_ALIKE)} order by {_LIKENESS} desc limit 200"
 
 _BY_FILE = r"""concat_ws(
     '::', test_file,

@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from laptime.archive.refusals import Refusals
 from laptime.core.home import Home
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.findings.benchmarks import failing_benchmarks
 from laptime.findings.health import read_health
 from laptime.findings.listing import Filter

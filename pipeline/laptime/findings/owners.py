@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from laptime.core.errors import LaptimeError
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import counted, shown, some_of
 from laptime.warehouse.judging.summary import read_owners
 from laptime.warehouse.published import Database

@@ -1,6 +1,6 @@
 """Putting findings into words."""
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import some_of
 from laptime.findings.listing import subject
 

@@ -13,8 +13,8 @@ from laptime.core.clock import midnight
 from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
 from laptime.core.masking import masked
-from laptime.core.records import Record
 from laptime.core.schemas import FAULTS, MEASUREMENTS, TEST_CASES, Table, validation
+from laptime.core.tabular import Record
 from laptime.core.text import shown
 from laptime.formats import odd_rows, samples
 from laptime.formats.faults import fault_rows

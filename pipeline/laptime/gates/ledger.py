@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from laptime.core.messages import gist
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.gates.run.results import ratio_of
 from laptime.gates.run.series import Series
 from laptime.gates.run.tests import Test

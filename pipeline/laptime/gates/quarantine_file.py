@@ -7,7 +7,7 @@ from typing import Any
 
 from laptime.core.errors import LaptimeError
 from laptime.core.messages import signature
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.gates.run.tests import Job, Test
 from laptime.gates.summary import MainFile, MainJob, MainSummary, Quarantined
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 
 from laptime.core.masking import masked
 from laptime.core.messages import first_line
-from laptime.core.records import Record
-from laptime.core.tabular import shorten
+from laptime.core.tabular import Record, shorten
 from laptime.core.text import counted
 from laptime.findings import benchmarks, health
 from laptime.findings.wording import bisection, other_metrics, size, span, time_lost, title

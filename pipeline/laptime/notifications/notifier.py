@@ -16,8 +16,8 @@ from laptime.core.files import write_json
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.lock import locked
-from laptime.core.records import Record
 from laptime.core.settings import Notifications, read_settings
+from laptime.core.tabular import Record
 from laptime.findings.benchmarks import failing_benchmarks
 from laptime.findings.health import read_health
 from laptime.findings.listing import Filter, list_findings

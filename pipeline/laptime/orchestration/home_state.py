@@ -8,7 +8,7 @@ from laptime.archive.refusals import Refusal, Refusals
 from laptime.core import progress
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.intake.sources.state import SourceState, all_states
 from laptime.warehouse.published import connect, records
 
@@ -67,10 +67,10 @@ def _is_upload_due(home: Home) -> bool:
         return False
     # A home with no settings need not wait for these.
     from laptime.core.settings import read_settings
-    from laptime.exports.publishing import is_due
+    from laptime.exports.upkeep import is_upload_due
 
     try:
-        return is_due(home, read_settings(home))
+        return is_upload_due(home, read_settings(home))
     except LaptimeError as error:
         progress.log.warning("%s", error)
         return False

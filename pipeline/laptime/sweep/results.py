@@ -11,8 +11,8 @@ from laptime.core import clock, tabular
 from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
 from laptime.core.masking import masked
-from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS, SWEEP_MEASUREMENTS
+from laptime.core.tabular import Record
 from laptime.core.text import valid_text
 from laptime.formats import reading, registry
 from laptime.formats.parsing.document import Document

@@ -18,14 +18,14 @@ from laptime.core.home import Home
 from laptime.core.labels import Labels
 from laptime.core.lock import locked
 from laptime.core.masking import mask_file
-from laptime.core.records import Record
 from laptime.core.settings import read_settings
 from laptime.core.settings.sweep import SweepSettings
+from laptime.core.tabular import Record
 from laptime.core.text import counted, shown
 from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
 from laptime.intake.ci_job import find_ci_job
-from laptime.sweep import checkout, launchers, results, source_files, stamp
+from laptime.sweep import checkout, launchers, results, source_files
 from laptime.sweep.interpreter import WORKER
 from laptime.sweep.preparation import PreparedSweep, prepare
 from laptime.sweep.scheduling import Scheduler
@@ -220,7 +220,7 @@ def _conclude(
     if not has_code_changed:
         name, ci_job = f"{sweep_id}/results.json", find_ci_job(home, labels.project)
         intake.take(Arrival(name, text.encode(), labels, "sweep", ci_job=ci_job))
-        stamp.touch(home)
+        home.sweep_stamp.touch()
 
     statuses = Counter(entry["status"] for entry in entries)
     _warn_of_gaps(entries)

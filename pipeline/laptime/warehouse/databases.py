@@ -41,9 +41,6 @@ class Databases:
         path = raw.literal(str(self._home.draft_database))
         return self.work().execute(f"attach if not exists {path} as draft")
 
-    def draft(self) -> DuckDBPyConnection:
-        return self.both().execute("use draft")
-
     def release(self) -> None:
         """Close them until their next use. While they are open, dbt cannot open them."""
         if self._open:

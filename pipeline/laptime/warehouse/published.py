@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import shown
 
 if TYPE_CHECKING:

@@ -12,10 +12,11 @@ import duckdb
 from laptime.archive.migrations import migrate
 from laptime.core import progress
 from laptime.core.errors import LaptimeError
+from laptime.core.files import remove_abandoned
 from laptime.core.home import Home
 from laptime.core.lock import is_locked, locked
 from laptime.core.schemas import TABLES, Table
-from laptime.core.schemas.bookkeeping import BOOKKEEPING, UNPLACED_COMMITS
+from laptime.core.schemas.bookkeeping import ACKNOWLEDGEMENTS, BOOKKEEPING, UNPLACED_COMMITS
 from laptime.core.schemas.experiments import EXPERIMENTS
 from laptime.core.settings import read_settings
 from laptime.core.text import some_of
@@ -28,7 +29,7 @@ from laptime.warehouse.build.project import DbtProject
 from laptime.warehouse.databases import Databases, base_generation
 from laptime.warehouse.load import bookkeeping, experiments, merges, raw
 from laptime.warehouse.load.backlog import Backlog
-from laptime.warehouse.publish import generations, leftovers, remasking, tidying
+from laptime.warehouse.publish import generations, remasking, tidying
 
 if TYPE_CHECKING:
     from laptime.warehouse.load.loader import Loaded, Loader
@@ -58,7 +59,8 @@ def writing(home: Home, from_scratch: bool = False) -> Iterator["Writer"]:
     writer = Writer(home)
     with dbt_lock(home):
         writer.databases.open(from_scratch)
-    leftovers.remove(home)
+    generations.remove_unfinished(home)
+    remove_abandoned(home.archive, home.rejected, home.exports, home.report, home.build)
     try:
         yield writer
     finally:
@@ -181,8 +183,8 @@ class Writer:
             )
         progress.report("Publishing")
         self._copy_acknowledgements()
-        with self.databases.draft() as database:
-            tidying.tidy(database, self.lineage, list(self.project.unread))
+        with self.databases.both() as database:
+            tidying.tidy(database.execute("use draft"), self.lineage, list(self.project.unread))
         self.databases.finish_draft()
         team.keep_failures(self.home, self.team_failures())
         generation = generations.add(self.home)
@@ -197,6 +199,19 @@ class Writer:
         else:
             generations.show(self.home, generation, self.settings.storage.keep_generations)
         return generations.path_of(self.home, generation)
+
+    def publish_acknowledgements(self) -> bool:
+        """False if that takes a run: after an upgrade or a failed build, or for a team's model."""
+        if self.needs_publishing():
+            return False
+        self.load_bookkeeping([ACKNOWLEDGEMENTS])
+        stale = self.stale()
+        if stale & self.lineage.teams:
+            return False
+        # All of laptime's own models that read them are views, which need no build.
+        self.record_results(dict.fromkeys(stale, NodeResult("success", "")))
+        self.publish()
+        return True
 
     def _copy_acknowledgements(self) -> None:
         """The marts of findings are views of them, so they go into the published file."""

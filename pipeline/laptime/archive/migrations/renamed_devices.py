@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from hashlib import md5
 from pathlib import Path
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 
 _METHODS = ("nvbench", "nvbench-batch", "nvbench-cpu")
 

@@ -11,7 +11,7 @@ from laptime.archive.migrations.renamed_devices import renamed_ids
 from laptime.core.files import sync_to_disk, write_json
 from laptime.core.home import Home
 from laptime.core.lock import locked
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import valid_text
 
 _UNREADABLE = (FileNotFoundError, BadGzipFile, EOFError, zlib.error, ValueError)

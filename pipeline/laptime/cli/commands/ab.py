@@ -14,7 +14,7 @@ from laptime.core.experiment_defaults import MARGIN_PERCENT, MAX_PAIRS, SETUP_TI
 from laptime.core.git import Git
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.findings.wording import interval, precise_percent
 from laptime.gates.ledger import Ledger
 

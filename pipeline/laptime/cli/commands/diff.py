@@ -13,7 +13,7 @@ from laptime.cli.wording import amount, change, print_sentences, reason, subject
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT, Labels
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import counted, shown
 from laptime.warehouse.published import check_project, connect_current, projects
 

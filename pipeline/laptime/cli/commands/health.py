@@ -11,7 +11,7 @@ from laptime.cli.output import ListFormat, print_list
 from laptime.cli.terminal import printable, say
 from laptime.core import tabular
 from laptime.core.messages import first_line
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import counted, some_of
 from laptime.findings import health as words
 from laptime.findings.off_main import off_main_warnings

@@ -11,7 +11,7 @@ from laptime.cli.output import print_list, print_section
 from laptime.cli.terminal import printable, say
 from laptime.cli.wording import amount
 from laptime.core.home import Home
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.core.text import counted
 from laptime.findings import points, wording
 from laptime.findings.staleness import unpublished_warnings

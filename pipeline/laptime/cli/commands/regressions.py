@@ -13,8 +13,7 @@ from laptime.cli.terminal import printable, say
 from laptime.cli.wording import print_sentences
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
-from laptime.core.records import Record
-from laptime.core.tabular import as_markdown
+from laptime.core.tabular import Record, as_markdown
 from laptime.core.text import counted, shown
 from laptime.findings import benchmarks, coverage, health, listing, wording
 from laptime.findings.off_main import off_main_warnings

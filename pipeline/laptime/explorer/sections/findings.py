@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.explorer.parts import as_json
 from laptime.explorer.source import ProjectMarts
 from laptime.findings import points, wording

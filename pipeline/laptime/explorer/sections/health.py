@@ -1,6 +1,6 @@
 """The lists of the page of health."""
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.explorer.source import ProjectMarts
 from laptime.findings import benchmarks, health
 from laptime.findings.listing import Filter

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from laptime.core.records import Record
 from laptime.core.settings.plans import PlanSettings
+from laptime.core.tabular import Record
 from laptime.explorer.parts import Parts
 from laptime.explorer.source import ProjectMarts
 from laptime.sharding.configured import layout_of

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.errors import BadInput
-from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS
+from laptime.core.tabular import Record
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics

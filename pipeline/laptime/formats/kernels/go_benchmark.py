@@ -3,8 +3,8 @@
 import re
 
 from laptime.core.errors import BadInput
-from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
+from laptime.core.tabular import Record
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics

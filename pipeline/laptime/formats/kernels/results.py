@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS
+from laptime.core.tabular import Record
 from laptime.formats.format import Contents
 from laptime.formats.kernels import metrics
 from laptime.formats.parsing.notes import Notes

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.errors import BadInput
-from laptime.core.records import Record
 from laptime.core.schemas import SWEEP_RESULTS
+from laptime.core.tabular import Record
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document, parse_json

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from laptime.core.errors import BadInput
-from laptime.core.records import Record
 from laptime.core.schemas import SWEEP_RESULTS
+from laptime.core.tabular import Record
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing import containers
 from laptime.formats.parsing.dates import parse_moment

@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from laptime.core.records import Record
 from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS, SWEEP_MEASUREMENTS, SWEEP_RESULTS
+from laptime.core.tabular import Record
 from laptime.formats.format import Contents
 
 

@@ -1,7 +1,7 @@
 """zl_bench's `summary.csv`: a row for each case, or for an operator with none. Times are in ms."""
 
-from laptime.core.records import Record
 from laptime.core.schemas import LINE, SWEEP_RESULTS
+from laptime.core.tabular import Record
 from laptime.formats.format import Contents, sheet_format
 from laptime.formats.parsing.sheet import Sheet
 from laptime.formats.sweeps.flaggems import SUITE

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from laptime.core.devices import without_index
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.gates.run.results import Fault, FileFault, NoResult, Result, Results, Run
 from laptime.gates.run.series import Series
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.gates.run.series import Kind, Series
 from laptime.gates.run.tests import Job, JobResults, Test
 

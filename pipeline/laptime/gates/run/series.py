@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from laptime.core.devices import without_index
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 
 Kind = Literal["kernel", "test", "metric"]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.gates.run.series import Series
 
 

@@ -13,8 +13,7 @@ from .errors import Unsupported, describe, refuses_dtype
 from .gpu_timing import CaptureGuard
 from .hooks import laptime_autotune
 from .protocol import Assignment, Method, Operator, Outcome, SweepFolder
-from .recipes.inputs import Inputs
-from .shapes import Shapes, shapes_for
+from .recipes.inputs import Inputs, Shapes, shapes_for
 
 _OWN_DTYPES = ["float32", "int32", "complex64"]
 # Flash attention and cuDNN's take only half types.

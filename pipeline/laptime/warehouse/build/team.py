@@ -22,7 +22,8 @@ def note_edits(work: DuckDBPyConnection, project: DbtProject, lineage: Lineage) 
     """Makes stale what has been edited, and what failed: the edit may have been its cure."""
     if raw.column(work, "select project_version from raw.build") == {project.folder.name}:
         return False
-    macros = [m["macro_sql"] for m in project.manifest["macros"].values() if _is_teams(m)]
+    all_macros = project.manifest["macros"].values()
+    macros = [macro["macro_sql"] for macro in all_macros if macro["package_name"] == "team"]
     checksums = {
         id: short_hash(sorted(macros), [lineage.nodes[id][key] for key in _DEFINITION])
         for id in lineage.teams
@@ -36,10 +37,6 @@ def note_edits(work: DuckDBPyConnection, project: DbtProject, lineage: Lineage) 
     work.execute("update raw.build set project_version = ?", [project.folder.name])
     work.execute("commit")
     return True
-
-
-def _is_teams(macro: Mapping[str, object]) -> bool:
-    return macro["package_name"] == "team"
 
 
 def record(work: DuckDBPyConnection, results: Mapping[str, NodeResult]) -> None:

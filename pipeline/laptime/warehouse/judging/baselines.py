@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.gates.baselines import Bar, Baseline, Baselines
 from laptime.gates.run.series import Kind, Series
 from laptime.warehouse.published import Database, records

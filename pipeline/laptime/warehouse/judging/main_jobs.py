@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.gates.run.results import Run, is_same_commit
 from laptime.gates.run.tests import Job, Test
 from laptime.gates.summary import MainFailure, MainFile, MainJob

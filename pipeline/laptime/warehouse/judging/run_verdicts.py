@@ -8,10 +8,10 @@ from duckdb import DuckDBPyConnection
 
 from laptime.core.home import Home
 from laptime.core.labels import Labels
-from laptime.core.records import Record
 from laptime.core.repository import Repository
 from laptime.core.schemas import Table
 from laptime.core.settings.projects import Project
+from laptime.core.tabular import Record
 from laptime.gates.absences import Absences
 from laptime.gates.ledger import Row
 from laptime.gates.run.results import Results

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from functools import partial
 
 from laptime.core.labels import Labels
-from laptime.core.records import Record
+from laptime.core.tabular import Record
 from laptime.gates.run.failures import failed_benchmarks, failed_operators, file_faults
 from laptime.gates.run.results import (
     RUN_SPAN,

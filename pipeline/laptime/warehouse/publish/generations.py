@@ -55,6 +55,13 @@ def show(home: Home, generation: str, keep: int) -> None:
         shutil.rmtree(stale, ignore_errors=True)
 
 
+def remove_unfinished(home: Home) -> None:
+    """Those that a killed run left. Call this under the writer's lock."""
+    for folder in home.generations.glob("*"):
+        if folder.name != current(home) and not seal.is_sealed(folder / DATABASE_NAME):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
 def published_at(home: Home) -> datetime:
     """The start of 1970, if nothing is published."""
     timestamp = home.warehouse.stat().st_mtime if home.warehouse.exists() else 0

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from laptime.core import masking, progress
-from laptime.core.files import write_atomically
+from laptime.core.files import has_text, write_atomically
 from laptime.core.home import Home
 
 _TEXT_FILES = (
@@ -26,8 +26,7 @@ _DAGSTERS_COLUMNS = (
 
 
 def is_due(home: Home) -> bool:
-    path = _stamp_path(home)
-    return not path.exists() or path.read_text() != masking.rules_id()
+    return not has_text(_stamp_path(home), masking.rules_id())
 
 
 def mask_again(home: Home) -> None:

@@ -1,4 +1,4 @@
-"""What a recipe is, and the tensors that it builds from."""
+"""What a recipe is, and the shapes and tensors that it builds from."""
 
 import math
 from collections.abc import Callable
@@ -6,6 +6,28 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+
+Shapes = list[list[int]]
+
+_IMAGES = [[8, 32, 56, 56], [32, 64, 112, 112], [64, 512, 14, 14]]
+# The first of each family is the one that `--quick` takes.
+_BUILT_IN: dict[str, Shapes] = {
+    "default": [[1024, 1024], [4096, 4096], [64, 512, 512]],
+    "matrix": [[4, 256, 256, 256], [4, 2048, 2048, 2048], [2, 4096, 4096, 1024]],  # B, M, N, K
+    "linalg": [[256], [1024]],  # N
+    "norm": _IMAGES,  # N, C, H, W
+    "convolution": _IMAGES,
+    "pooling": _IMAGES,
+    "attention": [[2, 8, 256, 64], [4, 16, 2048, 128]],  # batch, heads, sequence, head size
+}
+
+
+def shapes_for(
+    names: list[str], family: str, user: dict[str, Shapes], own: Shapes | None = None
+) -> Shapes:
+    """By operator, then family, then default, with the user's file over the built-in shapes."""
+    merged = {**_BUILT_IN, **({names[0]: own} if own else {}), **user}
+    return next(merged[key] for key in (*names, family, "default") if key in merged)
 
 
 @dataclass(frozen=True)
