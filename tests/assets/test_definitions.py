@@ -212,7 +212,9 @@ def test_the_sensor_waits_for_a_file_to_settle_and_never_stalls(demo_copy, monke
     def tick(ending=dg.DagsterRunStatus.SUCCESS):
         nonlocal cursor
         repository = definitions.get_repository_def()
-        context = dg.build_sensor_context(instance, cursor=cursor, repository_def=repository)
+        context = dg.build_sensor_context(
+            instance, cursor=cursor, sensor_name=sensor.name, repository_def=repository
+        )
         result = sensor.evaluate_tick(context)
         cursor = result.cursor
         for request in result.run_requests:

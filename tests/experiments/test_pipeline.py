@@ -78,7 +78,9 @@ class Story:
         self.home.settings_file.write_text(settings)
 
     def tick(self, name="new_finding"):
-        context = dg.build_sensor_context(self.instance, repository_def=self.repository)
+        context = dg.build_sensor_context(
+            self.instance, sensor_name=name, repository_def=self.repository
+        )
         return self.repository.get_sensor_def(name).evaluate_tick(context)
 
     def run_sensor(self):

@@ -16,7 +16,9 @@ CONSTANTS = yaml.safe_load((DBT / "dbt_project.yml").read_text())["vars"]
 STEPS = ("series", "points", "histories", "shifts", "levels", "changes", "placed_changes")
 MODELS = (
     *(f"int_kernel_{step}" for step in STEPS),
-    *("int_kernel_slowdowns", "kernel_regressions", "kernel_run_shifts", "kernel_series"),
+    "int_kernel_slowdowns",
+    *("int_untriaged_kernel_regressions", "int_untriaged_kernel_run_shifts"),
+    *("kernel_regressions", "kernel_run_shifts", "kernel_series"),
 )
 OUTCOME = """
     select concat_ws(' ', kernel, run_id, confidence, state) from kernel_regressions
@@ -47,14 +49,15 @@ def judged(new_home):
 @pytest.fixture(scope="module")
 def compile_model():
     """dbt takes seconds to compile with other constants, and these models need only Jinja."""
-    macros = "".join(path.read_text() for path in (DBT / "macros").rglob("*.sql"))
+    paths = set((DBT / "macros").rglob("*.sql")) - {DBT / "macros/ref.sql"}
+    macros = "".join(path.read_text() for path in sorted(paths))
     templates = {
         name: jinja2.Template(
             macros + next(DBT.rglob(f"{name}.sql")).read_text(), extensions=["jinja2.ext.do"]
         )
         for name in MODELS
     }
-    unused = {"config": lambda **_: "", "return": str}
+    unused = {"config": lambda **_: "", "return": str, "is_incremental": lambda: False}
     return lambda name, constants: templates[name].render(var=constants.get, ref=str, **unused)
 
 
@@ -62,8 +65,8 @@ def compile_model():
 def outcome_with(judged, compile_model):
     with duckdb.connect(judged.work_database, config={"threads": 1}) as database:
         database.execute("set search_path = 'intermediate,staging'")
-        database.execute("create temp table stg_raw__changes as from staging.stg_raw__changes")
-        database.execute("insert into stg_raw__changes (table_name) values ('thresholds')")
+        columns = "id text, note text, day_acknowledged_at timestamp"
+        database.execute(f"create temp table stg_raw__acknowledgements ({columns})")
 
         def outcome(project, **changed):
             timings = "from intermediate.int_kernel_timings where project = ?"

@@ -53,7 +53,8 @@ def the_marts_and_history_give_the_same_names(project):
 @story
 def a_slower_test_is_found_by_its_name_and_by_its_file(project):
     for seconds in [20] * 8 + [60] * 4:
-        project.run([("shop.PayTest$Card", "pays", seconds), ("shop.PayTest", "long", 2000)])
+        cases = [("shop.PayTest$Card", "pays", seconds), ("shop.PayTest", "long", 2000)]
+        project.run(cases, properties={"suite": "shop"})
     yield
     name = "shop.PayTest$Card::pays"
     for spelling in (name, "shop.PayTest", "shop.PayTest::PayTest$Card::pays"):
@@ -64,7 +65,10 @@ def a_slower_test_is_found_by_its_name_and_by_its_file(project):
 @story
 def a_shift_counts_for_a_test_whose_name_does_not_begin_with_its_file(project):
     for factor in [100] * 8 + [150] * 4:
-        project.run([(f"shop.A{n}Test$In", "t", n * factor) for n in range(1, 13)])
+        project.run(
+            [(f"shop.A{n}Test$In", "t", n * factor) for n in range(1, 13)],
+            properties={"suite": "shop"},
+        )
     yield
     assert found(project, "--name", "shop.A1Test$In::t") == [("test_shift", "All test files")]
 

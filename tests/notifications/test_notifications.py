@@ -88,7 +88,7 @@ def test_a_runs_id_stays_text():
     id = "*x* `@everyone\n<!channel> https://example.org"
     row = dict.fromkeys(("commit", "previous_commit", "range_url", "message", "reason", "suite"))
     row |= dict.fromkeys(("run_id", "previous_run_id", "job", "config", "kernel", "device"), id)
-    row |= {"project": "p", "owners": [], "node_id": "t", "group_id": "g", "failure_id": "f"}
+    row |= {"project": "p", "owners": [], "name": "t", "group_id": "g", "failure_id": "f"}
     row |= {"status": "outage", "failed_count": 9, "test_count": 9, "fault": "wrong", "cases": []}
     row |= {"path": "p", "missing_runs": 3, "last_run_id": id, "missing_id": "m"}
     kinds = dict.fromkeys(("outage", "breakage", "benchmark", "missing", "incident"), (row,))

@@ -105,13 +105,13 @@ def test_a_model_stays_stale_until_it_and_its_parents_have_passed(demo_copy):
         writer.record_results({"model.laptime.findings": passed})
         assert writer.stale() == stale
         writer.record_results(
-            dict.fromkeys(stale, passed) | {"model.laptime.finding_members": failed}
+            dict.fromkeys(stale, passed) | {"model.laptime.int_findings": failed}
         )
-        assert {"finding_members", "findings", "findings_grain"} <= {
+        assert {"int_findings", "findings", "findings_grain"} <= {
             *writer.lineage.names(writer.stale())
         }
         assert "model.laptime.kernel_timings" not in writer.stale()
-        with pytest.raises(LaptimeError, match=r"finding_members.* must be built first"):
+        with pytest.raises(LaptimeError, match=r"findings.* must be built first"):
             writer.publish()
 
 

@@ -123,6 +123,10 @@ models:
     description: Each unbroken stay of a test on the disabled list.
   - name: int_disabled_tests
     description: The stays that have not ended.
+  - name: int_finding_members
+    description: The slowdowns of kernels, metrics and tests in one shape, with their acknowledgements.
+  - name: int_test_run_shifts
+    description: The shifts of test jobs, with their acknowledgements.
   - name: int_findings
     description: >-
       The members and shifts of each finding, summed up. A view, since acknowledgements decide

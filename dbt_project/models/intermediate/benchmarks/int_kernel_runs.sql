@@ -24,7 +24,9 @@ runs as (
 arrived as (
     select runs.* exclude (load_id), loads.arrived_at
     from runs
-    inner join (select distinct load_id, arrived_at from {{ ref('stg_raw__kernel_loads') }}) as loads
+    inner join (
+        select distinct load_id, arrived_at from {{ ref('stg_raw__kernel_loads') }}
+    ) as loads
         on runs.load_id = loads.load_id
 ),
 

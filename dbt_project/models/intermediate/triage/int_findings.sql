@@ -4,7 +4,7 @@ with parts as (
     select
         *,
         1 as series_count
-    from {{ ref('finding_members') }}
+    from {{ ref('int_finding_members') }}
     union all by name
     select
         *,
@@ -14,7 +14,7 @@ with parts as (
         printf('×%.3f %+.3g us', scale, offset_us) as change,
         median_ratio as ratio,
         time_lost_us / 1e6 as time_lost_s
-    from {{ ref('kernel_run_shifts') }}
+    from {{ triaged(ref('int_untriaged_kernel_run_shifts')) }} as shifts
     union all by name
     select
         *,
@@ -23,7 +23,7 @@ with parts as (
         job || ' / ' || config as place,
         printf('×%.3f %+.3g s', scale, offset_s) as change,
         median_ratio as ratio
-    from {{ ref('test_run_shifts') }}
+    from {{ ref('int_test_run_shifts') }}
 ),
 
 counted as (

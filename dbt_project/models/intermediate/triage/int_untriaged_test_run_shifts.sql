@@ -29,9 +29,12 @@ select
     named.shift_offset as offset_s,
     named.scale,
     {{ shift_outcome('time_lost_s') }},
-    if(first_seen_on - finding_on <= {{ var('same_cause_days') }}, finding_id, null) as own_id,
+    if(
+        named.first_seen_on - named.finding_on <= {{ var('same_cause_days') }},
+        named.finding_id, null
+    ) as own_id,
     -- Format 1 knew a shift only by the day on which it began in any job, or the day after.
-    if(is_labelled, list_transform(
+    if(named.is_labelled, list_transform(
         range(-{{ var('same_cause_days') }}, 2),
         lambda days: {{ stable_id([
             "'shift'", 'project', 'is_slower', '(first_seen_on + days::int)::timestamp'
