@@ -60,9 +60,10 @@ def model_assets(project: DbtProject) -> dg.AssetsDefinition:
 
 
 def build(context: dg.AssetExecutionContext, writer: Writer, ids: set[str]) -> Iterator[Logged]:
-    """The team's nodes get a build of their own, in which a failure can stop none of laptime's."""
+    """dbt skips what follows a failure, so the team's models come second and its tests third."""
     teams = writer.lineage.teams
-    for batch in filter(None, (ids - teams, ids & teams)):
+    tests = {id for id in teams if id.startswith("test.")}
+    for batch in filter(None, (ids - teams, (ids & teams) - tests, ids & tests)):
         records, ending = _run_dbt(context, writer, batch)
         results = dbt.read_results(writer.project.target)
         results |= dict.fromkeys(batch - results.keys(), dbt.NodeResult("error", ending))

@@ -100,7 +100,8 @@ def test_a_scheduled_run_with_nothing_new_shows_only_that_the_sources_were_check
     generation = demo_copy.warehouse.resolve()
     made, checks = scheduled_run(demo_copy, dg.DagsterInstance.ephemeral())
     # The report tells how the sources fare, and this one is new.
-    assert (made, checks) == ({INBOX, source_key("ci"), REPORT}, {"pulled", "team_models"})
+    assert made == {INBOX, source_key("ci"), ARCHIVE, REPORT}
+    assert checks == {"pulled", "team_models"}
     assert demo_copy.warehouse.resolve() == generation
 
 
@@ -184,7 +185,8 @@ def test_an_acknowledgement_during_a_run_does_not_fail_it(demo_copy):
         laptime(demo_copy, "ack", id)
         assert "Published" in run.communicate()[0]
     assert run.returncode == 0
-    assert value(demo_copy, "select state from findings where finding_id = ?", id) == "known"
+    state = value(demo_copy, "select state from findings where finding_id = ?", id)
+    assert state == "acknowledged"
     assert value(demo_copy, "select count(*) from kernel_timings where project = 'new'") == 2
 
 

@@ -1,7 +1,7 @@
 import json
 import os
+from unittest import mock
 
-import dagster as dg
 import pytest
 
 from laptime.core.errors import LaptimeError
@@ -10,6 +10,7 @@ from laptime.explorer.page import write_report
 from laptime.exports import upkeep
 from laptime.exports.folder import WRITTEN, written_names
 from laptime.orchestration.names import BUCKET
+from laptime.orchestration.run_history import instance_of
 from tests.buckets.server import SECRET_KEY
 from tests.support import build, ingest, kernel_csv, laptime, value
 
@@ -78,7 +79,7 @@ def test_a_failed_upload_fails_its_run_and_the_next_run_makes_it(home, bucket, r
     assert "Nothing new" in said
     assert f"changed files to {bucket.url}/out/" in said
     assert len(json.loads(bucket.get(f"out/{PLAN}/plan.json"))["shards"]) == 2
-    with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
+    with mock.patch.dict(os.environ), instance_of(home) as instance:
         assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "FAILURE"]
         assert instance.get_latest_materialization_event(BUCKET)
     stored = (path.read_bytes() for path in home.root.rglob("*") if path.is_file())

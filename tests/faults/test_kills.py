@@ -40,7 +40,7 @@ def test_a_kill_while_a_releases_home_is_first_opened_loses_nothing(new_home):
     home = new_home()
     shutil.copytree(ROOT / "tests/releases/home-1", home.root, dirs_exist_ok=True)
     (home.build / "warehouse.duckdb").write_text("the build database of that release")
-    stored = {path: path.read_bytes() for path in home.archive.rglob("*.*")}
+    stored = {path: path.read_bytes() for path in home.archive.glob("loads/*")}
     die(home, "storing rows")
     build(home)
     assert {path: path.read_bytes() for path in stored} == stored

@@ -104,9 +104,7 @@ def test_a_model_stays_stale_until_it_and_its_parents_have_passed(demo_copy):
         stale = writer.stale()
         writer.record_results({"model.laptime.findings": passed})
         assert writer.stale() == stale
-        writer.record_results(
-            dict.fromkeys(stale, passed) | {"model.laptime.int_findings": failed}
-        )
+        writer.record_results(dict.fromkeys(stale, passed) | {"model.laptime.int_findings": failed})
         assert {"int_findings", "findings", "findings_grain"} <= {
             *writer.lineage.names(writer.stale())
         }

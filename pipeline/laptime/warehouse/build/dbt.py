@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sysconfig
@@ -17,6 +18,7 @@ from laptime.warehouse.build import dbt_main
 
 _SCRIPT = "laptime-dbt"
 RESULTS = "run_results.json"
+_NOISE = re.compile(r"(?sm)^[\d:]{8} +(Encountered an error:\n|Traceback .*)")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def invoke(command_line: Sequence[str]) -> str:
         done = processes.run(command_line, dbt_main.TIMEOUT_S, stderr=subprocess.STDOUT)
     except processes.TimedOut:
         raise LaptimeError("dbt did not end, and was stopped.") from None
-    log = done.stdout.decode(errors="replace").strip()
+    log = _NOISE.sub("", done.stdout.decode(errors="replace")).strip()
     if done.returncode:
         raise LaptimeError(log or f"dbt ended with status {done.returncode}.")
     return log
