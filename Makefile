@@ -25,10 +25,11 @@ demo: setup
 	.venv-worker/bin/pip install --quiet torch==2.13.0 pytest expecttest numpy
 	touch $@
 
-# One test has ClickHouse read the stored rows. It skips without this.
-.venv-clickhouse/.installed:
-	$(PYTHON) -m venv .venv-clickhouse
-	.venv-clickhouse/bin/pip install --quiet chdb==4.5.1
+# ClickHouse reads the stored rows in one test, and the oldest DuckDB the warehouse in another.
+# They skip without this.
+.venv-engines/.installed:
+	$(PYTHON) -m venv .venv-engines
+	.venv-engines/bin/pip install --quiet chdb==4.5.1 duckdb==1.4.5
 	touch $@
 
 # The tests of buckets run a real S3 server. They skip without this.

@@ -12,7 +12,7 @@ from laptime.demo.real_samples import ingest_samples
 
 pytest.register_assert_rewrite("tests.support", "tests.marts.stories")
 
-from tests.support import WORKER_PYTHON, laptime  # noqa: E402
+from tests.support import ROOT, WORKER_PYTHON, laptime  # noqa: E402
 
 gc.set_threshold(100_000)
 
@@ -141,6 +141,13 @@ def torch_python():
     if not WORKER_PYTHON.exists():
         pytest.skip("`make test` creates the worker's environment")
     return WORKER_PYTHON
+
+
+@pytest.fixture(scope="session")
+def engines_python():
+    if not (python := ROOT / ".venv-engines/bin/python").exists():
+        pytest.skip("`make .venv-engines/.installed` installs ClickHouse and an old DuckDB")
+    return python
 
 
 @pytest.fixture(scope="module")

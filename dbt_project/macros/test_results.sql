@@ -123,10 +123,13 @@ this rule too, and `tests/marts/test_test_names.py` holds both to the same cases
 {% macro full_name(row=none) -%}
     {%- set of = row ~ '.' if row else '' -%}
     {%- set own = of ~ 'test_name' -%}
-    {%- set holder = "if(%stest_class in ('', %s), %stest_file, %stest_class)" % (of, own, of, of) -%}
+    {%- set holder = "case when %stest_class in ('', %s) then %stest_file else %stest_class end" % (of, own, of, of) -%}
     coalesce(
         {{ of }}node_id,
-        if(starts_with({{ own }} || '.', {{ holder }} || '.'), '', {{ holder }} || '::') || {{ own }}
+        case
+            when starts_with({{ own }} || '.', {{ holder }} || '.') then {{ own }}
+            else {{ holder }} || '::' || {{ own }}
+        end
     )
 {%- endmacro %}
 

@@ -10,7 +10,9 @@ Triage is a view, so that an acknowledgement needs no build. The tables under
 {% macro triaged(untriaged) -%}
     (
         select
-            untriaged.* replace (if(state = 'open' and own.id is not null, 'acknowledged', state) as state),
+            untriaged.* replace (
+                case when state = 'open' and own.id is not null then 'acknowledged' else state end as state
+            ),
             own.note
         from {{ untriaged }} as untriaged
         left join {{ ref('stg_raw__acknowledgements') }} as own on untriaged.own_id = own.id
@@ -27,8 +29,14 @@ been measured by then: `former_seen_at`.
     (
         select
             untriaged.* replace (
-                if(state = 'open' and coalesce(own.id, whole.id, former.id) is not null, 'acknowledged', state) as state,
-                if(former.id is null, nearby_ids, list_sort(list_distinct(nearby_ids || [former.id]))) as nearby_ids
+                case
+                    when state = 'open' and coalesce(own.id, whole.id, former.id) is not null then 'acknowledged'
+                    else state
+                end as state,
+                case
+                    when former.id is null then nearby_ids
+                    else list_sort(list_distinct(nearby_ids || [former.id]))
+                end as nearby_ids
             ),
             coalesce(own.note, whole.note, former.note) as note
         from {{ untriaged }} as untriaged
@@ -78,5 +86,8 @@ been measured by then: `former_seen_at`.
 
 {# Three digits, or a whole number: never an exponent for a large one. #}
 {% macro readable(number) -%}
-    if(abs({{ number }}) between 100 and 1e15, format('{:,}', round({{ number }})::bigint), printf('%.3g', {{ number }}))
+    case
+        when abs({{ number }}) between 100 and 1e15 then format('{:,}', round({{ number }})::bigint)
+        else printf('%.3g', {{ number }})
+    end
 {%- endmacro %}

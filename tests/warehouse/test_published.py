@@ -1,6 +1,8 @@
 """The published file, on its own."""
 
 import shutil
+import subprocess
+import sys
 
 import duckdb
 
@@ -71,3 +73,19 @@ def test_the_version_goes_up_with_the_marts_columns(demo):
         "The marts' columns have changed. Unless WAREHOUSE_VERSION has gone up since the last "
         "release, raise it. Then put both values here."
     )
+
+
+def test_the_oldest_duckdb_reads_the_same_rows_of_every_mart(full_demo, engines_python):
+    script = """
+import duckdb, sys
+database = duckdb.connect(sys.argv[1], read_only=True)
+names = "select table_name from information_schema.tables where table_schema = 'marts' order by 1"
+for (name,) in database.execute(names).fetchall():
+    print(name, sorted(map(repr, database.execute(f"from {name}").fetchall())))
+"""
+    old, new = (
+        subprocess.check_output([python, "-c", script, full_demo.warehouse], text=True).splitlines()
+        for python in (engines_python, sys.executable)
+    )
+    assert len(new) > 40
+    assert [line.split()[0] for line in set(old) ^ set(new)] == []

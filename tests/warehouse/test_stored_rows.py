@@ -17,8 +17,6 @@ from laptime.warehouse.writer import open_writer
 from tests.formats.examples import DOCUMENTS
 from tests.support import ROOT, build, day, ingest, junit, kernel_csv, raw_rows, rows
 
-CLICKHOUSE = ROOT / ".venv-clickhouse/bin/python"
-
 
 @pytest.fixture
 def parsed(monkeypatch):
@@ -98,9 +96,7 @@ def test_what_cannot_be_loaded_is_set_aside_and_the_rest_is_published(new_home):
     assert len(archive.ids()) == 3
 
 
-def test_clickhouse_reads_the_rows_in_place_and_gets_the_marts_file_times(new_home):
-    if not CLICKHOUSE.exists():
-        pytest.skip("`make .venv-clickhouse/.installed` installs ClickHouse")
+def test_clickhouse_reads_the_rows_in_place_and_gets_the_marts_file_times(new_home, engines_python):
     home = new_home()
     a, b, fail, skip = "tests.test_a", "tests.test_b.TestB", "<failure/>", "<skipped/>"
     for number in range(2):
@@ -113,7 +109,7 @@ def test_clickhouse_reads_the_rows_in_place_and_gets_the_marts_file_times(new_ho
 
     [query] = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/outgrowing.md").read_text(), re.DOTALL)
     answer = subprocess.run(
-        [CLICKHOUSE, "-m", "chdb", query, "CSV"], cwd=home.root, capture_output=True, text=True
+        [engines_python, "-m", "chdb", query, "CSV"], cwd=home.root, capture_output=True, text=True
     )
     theirs = [(*key, float(seconds)) for *key, seconds in csv.reader(answer.stdout.splitlines())]
     ours = "select project, snapshot_date::varchar, job, config, test_file, duration_s"

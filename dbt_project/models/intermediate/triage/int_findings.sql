@@ -51,7 +51,7 @@ ranked as (
             partition by finding_id
             order by
                 -- Where faint steps have joined a commit, that commit is to blame.
-                if(starts_with(kind, 'test'), 0, same_commit_count) desc,
+                case when starts_with(kind, 'test') then 0 else same_commit_count end desc,
                 run_at asc, time_lost_s desc, name asc, place asc, change asc
         ) as start_rank
     from counted

@@ -5,7 +5,7 @@ with findings as (select * from {{ ref('int_findings') }}),
 bisections as (
     select
         findings.finding_id,
-        if(searches.is_finished, searches.verdict, 'unfinished') as bisection,
+        case when searches.is_finished then searches.verdict else 'unfinished' end as bisection,
         searches.culprit,
         searches.subject as culprit_subject,
         searches.candidates,
