@@ -9,7 +9,7 @@ laptime:
       attach:
         - path: ../../draft.duckdb
           alias: draft
-      # DuckDB spreads each query over the cores itself.
+      # DuckDB spreads each query over the cores itself. Only a small home's run asks for two.
       threads: 1
       config_options:
         storage_compatibility_version: v1.4.0

@@ -12,9 +12,11 @@ from dagster_dbt import DagsterDbtTranslator, DbtCliResource, dbt_assets
 from laptime.core import progress
 from laptime.core.errors import LaptimeError
 from laptime.core.masking import masked
+from laptime.core.schemas import TABLES
 from laptime.warehouse.build import dbt
 from laptime.warehouse.build.failures import explain_failure
 from laptime.warehouse.build.project import DbtProject
+from laptime.warehouse.load import counts
 from laptime.warehouse.writer import Writer
 from laptime_assets.events import Event, Logged, as_results, will_publish
 from laptime_assets.resources import WriterResource
@@ -79,11 +81,13 @@ def _run_dbt(
     """Dagster's records of the build, and how it ended."""
     progress.report("Building the marts")
     project = writer.project
+    with writer.connect() as database:
+        stored_rows = sum(counts.rows(database, name) for name in TABLES)
     writer.prepare_build()
     (project.target / dbt.RESULTS).unlink(missing_ok=True)
     executable, *settings = dbt.command(writer.home, project.folder, project.target)
     cli = DbtCliResource(project.folder, settings, dbt_executable=executable)
-    arguments = [*dbt.build_arguments(writer.lineage.names(ids)), "--log-format", "json"]
+    arguments = dbt.build_arguments(writer.lineage.names(ids), stored_rows)
     records: list[Any] = []
     # dagster-dbt prints dbt's log, but standard output is for a command's results.
     with redirect_stdout(io.StringIO()) as log:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from laptime.core.ci import DETACHED
 from laptime.core.errors import LaptimeError, check_text
 from laptime.core.text import shown
 
@@ -14,6 +15,9 @@ DEFAULT = "default"
 DIRTY = "-dirty"
 """Ends the commit and the branch of a sweep whose checkout had changes."""
 PROJECT_PATTERN = r"\w[\w.+ -]{0,99}"
+# The merge queues of GitHub, Mergify, Trunk, Graphite and GitLab, and a commit with no branch.
+UNPLACED = rf"gh-readonly-queue/|mergify/merge-queue/|trunk-merge/|gtmq_|/\d+/train$|^{DETACHED}$"
+"""Branches whose results become main's if their commit does."""
 
 Unit = Literal["ns", "us", "ms", "s"]
 DecimalMark = Literal["point", "comma"]
@@ -98,3 +102,7 @@ def checked_pairs(texts: Iterable[str]) -> tuple[tuple[str, str], ...]:
             raise LaptimeError(f"--map has no field {shown(field)}. Choose from {choices}.")
         pairs.append((field, column))
     return tuple(pairs)
+
+
+def is_unplaced(branch: str | None) -> bool:
+    return bool(branch and re.search(UNPLACED, branch))

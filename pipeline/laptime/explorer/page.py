@@ -62,7 +62,7 @@ def write_report(home: Home, project: str | None = None, path: Path | None = Non
         embedded = [p for p, total in zip(wanted, totals, strict=True) if total < _EMBEDDED_BYTES]
         write_atomically(home.report_page, _render(home, gathered, parts, embedded))
         parts.finish()
-        stamp.record(home, made_from)
+        write_atomically(home.report / stamp.FILE, made_from)
     return home.report_page
 
 

@@ -1,11 +1,13 @@
 """Whether `report/index.html` still says what a new one would."""
 
 from laptime.core import clock
-from laptime.core.files import has_text, write_atomically
+from laptime.core.files import has_text
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.intake.sources.state import all_states
 from laptime.warehouse.publish import generations
+
+FILE = ".made-from"
 
 
 def made_from(home: Home) -> str:
@@ -14,10 +16,6 @@ def made_from(home: Home) -> str:
     return short_hash(generations.current(home), clock.today(), sources)
 
 
-def record(home: Home, stamp: str) -> None:
-    write_atomically(home.report / ".made-from", stamp)
-
-
 def is_current(home: Home) -> bool:
-    is_same = has_text(home.report / ".made-from", made_from(home))
+    is_same = has_text(home.report / FILE, made_from(home))
     return is_same and home.report_page.exists() and home.report_data.exists()

@@ -1,6 +1,6 @@
 """Projects whose new results are all on other branches, so that nothing of them is judged."""
 
-from laptime.core.branches import is_unplaced
+from laptime.core.labels import is_unplaced
 from laptime.core.text import shown
 from laptime.warehouse.published import Database
 

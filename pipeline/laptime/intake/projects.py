@@ -6,9 +6,9 @@ from datetime import date, timedelta
 
 from laptime.archive.loads import Archive, Load
 from laptime.core import clock, progress
-from laptime.core.branches import is_unplaced
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.labels import is_unplaced
 from laptime.core.repository import Repository
 from laptime.core.settings import Settings
 from laptime.core.settings.projects import Project

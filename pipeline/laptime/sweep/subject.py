@@ -49,7 +49,7 @@ def identify(home: Home, project: Project, method: Method, python: str, probe: P
     checkouts = list(dict.fromkeys(filter(None, (checkout.find(x, project) for x in places))))
     probes = [probe, *_commands_interpreter(home, method, python)]
     import_path = [Path(entry) for each in probes for entry in each.import_path]
-    packages = [package for folder in import_path for package in _packages_in(folder)]
+    packages = [package for folder in import_path for package in folder.glob("*.*-info")]
 
     named = list(_named_files(method))
     loaded = source_files.digests([*named, *map(Path, probe.imported)])
@@ -108,10 +108,6 @@ def _named_files(method: Method) -> Iterator[Path]:
         path = Path(method.directory or "", argument)
         if path.suffix in source_files.CODE_SUFFIXES:
             yield path
-
-
-def _packages_in(folder: Path) -> list[Path]:
-    return [*folder.glob("*.dist-info"), *folder.glob("*.egg-info")]
 
 
 def _editable_source(package: Path) -> Path | None:

@@ -18,6 +18,8 @@ from laptime.warehouse.build import dbt_main
 
 _SCRIPT = "laptime-dbt"
 RESULTS = "run_results.json"
+# Below this, most of a build is dbt's own work. Above it, two models would compete for memory.
+_ROWS_FOR_ONE_THREAD = 1_000_000
 _NOISE = re.compile(r"(?sm)^[\d:]{8} +(Encountered an error:\n|Traceback .*)")
 
 
@@ -55,10 +57,12 @@ def invoke(command_line: Sequence[str]) -> str:
     return log
 
 
-def build_arguments(names: Iterable[str]) -> list[str]:
+def build_arguments(names: Iterable[str], stored_rows: int) -> list[str]:
     """For just these models and tests."""
+    threads = "2" if stored_rows < _ROWS_FOR_ONE_THREAD else "1"
     selected = " ".join(f"fqn:{name}" for name in sorted(names))
-    return ["build", "--indirect-selection", "empty", "--select", selected]
+    options = ["--log-format", "json", "--threads", threads, "--indirect-selection", "empty"]
+    return ["build", *options, "--select", selected]
 
 
 def read_results(target: Path) -> dict[str, NodeResult]:

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from laptime.core.branches import is_unplaced
 from laptime.core.errors import LaptimeError
+from laptime.core.labels import is_unplaced
 from laptime.core.repository import Repository
 from laptime.core.settings.projects import Project
 from laptime.core.text import shown

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from laptime.core.branches import UNPLACED
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
+from laptime.core.labels import UNPLACED
 from laptime.core.repository import Repository
 from laptime.core.schemas import TABLES, TEST_CASES
 from laptime.core.settings import Settings
