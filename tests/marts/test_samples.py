@@ -65,3 +65,12 @@ def test_every_mart_and_column_is_described_in_the_file(demo):
         where schema_name = 'marts' and coalesce(comment, '') = ''
     """
     assert rows(demo, undescribed) == []
+
+
+def test_the_names_in_the_largest_table_are_compressed_with_zstd(full_demo):
+    methods = """
+        select distinct column_name, compression
+        from pragma_storage_info('internal.int_test_cases')
+        where column_name in ('test_name', 'node_id') and segment_type = 'VARCHAR' order by all
+    """
+    assert rows(full_demo, methods) == [("node_id", "ZSTD"), ("test_name", "ZSTD")]

@@ -11,6 +11,31 @@ models:
       the marts and the gates have one rule for retries and for the legs of a matrix.
   - name: int_test_cases
     description: The rows of the mart `test_case_results`, which is a view. So it is published too.
+    config:
+      contract: {enforced: true}
+      on_schema_change: fail
+    columns:
+      - {name: project, data_type: varchar}
+      - {name: job, data_type: varchar}
+      - {name: config, data_type: varchar}
+      - {name: run_id, data_type: varchar}
+      - {name: run_on, data_type: date}
+      - {name: run_at, data_type: timestamp}
+      - {name: commit, data_type: varchar}
+      - {name: test_file, data_type: varchar}
+      - {name: test_class, data_type: varchar}
+      # Names seldom repeat within a block, so a dictionary would make the file half as large again.
+      - name: test_name
+        data_type: varchar
+        constraints: &zstd [{type: custom, expression: using compression zstd}]
+      - {name: node_id, data_type: varchar, constraints: *zstd}
+      - {name: outcome, data_type: varchar}
+      - {name: duration_s, data_type: double}
+      - {name: retries, data_type: bigint}
+      - {name: is_superseded, data_type: boolean}
+      - {name: load_id, data_type: varchar}
+      - {name: case_number, data_type: bigint}
+      - {name: branch, data_type: varchar}
   - name: int_test_failures
     description: Each case that failed, or that passed only on a retry within its report.
   - name: int_run_reports

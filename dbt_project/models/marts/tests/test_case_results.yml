@@ -47,12 +47,9 @@ models:
         description: The report's `classname`.
       - name: test_name
         data_type: varchar
-        # Names seldom repeat within a block, so a dictionary would make the file half as large again.
-        constraints: &zstd [{type: custom, expression: using compression zstd}]
         description: '{{ doc("test_name") }}'
       - name: node_id
         data_type: varchar
-        constraints: *zstd
         description: pytest's id for a Python test.
       - name: outcome
         data_type: varchar
