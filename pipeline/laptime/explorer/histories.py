@@ -17,14 +17,20 @@ class History:
 
 
 _IN_SEGMENT = "project = $project and day between $first_day and $last_day"
+_NO_NAMES = "select '' as key, null::varchar as name"
+_TEST_NAMES = f"""
+    select {points.TEST_KEY} as key, max(name) as name
+    from (select *, run_on as day from test_case_results)
+    where {_IN_SEGMENT} group by test_file, test_class, test_name
+"""
 
 
-def _series(all_points: str, name: str = "null") -> str:
-    """`name` is the column that says what a key is called, unless that is the key itself."""
+def _series(all_points: str, names: str = _NO_NAMES) -> str:
+    """`names` says what each key is called. On every point, that would take twice the memory."""
     return f"""
         with series as (
             select
-                key, place, any_value(scope) as scope, metric, unit, max({name}) as name,
+                key, place, any_value(scope) as scope, metric, unit,
                 list_sort(list((run, turn, value, mark))) as points
             from ({all_points}) inner join numbered using (run_key)
             where {_IN_SEGMENT} group by key, place, metric, unit
@@ -35,7 +41,7 @@ def _series(all_points: str, name: str = "null") -> str:
             values: [if(isfinite(point[3]), point[3], null) for point in points],
             marks: [point[4] for point in points]
         }} order by place, metric, unit)), max(name)
-        from series group by key order by key
+        from series left join ({names}) using (key) group by key order by key
     """
 
 
@@ -162,7 +168,7 @@ HISTORIES = {
         _REPORT_RUNS,
         {
             "file": _series(points.FILE_POINTS),
-            "test": _series(points.TEST_POINTS, "name"),
+            "test": _series(points.TEST_POINTS, _TEST_NAMES),
             "shards": _SHARDS,
         },
     ),

@@ -57,7 +57,7 @@ TEST_POINTS = f"""
         runs.started_at as run_at, (coalesce(reports.attempt, 1), reports.started_at) as turn
     from (
         select
-            load_id, run_on as day, test_file, test_class, test_name, max(name) as name,
+            load_id, run_on as day, test_file, test_class, test_name,
             sum(duration_s) filter (where not is_superseded) as value,
             case
                 when bool_or(outcome in ('failed', 'error') and not is_superseded) then 'failed'
