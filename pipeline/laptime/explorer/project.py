@@ -9,7 +9,7 @@ from laptime.explorer import today
 from laptime.explorer.links import link
 from laptime.explorer.parts import Parts
 from laptime.explorer.search import write_index
-from laptime.explorer.sections import findings, health, judgements, sweeps, test_time, verdicts
+from laptime.explorer.sections import findings, health, judgements, sweeps, test_time
 from laptime.explorer.sections.lists import DATA, SKIPS
 from laptime.explorer.segments import write_segments
 from laptime.explorer.source import ProjectMarts
@@ -74,7 +74,7 @@ class Gatherer:
                 "statuses": parts.add_table(source.tuples(judgements.STATUSES)),
                 "formers": parts.add_table(source.tuples(judgements.FORMER_KEYS)),
                 "devices": parts.add_table(source.tuples(sweeps.NEWEST_TIMES)),
-                "verdicts": parts.add_table(verdicts.by_run(source)),
+                "verdicts": parts.add_table(judgements.verdicts_by_run(source)),
             },
             "devices": [device for (device,) in source.tuples(sweeps.DEVICES)],
             "names": write_index(source, parts, segments),
