@@ -49,7 +49,7 @@ def identify(home: Home, project: Project, method: Method, python: str, probe: P
     checkouts = list(dict.fromkeys(filter(None, (checkout.find(x, project) for x in places))))
     probes = [probe, *_commands_interpreter(home, method, python)]
     import_path = [Path(entry) for each in probes for entry in each.import_path]
-    packages = [package for folder in import_path for package in folder.glob("*.*-info")]
+    packages = [p for x in import_path for p in (*x.glob("*.dist-info"), *x.glob("*.egg-info"))]
 
     named = list(_named_files(method))
     loaded = source_files.digests([*named, *map(Path, probe.imported)])
