@@ -26,7 +26,7 @@ _TEST_NAMES = f"""
 
 
 def _series(all_points: str, names: str = _NO_NAMES) -> str:
-    """`names` says what each key is called. On every point, that would take twice the memory."""
+    """`names` says what each key is called. On every point, that takes a third more memory."""
     return f"""
         with series as (
             select
