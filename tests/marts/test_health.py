@@ -283,6 +283,41 @@ def owners_come_from_the_repository(project):
 
 
 @story
+def a_long_list_is_summarised_and_counted_whole(project):
+    others = file("z", *[1] * 100)
+    for job in ("linux", "mac"):
+        project.run(file("a", *[1] * 25), file("b", *[1] * 5), others, job=job)
+    project.run_count += 1
+    for job in ("linux", "mac"):
+        broken = file("a", *[(1, '<failure message="no key"/>')] * 25)
+        project.report(broken, file("b", *[(1, FAILED)] * 5), others, job=job)
+    yield
+    shown = health(project)
+    assert shown.count("::test_") == 20
+    for words in (
+        "60 failing",
+        "And 40 more, of 60. `--all`",
+        "2 jobs: linux / default (30), mac / default (30)",
+        "2 files: tests/test_a.py (50), tests/test_b.py (10)",
+        "2 messages: no key (50), (none) (10)",
+    ):
+        assert words in shown
+    whole = health(project, "--all")
+    assert (whole.count("::test_"), "more, of" in whole) == (60, False)
+    assert health(project, "--format", "json").count('"kind": "failing"') == 60
+
+
+@story
+def old_breakages_are_counted_and_not_listed(project):
+    play(project, *("p" * start + "f" * (23 - start) for start in range(1, 23)), *["p" * 23] * 30)
+    yield
+    shown = health(project)
+    assert shown.count("Failing on main") == 20
+    assert "And 2 older breakages, with 2 failures." in shown
+    assert health(project, "--all").count("Failing on main") == 22
+
+
+@story
 def a_simulated_history_gives_its_truth(project):
     flaky, runs = simulation.history(0)
     for run in runs:

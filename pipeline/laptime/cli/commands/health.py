@@ -1,8 +1,10 @@
 """Test health."""
 
 import json
+from collections import Counter
 from collections.abc import Callable
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -19,6 +21,10 @@ from laptime.findings.owners import check_owner
 from laptime.warehouse.published import check_project, connect_current
 
 _MESSAGE_WIDTH = 200
+_ROWS_SHOWN = 20
+_COMMONEST_SHOWN = 3
+_THE_REST = "`--all` lists them all."
+_INCIDENTS = "Incidents: tests that failed together, and then passed"
 _KINDS_OF_TEST = ("failing", "flaky", "quarantined", "returnable")
 _NO_REPORTS = "There is no JUnit report of the main line, so no test is known to pass or fail."
 
@@ -26,6 +32,9 @@ _NO_REPORTS = "There is no JUnit report of the main line, so no test is known to
 def health(
     project: Annotated[str | None, Option(help="Default: every project.")] = None,
     owner: Owner = None,
+    show_all: Annotated[
+        bool, Option("--all", help=f"List every row, and not each list's first {_ROWS_SHOWN}.")
+    ] = False,
     format: ListFormat = "table",
     home: HomeOption = None,
 ) -> None:
@@ -42,9 +51,10 @@ def health(
         return
     lists = vars(found).values()
     names = sorted({row["project"] for rows in lists for row in rows})
+    printer = _Printer(format, None if show_all else _ROWS_SHOWN)
     for name in names:
         own = words.Health(*([row for row in rows if row["project"] == name] for rows in lists))
-        _print_project(name, own, format, owner)
+        printer.project(name, own, owner)
     if not names:
         print(_NO_REPORTS)
 
@@ -66,61 +76,95 @@ def _print_json(found: words.Health) -> None:
     )
 
 
-def _print_project(name: str, found: words.Health, format: str, owner: str | None) -> None:
-    text = tabular.as_markdown if format == "markdown" else printable
+@dataclass(frozen=True)
+class _Printer:
+    format: str
+    limit: int | None
+    """The most rows of one list, and the most breakages."""
 
-    def heading(level: int, title: str) -> None:
-        print(f"\n{'#' * level} {title}\n" if format == "markdown" else f"\n{title}")
+    def project(self, name: str, found: words.Health, owner: str | None) -> None:
+        counts = [f"{len(getattr(found, kind)):,} {kind}" for kind in _KINDS_OF_TEST]
+        others = ((found.incidents, "incident"), (found.missing_files, "missing file"))
+        counts += [counted(len(rows), noun) for rows, noun in others if rows]
+        whose = f", for {self._text(owner)}" if owner else ""
+        self._heading(2, f"{self._text(name)}{whose}: {', '.join(counts)}")
+        for caveat in map(words.caveat, [*found.unfinished_runs, *found.outdated_runs]):
+            print(f"- {self._text(caveat)}")
+        if not found.last_runs:
+            print(f"- {_NO_REPORTS}")
+        groups = words.in_groups(found.failing)
+        for group in groups[: self.limit]:
+            self._breakage(group)
+        if older := self._left_out(groups):
+            failures = counted(sum(map(len, older)), "failure")
+            print(f"\nAnd {counted(len(older), 'older breakage')}, with {failures}. {_THE_REST}")
+        for title, rows, readable in (
+            ("No longer run, but still in the repository", found.missing_files, _missing_row),
+            ("Flaky", found.flaky, _flaky_row),
+            ("In quarantine", found.quarantined, _quarantined_row),
+            ("Disabled, but can return", found.returnable, _returnable_row),
+            (_INCIDENTS, found.incidents, _incident_row),
+        ):
+            if rows:
+                self._heading(3, title)
+                self._rows(rows, readable)
 
-    counts = [f"{len(getattr(found, kind)):,} {kind}" for kind in _KINDS_OF_TEST]
-    others = ((found.incidents, "incident"), (found.missing_files, "missing file"))
-    counts += [counted(len(rows), noun) for rows, noun in others if rows]
-    heading(2, f"{text(name)}{f', for {text(owner)}' if owner else ''}: {', '.join(counts)}")
-    for caveat in map(words.caveat, [*found.unfinished_runs, *found.outdated_runs]):
-        print(f"- {text(caveat)}")
-    if not found.last_runs:
-        print(f"- {_NO_REPORTS}")
-    for group in words.in_groups(found.failing):
+    def _breakage(self, group: list[Record]) -> None:
         first = group[0]
-        heading(3, f"Failing on main: {text(words.since(first))}")
+        self._heading(3, f"Failing on main: {self._text(words.since(first))}")
         messages = {first_line(row["message"]) for row in group}
         if message := len(messages) == 1 and min(messages):
-            print(f"- {text(tabular.shorten(message, _MESSAGE_WIDTH))}")
+            print(f"- {self._text(tabular.shorten(message, _MESSAGE_WIDTH))}")
         if link := first["range_url"]:
-            print(f"- <{link}>" if format == "markdown" else f"- {printable(link)}")
-        readable = _failing_row if len(messages) == 1 else _failing_row_with_message
-        _print_rows(group, readable, format, gap=bool(message or link))
-    for title, rows, readable in (
-        ("No longer run, but still in the repository", found.missing_files, _missing_row),
-        ("Flaky", found.flaky, _flaky_row),
-        ("In quarantine", found.quarantined, _quarantined_row),
-        ("Disabled, but can return", found.returnable, _returnable_row),
-    ):
-        if rows:
-            heading(3, title)
-            _print_rows(rows, readable, format)
-    if found.incidents:
-        heading(3, "Incidents: tests that failed together, and then passed")
-        print_list(found.incidents, _incident_row, format)
+            print(f"- <{link}>" if self.format == "markdown" else f"- {printable(link)}")
+        if (message or link) and self.format == "markdown":
+            print()
+        self._rows(group, _failing_row if len(messages) == 1 else _failing_row_with_message)
+        if self._left_out(group):
+            self._summarise(group, has_one_message=len(messages) == 1)
+
+    def _summarise(self, group: list[Record], has_one_message: bool) -> None:
+        """Where a long list of failures comes from, which its first rows cannot show."""
+        kinds = {"job": map(_where, group), "file": (row["test_file"] for row in group)}
+        if not has_one_message:
+            kinds["message"] = (first_line(row["message"]) or "(none)" for row in group)
+        for noun, values in kinds.items():
+            counts = Counter(values)
+            commonest = ", ".join(
+                f"{self._text(tabular.shorten(value, _MESSAGE_WIDTH))} ({count:,})"
+                for value, count in counts.most_common(_COMMONEST_SHOWN)
+            )
+            lead = ", led by" if len(counts) > _COMMONEST_SHOWN else ":"
+            print(f"- {counted(len(counts), noun)}{lead} {commonest}")
+
+    def _rows(self, rows: list[Record], readable: Callable[[Record], Record]) -> None:
+        has_owners = any(row.get("owners") for row in rows)
+
+        def shown(row: Record) -> Record:
+            owners = {"owners": row["owners"]} if has_owners else {}
+            name = {"test": row["name"]} if "name" in row else {}
+            return {**name, **readable(row), **owners}
+
+        print_list(rows[: self.limit], shown, self.format)
+        if rest := self._left_out(rows):
+            print(f"\nAnd {len(rest):,} more, of {len(rows):,}. {_THE_REST}")
+
+    def _left_out(self, items: list[Any]) -> list[Any]:
+        return items[self.limit :] if self.limit else []
+
+    def _heading(self, level: int, title: str) -> None:
+        print(f"\n{'#' * level} {title}\n" if self.format == "markdown" else f"\n{title}")
+
+    def _text(self, text: str) -> str:
+        return tabular.as_markdown(text) if self.format == "markdown" else printable(text)
 
 
-def _print_rows(
-    rows: list[Record], readable: Callable[[Record], Record], format: str, gap: bool = False
-) -> None:
-    has_owners = any(row["owners"] for row in rows)
-
-    def shown(row: Record) -> Record:
-        owners = {"owners": row["owners"]} if has_owners else {}
-        name = {"test": row["name"]} if "name" in row else {}
-        return {**name, **readable(row), **owners}
-
-    if gap and format == "markdown":
-        print()
-    print_list(rows, shown, format)
+def _where(row: Record) -> str:
+    return f"{row['job']} / {row['config']}"
 
 
 def _failing_row(row: Record) -> Record:
-    return {"where": f"{row['job']} / {row['config']}", "failed for": words.state(row)}
+    return {"where": _where(row), "failed for": words.state(row)}
 
 
 def _failing_row_with_message(row: Record) -> Record:
