@@ -11,7 +11,7 @@ from laptime.cli.news import print_news
 from laptime.core.settings import read_settings
 from laptime.explorer.links import address, link
 from laptime.exports import upkeep
-from laptime.notifications.news import last_reported, take_news
+from laptime.notifications.news import is_reported, last_reported, take_news
 from tests.marts.stories import FAILED, Project, file
 from tests.releases.earlier import as_of_an_earlier_release
 from tests.support import build, ingest, junit, kernel_csv, laptime, offer, value
@@ -166,6 +166,17 @@ def test_a_damaged_record_or_warehouse_loses_no_news(mine, capsys):
     home.warehouse.resolve().chmod(0o644)
     home.warehouse.resolve().write_bytes(b"damaged")
     assert "New findings: 1" in told(home, capsys)
+
+
+def test_the_record_need_not_be_read_until_something_is_published(mine, capsys):
+    home = mine.home
+    mine.run(OTHERS)
+    assert not is_reported(home)
+    told(home, capsys)
+    assert is_reported(home)
+    mine.run(OTHERS)
+    build(home)
+    assert not is_reported(home)
 
 
 def test_a_users_text_cannot_steer_the_terminal(mine, capsys):

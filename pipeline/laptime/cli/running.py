@@ -33,17 +33,19 @@ def run_pipeline(
     """
     from laptime.archive.refusals import Refusals
     from laptime.core.settings import read_settings
-    from laptime.notifications.news import last_reported, take_news
+    from laptime.notifications.news import is_reported, last_reported, take_news
     from laptime.warehouse.build import team
     from laptime.warehouse.writer import writer_lock, writing
 
     started_at = clock.now()
     with showing_progress(verbose), writer_lock(home):
         settings = read_settings(home)
-        before = last_reported(home) if with_news else None
         pulled = _pull(home, settings) if pull else None
+        has_work = from_scratch or _has_work(home, settings, pulled)
+        may_have_news = with_news and (has_work or not is_reported(home))
+        before = last_reported(home) if may_have_news else None
         outcome, loads, has_team_failed = None, [], False
-        if from_scratch or _has_work(home, settings, pulled):
+        if has_work:
             with writing(home, from_scratch) as writer:
                 from laptime.orchestration import runs
 

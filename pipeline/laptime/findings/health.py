@@ -34,6 +34,15 @@ _LAST_RUNS = f"""
     qualify run_number = max(run_number) over job
     order by project, job, config
 """
+_COUNTS = f"""
+    select
+        (select count(distinct (project, {_BY_TEST})) from failing_tests) as failing_tests,
+        (select count(*) from flaky_tests) as flaky_tests,
+        (select count(distinct (project, path)) from ({_MISSING_FILES})) as missing_files,
+        count(*) filter (where status != 'complete') as unfinished_jobs,
+        count(*) filter (where has_unlisted_failures) as outdated_jobs
+    from ({_LAST_RUNS})
+"""
 
 
 @dataclass(frozen=True)
@@ -73,6 +82,12 @@ def read_health(database: Database, project: str | None = None, owner: str | Non
         missing_files=records(database, _MISSING_FILES, wanted),
         last_runs=records(database, _LAST_RUNS, {"project": project}),
     )
+
+
+def count_health(database: Database) -> Record:
+    """Of every project, without fetching the lists, which a bad commit can make very long."""
+    [counts] = records(database, _COUNTS, {"project": None, "owner": None})
+    return counts
 
 
 def in_groups(failing: list[Record]) -> list[list[Record]]:

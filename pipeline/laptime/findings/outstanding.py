@@ -1,18 +1,16 @@
 """Counts what needs attention now, whether or not it is new."""
 
 from dataclasses import dataclass
-from operator import itemgetter
 
 from laptime.archive.refusals import Refusals
 from laptime.core.home import Home
 from laptime.core.tabular import Record
 from laptime.findings.benchmarks import failing_benchmarks
-from laptime.findings.health import read_health
+from laptime.findings.health import count_health
 from laptime.findings.listing import Filter
 from laptime.warehouse.published import Database
 
 _OPEN_FINDINGS = "select count(*) from findings where state = 'open'"
-_TEST = itemgetter("project", "test_file", "test_class", "test_name")
 
 
 @dataclass(frozen=True)
@@ -32,16 +30,12 @@ class Outstanding:
 
 def count_outstanding(database: Database, home: Home) -> Outstanding:
     [(open_findings,)] = database.execute(_OPEN_FINDINGS).fetchall()
-    health, refusals = read_health(database), Refusals(home).all()
+    refusals = Refusals(home).all()
     held = sum(refusal.is_held for refusal in refusals)
     return Outstanding(
+        **count_health(database),
         open_findings=open_findings,
-        failing_tests=len(set(map(_TEST, health.failing))),
-        flaky_tests=len(health.flaky),
-        missing_files=len({(row["project"], row["path"]) for row in health.missing_files}),
         failing_benchmarks=failing_benchmarks(database, Filter()),
-        unfinished_jobs=len(health.unfinished_runs),
-        outdated_jobs=len(health.outdated_runs),
         held_files=held,
         refused_files=len(refusals) - held,
     )

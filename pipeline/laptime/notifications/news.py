@@ -63,6 +63,17 @@ class News:
     forgotten_projects: list[str]
 
 
+def is_reported(home: Home) -> bool:
+    """Whether the record is of what is published. It can be large, and begins with the answer."""
+    published = Snapshot(generation=generations.current(home))
+    start = published.model_dump_json(include={"generation"}).removesuffix("}").encode()
+    try:
+        with _path(home).open("rb") as record:
+            return record.read(len(start)) == start
+    except FileNotFoundError:
+        return False
+
+
 def last_reported(home: Home) -> Snapshot | None:
     """Call this under the writer's lock, before the run.
 

@@ -23,6 +23,7 @@ from laptime.findings.health import read_health
 from laptime.findings.listing import Filter, list_findings
 from laptime.notifications import messages, webhook
 from laptime.notifications.snapshot import member_ids
+from laptime.warehouse.publish import generations
 from laptime.warehouse.published import connect_current
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ class _Ledger:
     """The breakages, flakes and other trouble that stood at the last run."""
     bisections: list[str] = field(default_factory=list)
     """The experiments whose verdicts have been sent."""
+    generation: str | None = None
+    """The last one that was searched for news."""
 
 
 @contextmanager
@@ -67,8 +70,7 @@ def announce(home: Home) -> Announced:
     with open_notifier(home) as notifier:
         if not notifier.is_on:
             return Announced(0, had_messages=False, failure=None)
-        with connect_current(home.root) as database:
-            count = notifier.queue_findings(database)
+        count = notifier.queue_what_is_published(home)
         had_messages = notifier.has_messages
         try:
             notifier.deliver()
@@ -94,6 +96,14 @@ class Notifier:
 
     def queue_failure(self, cause: str) -> None:
         self._queue(messages.of_failure(cause))
+
+    def queue_what_is_published(self, home: Home) -> int:
+        generation = generations.current(home)
+        if generation and generation == self._ledger.generation:
+            return 0
+        self._ledger.generation = generation
+        with connect_current(home.root) as database:
+            return self.queue_findings(database)
 
     def queue_findings(self, database: "DuckDBPyConnection") -> int:
         """All that is new goes in one short list, even after years of history are imported."""
