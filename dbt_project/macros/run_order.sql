@@ -33,6 +33,15 @@ with neighboured as (
         first_value(believed_at ignore nulls) over (
             in_turn rows between 1 following and unbounded following
         ) as after_at,
+        {# An id that has the run's date in it is as wrong as the clock, and cannot say what follows. #}
+        if(
+            run_at > arrived_at and contains(run_name, run_at::date::varchar),
+            min(believed_at) over (
+                partition by {{ line }} order by least(run_at, arrived_at) desc
+                range unbounded preceding
+            ),
+            null
+        ) as overtaken_at,
         {# A job's build numbers rise with time, so a run that is out of step with them has a wrong time. #}
         {{ line != 'project' }}
         and bool_and(regexp_full_match(run_name, '\d+')) over (in_turn rows between 1 preceding and 1 following)
@@ -46,7 +55,7 @@ with neighboured as (
 
 named as (
     select
-        runs.* exclude (believed_at, before_at, after_at, has_steady_neighbours),
+        runs.* exclude (believed_at, before_at, after_at, overtaken_at, has_steady_neighbours),
         {# A fast clock must not put a run after those that follow it. If it was far ahead, the
            run has its arrival for a time, and may have been made at any time before that. #}
         if(
@@ -54,9 +63,10 @@ named as (
                 believed_at is null
                 and after_at > if(run_at = arrived_at, coalesce(before_at, '-infinity'), arrived_at)
             ),
-            least(run_at, after_at - interval 1 microsecond),
-            run_at
-        ) as placed_at,
+            after_at,
+            null
+        ) as followed_at,
+        least(run_at, least(followed_at, overtaken_at) - interval 1 microsecond) as placed_at,
         known.commit_hash,
         known.commit_position,
         known.committed_at as known_at,
@@ -80,7 +90,7 @@ commits as (
 
 numbered as (
     select
-        named.* exclude (commit_position, known_at, commit_key),
+        named.* exclude (followed_at, commit_position, known_at, commit_key),
         row_number() over (
             partition by project
             order by

@@ -221,12 +221,19 @@ for name, later in (("before it arrived", -60), ("after it arrived", 5)):
 
 @story
 def nor_does_a_clock_that_is_a_few_hours_fast(project):
-    project.ingest(
-        junit(*file("a", (1, FAILED)), timestamp=clock.now() + timedelta(hours=9)), commit="a"
-    )
-    project.ingest(junit(*file("a", 1), timestamp=clock.now()), commit="b")
+    """Runs are named for their dates, which may be tomorrow's, and then for their commits."""
+    jobs = {"down": ["y", "x"], "hashes": ["fe12345", "ab12345"], "up": ["v", "w"]}
+    for job, (first, second) in jobs.items():
+        ahead = junit(*file("a", (1, FAILED)), timestamp=clock.now() + timedelta(hours=13))
+        project.ingest(ahead, commit=first, job=job)
+        project.ingest(junit(*file("a", 1), timestamp=clock.now()), commit=second, job=job)
+    project.ingest(f"kernel,run_at,mean_us\nk,{clock.now() + timedelta(hours=13)},1", commit="y")
+    project.ingest(f"kernel,run_at,mean_us\nk,{clock.now()},1", commit="x")
     yield
-    assert project.select("commit", "runs", order="run_number") == ["a", "b"]
+    in_order = [commit for commits in jobs.values() for commit in commits]
+    assert project.select("commit", "runs", order="job, run_number") == in_order
+    assert project.select("commit", "kernel_runs", order="run_number") == ["y", "x"]
+    assert project.failing == []
 
 
 @story
