@@ -37,13 +37,16 @@ demo: setup
 	micromamba create --quiet --yes --prefix $(CURDIR)/.venv-seaweedfs -c conda-forge seaweedfs=4.18
 	touch $@
 
-# These kill processes, start servers, follow the tutorials, or take half a minute for one test.
+# These kill or time processes, start servers or a browser, follow the tutorials, or take half a
+# minute for one test.
 SLOW_TESTS := tests/assets tests/buckets tests/faults tests/sweep/test_slurm.py tests/tutorials \
 	tests/cli/test_run_news.py tests/plugin/test_recipe.py tests/sweep/test_torch_runner.py \
 	tests/cli/test_dbt.py tests/warehouse/test_team_models.py tests/formats/test_extending.py \
 	tests/releases/test_migrations.py tests/cli/test_demo.py tests/marts/test_any_order.py \
-	tests/explorer/test_awkward_data.py tests/experiments/test_pipeline.py \
-	tests/sweep/test_terminating.py tests/test_packaging.py
+	tests/explorer/test_awkward_data.py tests/explorer/test_pages.py tests/cli/test_history.py \
+	tests/experiments/test_pipeline.py tests/experiments/test_ab.py \
+	tests/experiments/test_bisect.py tests/formats/test_isolation.py \
+	tests/sweep/test_scheduling.py tests/sweep/test_terminating.py tests/test_packaging.py
 
 # A third worker fills the time in which a test waits for a server or a timeout.
 # Hundreds of processes import the same code, so they keep its bytecode.
