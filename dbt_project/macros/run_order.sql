@@ -35,7 +35,8 @@ with neighboured as (
         ) as after_at,
         {# An id that has the run's date in it is as wrong as the clock, and cannot say what follows. #}
         if(
-            run_at > arrived_at and contains(run_name, run_at::date::varchar),
+            run_at > arrived_at
+            and contains(regexp_replace(run_name, '\D', '', 'g'), strftime(run_at, '%Y%m%d')),
             min(believed_at) over (
                 partition by {{ line }} order by least(run_at, arrived_at) desc
                 range unbounded preceding

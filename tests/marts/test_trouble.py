@@ -237,6 +237,17 @@ def nor_does_a_clock_that_is_a_few_hours_fast(project):
 
 
 @story
+def nor_does_one_that_stamps_its_own_run_id(project):
+    for job, form in enumerate(("run-%Y%m%d%H%M", "%Y.%m.%d_%H%M", "%Y%m%d%H%M%S")):
+        for ahead, inside in ((timedelta(hours=13), ""), (timedelta(), FAILED)):
+            at = clock.now() + ahead
+            report = junit(*file("a", (1, inside)), timestamp=at)
+            project.ingest(report, job=str(job), run_id=at.strftime(form))
+    yield
+    assert project.select("job", "failing_tests") == ["0", "1", "2"]
+
+
+@story
 def nor_does_one_that_was_fast_long_ago_unless_the_numbers_began_again(project):
     for job, numbers in (("fast", (1, 2, 4, 5, 3)), ("reset", (50, 51, 52, 1, 2))):
         for hours, number in enumerate(numbers):
