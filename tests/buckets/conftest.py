@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from tests.buckets.server import ACCESS_KEY, BUCKET, SECRET_KEY, WEED, Relay, seaweedfs
-from tests.support import as_bytes
+from tests.support import as_bytes, wait_for
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +56,11 @@ class StoredFiles:
 def bucket(server, relay):
     """An empty bucket, as someone other than laptime sees it."""
     _, client = server
-    if paths := client.find(BUCKET):
-        client.rm([glob.escape(path) for path in paths])
-    assert not client.find(BUCKET)
+
+    def is_emptied():
+        if paths := client.find(BUCKET):
+            client.rm([glob.escape(path) for path in paths])
+        return not paths
+
+    wait_for(is_emptied)
     return StoredFiles(client, BUCKET)

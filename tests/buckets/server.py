@@ -68,9 +68,11 @@ def seaweedfs(folder):
             wait_for(is_listening)
             address = f"http://127.0.0.1:{ports['s3.port']}"
             keys = {"key": ACCESS_KEY, "secret": SECRET_KEY}
-            client = s3fs.S3FileSystem(endpoint_url=address, use_listings_cache=False, **keys)
+            # A new server lets a write or two through, and then stalls them for about 15 seconds.
+            # A write that the client gave up on would still land, in the middle of some test.
+            options = {"use_listings_cache": False, "config_kwargs": {"read_timeout": 120}}
+            client = s3fs.S3FileSystem(endpoint_url=address, **options, **keys)
             client.mkdir(BUCKET)
-            # A new server lets a write or two through, and then stalls them for up to 15 seconds.
             client.pipe({f"{BUCKET}/warm-up/{number}": b"x" for number in range(20)}, batch_size=1)
             yield ports["s3.port"], client
         finally:
