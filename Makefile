@@ -13,7 +13,7 @@ setup: .venv/.installed
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -c constraints.txt uv
-	$(INSTALL) -e '.[dev]' -e plugins/pytest-laptime
+	$(INSTALL) -e '.[cluster,dev]' -e plugins/pytest-laptime
 	touch $@
 
 demo: setup

@@ -188,9 +188,51 @@ models:
     staging:
       +schema: staging
       +materialized: view
+      stg_raw__test_cases: &everywhere {+tags: everywhere}
+      stg_raw__changed_test_cases: *everywhere
     intermediate:
       +schema: intermediate
       +materialized: table
+      # Each partition builds these for its own jobs, so they must never let one job's rows affect
+      # another's. They have run numbers of their own, which they must not hand on. A model whose
+      # rows the others need only some of says which in `handed_on`.
+      cases:
+        int_test_names: &partition {+tags: partition}
+        int_test_results: *partition
+        int_test_failures: *partition
+      runs:
+        int_shared_results:
+          +tags: partition
+          +meta: {handed_on: has_failed and is_retried}
+        int_run_reports: *partition
+        int_run_files: *partition
+        int_run_sizes: *partition
+        int_unfinished_files: *partition
+      health:
+        int_seen_tests: *partition
+        int_job_attempts: *partition
+      weights:
+        int_recent_files: *partition
+        int_recent_tests: *partition
+        int_test_weights: *partition
+        int_test_file_forecasts: *partition
+        int_slow_in_jobs: *partition
+      detection:
+        tests:
+          int_test_series: &files_and_changed_tests
+            +tags: partition
+            +meta:
+              handed_on: >-
+                series_id in (
+                  select series_id from intermediate.int_test_series where test_hash is null
+                  union select series_id from intermediate.int_test_changes
+                )
+          int_test_points: *files_and_changed_tests
+          int_test_histories: *files_and_changed_tests
+          int_test_levels: *files_and_changed_tests
+          int_test_shifts: *partition
+          int_test_changes: *partition
+          int_slowdown_causes: *partition
       # What the marts of findings are views of, so that an acknowledgement needs no build.
       triage:
         +database: draft

@@ -6,19 +6,25 @@ It does what dbt's materializations do. `marts/test_in_process.py` holds it to d
 import json
 import os
 import tempfile
-from functools import cache
+from functools import cache, partial
 from graphlib import TopologicalSorter
 from pathlib import Path
+from unittest import mock
+
+import duckdb
 
 from laptime.core.errors import LaptimeError
 from laptime.core.files import write_json
 from laptime.core.home import Home
 from laptime.core.lock import locked
 from laptime.warehouse.build import dbt, project
+from laptime.warehouse.build.stages import Stage
 from laptime.warehouse.load import raw
+from laptime.warehouse.partitions import task
 from laptime.warehouse.writer import open_writer
 
 _PASSED = dbt.NodeResult("success", "")
+_SEARCH_PATH = "work.main,draft.marts,draft.triage,draft.internal"
 
 
 def call_dbt(writer, *arguments):
@@ -52,30 +58,44 @@ def _compile(home):
 
 
 def build_nodes(writer, ids, code=None):
-    if not ids:
-        return
-    code = code or compiled()
-    writer.prepare_build()
+    """Returns how many partitions each stage built."""
+    built = []
+    for step in writer.steps(ids):
+        code = code or compiled()
+        writer.prepare_build()
+        if isinstance(step, Stage):
+            with mock.patch.object(task, "run_models", partial(_run_in_partition, writer, code)):
+                built.append(writer.partitions.build(step, None, is_forced=False).built)
+            step = step.ids
+        else:
+            with writer.databases.both() as database:
+                database.execute(f"set search_path = '{_SEARCH_PATH}'")
+                _run_nodes(writer, database, step, code)
+        writer.record_results(dict.fromkeys(step, _PASSED))
+    return built
+
+
+def _run_in_partition(writer, code, folder, models, _):
+    with duckdb.connect(folder / "work.duckdb") as database:
+        _run_nodes(writer, database, {f"model.laptime.{name}" for name in models}, code)
+
+
+def _run_nodes(writer, database, ids, code):
     order = TopologicalSorter(writer.project.manifest["parent_map"]).static_order()
-    with writer.databases.both() as database:
-        database.execute("set search_path = 'work.main,draft.marts,draft.triage,draft.internal'")
-        tables = raw.column(
-            database, "select schema_name || '.' || table_name from duckdb_tables()"
+    tables = raw.column(database, "select schema_name || '.' || table_name from duckdb_tables()")
+    for id in (id for id in order if id in ids):
+        node = writer.lineage.nodes[id]
+        is_incremental = node["config"]["materialized"] == "incremental" and (
+            f"{node['schema']}.{node['name']}" in tables
         )
-        for id in (id for id in order if id in ids):
-            node = writer.lineage.nodes[id]
-            is_incremental = node["config"]["materialized"] == "incremental" and (
-                f"{node['schema']}.{node['name']}" in tables
-            )
-            text = code["later" if is_incremental else "first"][id]
-            if node["resource_type"] == "test":
-                if failing := raw.row_count(database, f"({text}\n)"):
-                    raise LaptimeError(f"The test {node['name']} failed on {failing:,} rows.")
-                continue
-            if node["language"] == "python":
-                text = _run_python(database, text)
-            materialize(database, node, text, is_incremental)
-    writer.record_results(dict.fromkeys(ids, _PASSED))
+        text = code["later" if is_incremental else "first"][id]
+        if node["resource_type"] == "test":
+            if failing := raw.row_count(database, f"({text}\n)"):
+                raise LaptimeError(f"The test {node['name']} failed on {failing:,} rows.")
+            continue
+        if node["language"] == "python":
+            text = _run_python(database, text)
+        materialize(database, node, text, is_incremental)
 
 
 def _run_python(database, text):

@@ -113,11 +113,15 @@ def kernel_csv(series, first_run=0):
 
 
 def build(home):
-    """What a run does, in process and from dbt's compiled SQL: a tenth of the time."""
+    """What a run does, in process and from dbt's compiled SQL: a tenth of the time.
+
+    Returns how many partitions each stage built.
+    """
     with open_writer(home) as writer:
         writer.load_all()
-        build_nodes(writer, writer.stale())
+        built = build_nodes(writer, writer.stale())
         writer.publish()
+    return built
 
 
 def raw_rows(writer, name):

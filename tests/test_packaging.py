@@ -95,7 +95,7 @@ def test_a_wheel_works_outside_the_checkout(site, demo_copy, tmp_path):
     # Had the wheel's models differed from these, the run would load every file again.
     home = demo_copy
     ingest(home, "op,op_file\nabs,abs", project="mine")
-    script = "from laptime.warehouse.build.project import BUNDLED; print(BUNDLED)\n"
+    script = "from laptime.core.installation import BUNDLED; print(BUNDLED)\n"
     script += "import laptime.__main__"
     done = subprocess.run(
         [sys.executable, "-c", script, "run", "--home", home.root],

@@ -2,20 +2,22 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext, redirect_stdout
 from typing import Any
 
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DbtCliResource, dbt_assets
 
 from laptime.core import progress
+from laptime.core.cluster import Cluster, connect
 from laptime.core.errors import LaptimeError
 from laptime.core.masking import masked
 from laptime.core.schemas import TABLES
 from laptime.warehouse.build import dbt
 from laptime.warehouse.build.failures import explain_failure
 from laptime.warehouse.build.project import DbtProject
+from laptime.warehouse.build.stages import Stage
 from laptime.warehouse.load import counts
 from laptime.warehouse.writer import Writer
 from laptime_assets.events import Event, Logged, as_results, will_publish
@@ -41,6 +43,8 @@ class Translator(DagsterDbtTranslator):
 
 
 TRANSLATOR = Translator()
+_Outcome = tuple[Iterable[Logged], dict[str, dbt.NodeResult]]
+"""Dagster's records of a step of a build, and how each node fared."""
 
 
 def model_assets(project: DbtProject) -> dg.AssetsDefinition:
@@ -63,22 +67,36 @@ def model_assets(project: DbtProject) -> dg.AssetsDefinition:
 
 def build(context: dg.AssetExecutionContext, writer: Writer, ids: set[str]) -> Iterator[Logged]:
     """dbt skips what follows a failure, so the team's models come second and its tests third."""
-    teams = writer.lineage.teams
+    teams, fresh = writer.lineage.teams, ids - writer.stale()
     tests = {id for id in teams if id.startswith("test.")}
-    for batch in filter(None, (ids - teams, (ids & teams) - tests, ids & tests)):
-        records, ending = _run_dbt(context, writer, batch)
-        results = dbt.read_results(writer.project.target)
-        results |= dict.fromkeys(batch - results.keys(), dbt.NodeResult("error", ending))
-        writer.record_results(results)
-        yield from _with_row_counts(writer, records)
-        if failed := {id: r for id, r in results.items() if not r.has_passed and id not in teams}:
-            raise explain_failure(writer, failed)
+    steps = list(filter(None, (*writer.steps(ids - teams), (ids & teams) - tests, ids & tests)))
+    is_remote = steps and writer.settings.cluster.scheduler
+    with connect(writer.home, writer.settings.cluster) if is_remote else nullcontext() as cluster:
+        for step in steps:
+            if isinstance(step, Stage):
+                records, results = _run_stage(writer, step, cluster, bool(step.ids & fresh))
+            else:
+                records, results = _run_dbt(context, writer, step)
+            writer.record_results(results)
+            yield from records
+            own = {id: result for id, result in results.items() if id not in teams}
+            if failed := {id: result for id, result in own.items() if not result.has_passed}:
+                raise explain_failure(writer, failed)
 
 
-def _run_dbt(
-    context: dg.AssetExecutionContext, writer: Writer, ids: set[str]
-) -> tuple[list[Any], str]:
-    """Dagster's records of the build, and how it ended."""
+def _run_stage(writer: Writer, stage: Stage, cluster: Cluster | None, is_forced: bool) -> _Outcome:
+    """A model is recorded once, when every partition has it."""
+    writer.prepare_build()
+    done = writer.partitions.build(stage, cluster, is_forced)
+    if done.failures:
+        return [], done.failures
+    counts = {"partitions": len(writer.partitions.numbers()), "partitions_built": done.built}
+    keys = (TRANSLATOR.get_asset_key(writer.lineage.nodes[id]) for id in stage.order)
+    records: list[Logged] = [dg.AssetMaterialization(key, metadata=counts) for key in keys]
+    return records, dict.fromkeys(stage.ids, dbt.NodeResult("success", ""))
+
+
+def _run_dbt(context: dg.AssetExecutionContext, writer: Writer, ids: set[str]) -> _Outcome:
     progress.report("Building the marts")
     project = writer.project
     with writer.connect() as database:
@@ -104,7 +122,9 @@ def _run_dbt(
     text = masked(log.getvalue())
     context.instance.report_engine_event(text, context.run, step_key=context.op_def.name)
     status = f"dbt ended with status {invocation.process.wait()}."
-    return records, "\n".join([*text.splitlines()[-5:], status])
+    ending = dbt.NodeResult("error", "\n".join([*text.splitlines()[-5:], status]))
+    results = dict.fromkeys(ids, ending) | dbt.read_results(project.target)
+    return _with_row_counts(writer, records), results
 
 
 def _with_row_counts(writer: Writer, records: list[Logged]) -> Iterator[Logged]:

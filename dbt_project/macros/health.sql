@@ -72,11 +72,12 @@
     )
 {%- endmacro %}
 
-{# A row for each test. One can have had several node ids. #}
-{% macro named_tests() -%}
+{# A row for each of these tests. One can have had several node ids. #}
+{% macro named_tests(tests) -%}
     (
         select test_hash, project, test_file, test_class, test_name, max(node_id) as node_id
-        from {{ ref('int_test_names') }}
+        from {{ ref('int_all_test_names') }}
+        where test_hash in (select wanted.test_hash from {{ tests }} as wanted)
         group by all
     )
 {%- endmacro %}

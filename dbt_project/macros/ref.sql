@@ -6,6 +6,10 @@ the file's. So a view there goes on working, provided that it reads nothing from
     {%- set relation = builtins.ref(*varargs, **kwargs) -%}
     {%- if not execute or relation.is_cte -%}
         {{ return(relation) }}
+    {%- elif model.package_name == 'team' and 'partition' in graph.nodes.get('model.laptime.' ~ relation.identifier, {}).get('tags', []) -%}
+        {% do exceptions.raise_compiler_error(
+            'Each partition keeps ' ~ relation.identifier ~ ' to itself. Read a mart, such as test_case_results.'
+        ) %}
     {%- elif relation.database == 'draft' -%}
         {{ return(relation.include(database=false)) }}
     {%- elif model.database == 'draft' and model.config.materialized == 'view' -%}

@@ -81,3 +81,11 @@ is a part of that table, so whatever reads it depends on the table.
         key ~ ' not in (select ' ~ key ~ ' from intermediate.int_' ~ kind ~ '_series where not is_stale)'
     ]) }}
 {%- endmacro %}
+
+{# Jobs that are gone count too. The others' partitions were built before the last publish. #}
+{% macro of_jobs_weighed_again() -%}
+    {{ return([
+        '(project, job, config) not in (select distinct project, job, config from intermediate.int_test_weights'
+        ~ ' where built_after is distinct from (select generation from raw.build))'
+    ]) }}
+{%- endmacro %}

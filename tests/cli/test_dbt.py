@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from laptime.core.home import Home
-from laptime.warehouse.build.project import BUNDLED
+from laptime.core.installation import BUNDLED
 from tests.support import build, ingest, junit, kernel_csv, laptime, marts, value
 
 

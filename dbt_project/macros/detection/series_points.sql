@@ -49,7 +49,7 @@ group by series_id, run_key
             points.* exclude (run_number),
             runs.run_name as run_id,
             runs.commit,
-            if(points.run_key = runs.run_key, runs.point_number, points.run_number) as point_number,
+            if(points.run_key = runs.run_key, runs.point_number, runs.run_number) as point_number,
             runs.id_names,
             last_runs.run_name as last_run_id
         from {{ ref('int_' ~ kind ~ '_points') }} as points

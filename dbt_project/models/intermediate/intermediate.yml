@@ -47,7 +47,11 @@ models:
   - name: int_stale_test_days
     description: The days whose test times must be computed again.
   - name: int_test_names
-    description: The names of each test, stored once for all of its results.
+    description: The names of each test of a partition, stored once for all of its results.
+  - name: int_all_test_names
+    description: The same for all partitions, each name once.
+  - name: int_seen_tests
+    description: Each test that a job has had of late, and in how many trials it ran there.
   - name: int_test_results
     description: How each test fared in each report or file of durations, with hashes for names.
   - name: int_run_files
@@ -62,10 +66,12 @@ models:
     description: The entries of each project's newest disabled and slow lists.
   - name: int_skip_matches
     description: The known tests that each entry of a skip list skips.
-  - name: int_test_attempts
+  - name: int_job_attempts
     description: >-
-      Each result of the tests that have failed of late or are disabled, in order. Failures with the
-      same `passes_so_far` are one streak.
+      Each result of the tests that have failed of late in its job or are disabled, in order.
+      Failures with the same `passes_so_far` are one streak.
+  - name: int_test_attempts
+    description: The same, with each one's place among the runs of all jobs.
   - name: int_test_incidents
     description: The failures that came many at once with like messages, and then passed.
   - name: int_job_files
@@ -136,6 +142,10 @@ models:
     description: The flaky tests that gates may excuse, and those that settings pin.
   - name: int_returnable_tests
     description: The disabled tests that pass again.
+  - name: int_test_weights
+    description: The rows of the mart `test_weights`, and the generation that they were built after.
+  - name: int_slow_in_jobs
+    description: The tests that are slow in a job, once for each such job.
   - name: int_slow_tests
     description: The tests that belong on the slow list.
   - name: int_shard_weights

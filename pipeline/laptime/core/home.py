@@ -107,6 +107,11 @@ class Home:
         return self.build / "draft.duckdb"
 
     @property
+    def partitions(self) -> Path:
+        """Each partition's database, and the tables that it hands on."""
+        return self.build / "partitions"
+
+    @property
     def dbt_target(self) -> Path:
         """What `laptime dbt` writes: compiled SQL, results and documentation."""
         return self.root / "target"

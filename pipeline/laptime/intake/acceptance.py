@@ -61,7 +61,7 @@ class Intake:
             except LaptimeError as error:
                 failures.append(error)
 
-        for batch in pool.read_in_batches(self._with_tasks(files())):
+        for batch in pool.read_in_batches(self._home, self._with_tasks(files())):
             for arrival, outcome in _with_last_labels(batch):
                 self._take_file(arrival, outcome)
                 self._gzipping.pop(arrival.identity, None)

@@ -130,7 +130,7 @@ class Databases:
             path,
             config={
                 "storage_compatibility_version": _STORAGE_VERSION,
-                "memory_limit": self._storage.memory_limit,
+                "memory_limit": self._storage.duckdb_limit,
             },
         )
 

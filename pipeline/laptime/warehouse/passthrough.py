@@ -36,6 +36,11 @@ def run_dbt(home: Home, arguments: Sequence[str]) -> DbtOutcome:
             if name not in _BUILDING:
                 raise LaptimeError("The models have not been built yet. First `laptime run`.")
             writer.load_all()
+        if writer.stale() & writer.stages.partition_ids and writer.partitions.numbers():
+            raise LaptimeError("Some partitions are out of date. First `laptime run`.")
+        if name in _BUILDING and writer.partitions.numbers():
+            progress.log.warning("Only `laptime run` builds the models tagged `partition`.")
+            arguments = [*arguments, "--exclude", "tag:partition"]
         had_draft = home.draft_database.exists()
         writer.prepare_build()
         (home.dbt_target / dbt.RESULTS).unlink(missing_ok=True)

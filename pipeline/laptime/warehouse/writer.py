@@ -26,9 +26,11 @@ from laptime.warehouse.build.dbt import NodeResult
 from laptime.warehouse.build.dbt_main import dbt_lock
 from laptime.warehouse.build.lineage import Lineage
 from laptime.warehouse.build.project import DbtProject
+from laptime.warehouse.build.stages import Stage, Stages
 from laptime.warehouse.databases import Databases, base_generation
 from laptime.warehouse.load import bookkeeping, experiments, merges, raw
 from laptime.warehouse.load.backlog import Backlog
+from laptime.warehouse.partitions.builder import Partitions
 from laptime.warehouse.publish import generations, remasking, tidying
 
 if TYPE_CHECKING:
@@ -91,6 +93,14 @@ class Writer:
     def lineage(self) -> Lineage:
         return Lineage(self.project.manifest)
 
+    @cached_property
+    def stages(self) -> Stages:
+        return Stages(self.project.manifest, self.lineage)
+
+    @cached_property
+    def partitions(self) -> Partitions:
+        return Partitions(self.home, self.settings, self.databases, self.project, self.stages)
+
     def pending_tables(self) -> set[str]:
         """The tables of measurements that loading would change."""
         with self.connect() as database:
@@ -124,7 +134,17 @@ class Writer:
         return changed | self.load_bookkeeping()
 
     def stale(self) -> set[str]:
-        """The models and tests that are out of date."""
+        """The models and tests that are out of date. Ask before each build."""
+        self.partitions.arrange()
+        return self._stale()
+
+    def steps(self, ids: set[str]) -> list[Stage | set[str]]:
+        """The order in which to build these. A set is for one call of dbt on the work database."""
+        if self.partitions.numbers():
+            return self.stages.steps(ids, self._stale())
+        return [ids] if ids else []
+
+    def _stale(self) -> set[str]:
         with self.connect() as database:
             if team.note_edits(database, self.project, self.lineage) and self.project.unread:
                 self.has_team_failed = True
@@ -134,6 +154,7 @@ class Writer:
         """Leaves the databases closed, so that dbt can open them."""
         with self.connect() as database:
             self._loader.view_reports(database)
+        self.partitions.view_outputs()
         self._copy_acknowledgements()
         self.databases.release()
 
@@ -145,7 +166,7 @@ class Writer:
         passed = {id for id, result in results.items() if result.has_passed}
         teams = results.keys() & self.lineage.teams
         # Unlike ours, their models may give other rows each time, which their children must get.
-        stale = self.stale() | self.lineage.downstream(teams & passed)
+        stale = self._stale() | self.lineage.downstream(teams & passed)
         stale = (stale | results.keys() & self.lineage.nodes.keys()) - passed - teams
         self.has_team_failed |= bool(teams - passed)
         with self.connect() as database:
@@ -175,7 +196,7 @@ class Writer:
             return base_generation(database) is not None
 
     def publish(self) -> Path:
-        stale = self.stale()
+        stale = self._stale()
         if own := stale - self.lineage.teams:
             raise LaptimeError(
                 f"Nothing was published, since {some_of(self.lineage.names(own))} must be built "
@@ -205,7 +226,7 @@ class Writer:
         if self.needs_publishing():
             return False
         self.load_bookkeeping([ACKNOWLEDGEMENTS])
-        stale = self.stale()
+        stale = self._stale()
         if stale & self.lineage.teams:
             return False
         # All of laptime's own models that read them are views, which need no build.

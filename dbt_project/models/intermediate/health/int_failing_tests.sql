@@ -32,7 +32,7 @@ streaks as (
 named as (
     select streaks.*, names.* exclude (test_hash)
     from streaks
-    inner join {{ named_tests() }} as names on streaks.test_hash = names.test_hash
+    inner join {{ named_tests('streaks') }} as names on streaks.test_hash = names.test_hash
 ),
 
 -- The job's runs since the last failure.

@@ -137,7 +137,24 @@ known_flakes as (
     group by test_hash
 ),
 
-trials as (select test_hash, count(distinct trial_hash) as trials from attempts group by test_hash)
+-- A job in which a test has had no trouble gives no attempts, but only their number.
+quiet_jobs as (
+    select coalesce(moved.present_hash, test_hash) as test_hash, seen.job, seen.config, seen.trials
+    from {{ ref('int_seen_tests') }} as seen
+    left join {{ ref('int_moved_tests') }} as moved using (test_hash)
+    where test_hash in ({{ with_former_names('flaky') }})
+),
+
+trials as (
+    select test_hash, sum(trials)::bigint as trials
+    from (
+        select test_hash, count(distinct trial_hash) as trials from attempts group by test_hash
+        union all
+        select test_hash, trials from quiet_jobs
+        anti join {{ ref('int_job_attempts') }} using ({{ series }})
+    ) as by_job
+    group by test_hash
+)
 
 select
     names.project,
@@ -168,5 +185,5 @@ from flaky
 inner join trials using (test_hash)
 inner join furthest using (test_hash)
 left join known_flakes using (test_hash)
-inner join {{ named_tests() }} as names using (test_hash)
+inner join {{ named_tests('flaky') }} as names using (test_hash)
 order by minutes_lost desc

@@ -1,9 +1,7 @@
-with loads as (
-    select * from ({{ health_loads() }}) as recent
-    where is_main
+with recent as (
+    select distinct test_hash, node_hash from {{ ref('int_seen_tests') }}
+    where is_on_main
 ),
-
-results as ({{ results_of('loads') }}),
 
 seen as (
     select
@@ -14,9 +12,8 @@ seen as (
         test_name,
         max(node_id) as node_id,
         split_part(test_name, '[', 1) as function_name
-    from {{ ref('int_test_names') }}
-    semi join (select distinct test_hash, node_hash from results) as recent
-        using (test_hash, node_hash)
+    from {{ ref('int_all_test_names') }}
+    semi join recent using (test_hash, node_hash)
     group by project, test_hash, test_file, test_class, test_name
 ),
 

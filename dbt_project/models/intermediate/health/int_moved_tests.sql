@@ -47,12 +47,13 @@ tests as materialized (
         files.*,
         names.test_hash,
         names.test_class,
+        names.test_name,
         -- A class's name often begins with its file's, and changes with that.
         max(coalesce(
             substring(names.node_id, length(files.test_file) + 3),
             replace(names.test_class, files.test_file, '') || '::' || names.test_name
         )) as within_file
-    from {{ ref('int_test_names') }} as names
+    from {{ ref('int_all_test_names') }} as names
     inner join files using (project, test_file)
     where
         (files.project, files.test_file) in (
@@ -67,6 +68,7 @@ namesakes as (
         gone.test_hash,
         gone.test_file,
         gone.test_class,
+        gone.test_name,
         gone.last_point,
         came.test_hash as next_hash,
         came.test_file as next_file,
@@ -99,14 +101,14 @@ moves as materialized (
 
 chains as (
     select
-        project, test_hash, test_file, test_class, last_point,
+        project, test_hash, test_file, test_class, test_name, last_point,
         next_hash as present_hash, next_file as present_file, next_class as present_class,
         is_whole_file
     from moves
     union all
     select
-        chains.project, chains.test_hash, chains.test_file, chains.test_class, chains.last_point,
-        moves.next_hash, moves.next_file, moves.next_class,
+        chains.project, chains.test_hash, chains.test_file, chains.test_class, chains.test_name,
+        chains.last_point, moves.next_hash, moves.next_file, moves.next_class,
         chains.is_whole_file and moves.is_whole_file as is_whole_file
     from chains
     inner join moves on chains.present_hash = moves.test_hash

@@ -8,7 +8,7 @@ with spellings as (
     union all
     select moved.present_hash, names.project, names.test_class, names.test_name, names.node_id
     from {{ ref('int_moved_tests') }} as moved
-    inner join {{ ref('int_test_names') }} as names on moved.test_hash = names.test_hash
+    inner join {{ ref('int_all_test_names') }} as names on moved.test_hash = names.test_hash
 ),
 
 pinned as (

@@ -53,7 +53,7 @@ variants as (
 files as (
     select matches.project, matches.test_key, min(names.test_file) as test_file
     from matches
-    inner join {{ ref('int_test_names') }} as names on matches.test_hash = names.test_hash
+    inner join {{ ref('int_all_test_names') }} as names on matches.test_hash = names.test_hash
     group by all
 ),
 

@@ -27,7 +27,7 @@ blips as materialized (
         names.node_id,
         {{ message_pattern('attempts.message', 'names.test_name') }} as pattern
     from attempts
-    inner join {{ named_tests() }} as names on attempts.test_hash = names.test_hash
+    inner join {{ named_tests('attempts') }} as names on attempts.test_hash = names.test_hash
     where attempts.has_passed_since and (attempts.is_failure or attempts.is_pass_on_retry)
 ),
 

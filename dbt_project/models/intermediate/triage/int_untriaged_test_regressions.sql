@@ -1,6 +1,7 @@
 with kinds as (
     select
-        change_id,
+        series_id,
+        position,
         kind,
         sum(added_s) as added_s,
         count(*) as test_count,
@@ -15,7 +16,8 @@ with kinds as (
 
 causes as (
     select
-        change_id,
+        series_id,
+        position,
         string_agg(
             kind || ': ' || array_to_string(examples, ', ') || if(
                 test_count > len(examples),
@@ -58,5 +60,5 @@ select
     {{ owners_of_tests('slowdowns', has_job=true) }} as owners,
     {{ triage_columns('test', 'slowdowns') }}
 from {{ ref('int_test_slowdowns') }} as slowdowns
-left join causes on slowdowns.change_id = causes.change_id
+left join causes using (series_id, position)
 where not slowdowns.is_single_test

@@ -28,29 +28,17 @@ times as materialized (
     inner join samples using (run_hash, test_file)
 ),
 
-entries as (
-    select
-        project,
-        test_key,
-        min(measured_on) as first_listed_on,
-        arg_max(platforms, measured_on) as platforms
-    from {{ ref('stg_raw__disabled_tests') }}
-    where project in (select samples.project from samples)
-    group by all
-),
-
 -- A job that has run a test after the day on which it was disabled does not apply the list.
 newly_disabled as (
     select times.job, times.config, times.test_hash
     from times
     inner join {{ ref('int_skip_matches') }} as matches using (project, test_hash)
-    inner join entries using (project, test_key)
     inner join {{ ref('int_test_runs') }} as runs using (run_hash)
     where
         times.is_latest
         and matches.list = 'disabled'
-        and runs.run_on <= entries.first_listed_on
-        and {{ is_disabled_in('entries.platforms', 'times.job', 'times.config') }}
+        and runs.run_on <= matches.first_listed_on
+        and {{ is_disabled_in('matches.platforms', 'times.job', 'times.config') }}
 ),
 
 -- A test that its file's last whole run lacks has been renamed or deleted. One that is reported as

@@ -2,68 +2,7 @@
 
 with listed as (select * from {{ ref('stg_raw__slow_tests') }} where is_latest),
 
-ever_slow as (
-    select distinct test_hash from {{ ref('int_test_results') }}
-    where duration_s > (select slow_over_s from {{ ref('stg_raw__settings') }})
-),
-
-runs as (
-    select
-        *,
-        -- On one day, reports come before pytest-split's durations.
-        (placed_on, is_report, run_number) as precedence
-    from {{ ref('int_test_runs') }}
-    where is_main
-),
-
-times as ({{ tests_of_runs('runs', 'ever_slow') }}),
-
--- A failure may have hung or stopped early, and one slow pass may be the machine's doing.
-levels as (
-    select
-        runs.job,
-        runs.config,
-        runs.precedence,
-        runs.placed_on,
-        runs.is_labelled,
-        times.test_hash,
-        quantile_disc(times.duration_s, 0.5) over (
-            partition by runs.job, runs.config, times.test_hash
-            order by runs.precedence
-            rows {{ var('slow_earlier_passes') }} preceding
-        ) as duration_s
-    from times
-    inner join runs on times.run_hash = runs.run_hash
-    where not times.is_skipped and not times.has_failed and times.duration_s is not null
-),
-
--- A level between the two thresholds changes nothing: the last one outside them decides.
-all_verdicts as (
-    select
-        levels.job,
-        levels.config,
-        levels.test_hash,
-        arg_max(levels.duration_s, levels.precedence) as duration_s,
-        max(levels.placed_on) as run_on,
-        arg_max(levels.is_labelled, levels.precedence) as is_labelled,
-        arg_max(levels.duration_s > settings.slow_over_s, levels.precedence) filter (
-            where levels.duration_s not between settings.slow_until_s and settings.slow_over_s
-        ) as is_slow
-    from levels
-    cross join {{ ref('stg_raw__settings') }} as settings
-    group by all
-),
-
--- Labelled runs show which tests are gone. Others stay on the list until they age out.
-verdicts as (
-    select * from all_verdicts
-    where
-        not is_labelled
-        or (job, config, test_hash) in (
-            select recent.job, recent.config, recent.test_hash
-            from {{ ref('int_recent_tests') }} as recent
-        )
-),
+slow as (select * from {{ ref('int_slow_in_jobs') }}),
 
 unlisted as (
     select * from {{ ref('int_known_tests') }}
@@ -80,12 +19,12 @@ others as (select *, unnest(spellings) as spelling from unlisted),
 namesakes as (
     select unlisted.test_hash
     from unlisted
-    semi join (select * from verdicts where is_slow) as slow using (test_hash)
+    semi join slow using (test_hash)
     inner join others
         on unlisted.project = others.project and unlisted.test_name = others.spelling
     where
         starts_with(others.bare_class, unlisted.bare_class)
-        and others.test_hash not in (select verdicts.test_hash from verdicts where verdicts.is_slow)
+        and others.test_hash not in (select slow.test_hash from slow)
 ),
 
 derived as (
@@ -94,8 +33,8 @@ derived as (
         unlisted.test_file,
         unlisted.test_class,
         unlisted.test_name,
-        verdicts.duration_s,
-        verdicts.run_on,
+        slow.duration_s,
+        slow.run_on,
         if(
             unlisted.bare_class = '',
             unlisted.test_file,
@@ -106,12 +45,11 @@ derived as (
         coalesce(unlisted.node_id, unittest_key, unlisted.test_file || '::' || unlisted.test_name)
             as test_key,
         unlisted.test_hash in (select namesakes.test_hash from namesakes) as has_quicker_namesake
-    from verdicts
+    from slow
     inner join unlisted using (test_hash)
-    where verdicts.is_slow
     qualify row_number() over (
         partition by unlisted.project, test_key
-        order by verdicts.duration_s desc, verdicts.run_on desc, unlisted.test_class asc
+        order by slow.duration_s desc, slow.run_on desc, unlisted.test_class asc
     ) = 1
 )
 

@@ -1,7 +1,7 @@
 select
     slowdowns.project,
     slowdowns.finding_id,
-    causes.change_id,
+    slowdowns.change_id,
     slowdowns.job,
     slowdowns.config,
     slowdowns.test_file,
@@ -12,5 +12,5 @@ select
     causes.after_s,
     causes.added_s
 from {{ ref('int_slowdown_causes') }} as causes
-inner join {{ ref('int_test_slowdowns') }} as slowdowns on causes.change_id = slowdowns.change_id
-order by causes.change_id asc, causes.added_s desc
+inner join {{ ref('int_test_slowdowns') }} as slowdowns using (series_id, position)
+order by slowdowns.change_id asc, causes.added_s desc

@@ -1,12 +1,8 @@
-select
-    tests.project,
-    tests.job,
-    tests.config,
-    tests.test_file,
-    substring(names.node_id, length(tests.test_file) + 3) as test_id,
-    max(tests.duration_s) as weight_s
-from {{ ref('int_recent_tests') }} as tests
-inner join {{ ref('int_test_names') }} as names using (test_hash, node_hash)
-where tests.is_latest and tests.will_run and names.node_id is not null
-group by all
+{{ config(materialized='incremental', incremental_predicates=of_jobs_weighed_again()) }}
+
+select project, job, config, test_file, test_id, weight_s
+from {{ ref('int_test_weights') }}
+{% if is_incremental() %}
+    where built_after is not distinct from (select generation from raw.build)
+{% endif %}
 order by all

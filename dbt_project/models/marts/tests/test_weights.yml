@@ -8,6 +8,13 @@ models:
           name: test_weights_grain
           arguments:
             columns: [project, job, config, test_file, test_id]
+          config:
+            # All jobs are too many to test for the sake of one.
+            where: >-
+              (project, job, config) in (
+                select distinct project, job, config from intermediate.int_test_weights
+                where built_after is not distinct from (select generation from raw.build)
+              )
       - satisfies:
           name: test_weights_values
           arguments:

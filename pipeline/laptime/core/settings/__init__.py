@@ -2,16 +2,17 @@
 
 import re
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import (
     AfterValidator,
+    ByteSize,
     Field,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    TypeAdapter,
     ValidationError,
     field_validator,
 )
@@ -27,6 +28,8 @@ from laptime.core.settings.sources import Source
 from laptime.core.settings.sweep import SweepSettings
 from laptime.core.settings.thresholds import Threshold
 
+_PYTHONS_BYTES = 700_000_000
+
 
 class Schedule(Section):
     """When `laptime ui` starts the daily run."""
@@ -41,11 +44,28 @@ class Storage(Section):
     """Memory and disk."""
 
     memory_limit: str = Field(default="2GB", pattern=r"^\d+(\.\d+)? ?[KMGT]i?B$")
-    """DuckDB's memory while it builds. Beyond this it spills to the `build` folder."""
+    """The memory of each process of a run. DuckDB spills the rest to the `build` folder."""
+    partitions: PositiveInt | None = None
+    """How many [partitions](outgrowing.md) the test jobs share. By default their sizes decide."""
     keep_generations: PositiveInt = 2
     """How many published warehouses to keep, counting the current one."""
     keep_runs_days: PositiveInt = 30
     """How long Dagster keeps a finished run and its log."""
+
+    @property
+    def duckdb_limit(self) -> str:
+        """What Python, with Dagster or dbt, leaves of `memory_limit`."""
+        whole = TypeAdapter(ByteSize).validate_python(self.memory_limit)
+        return f"{max(whole - _PYTHONS_BYTES, whole // 2) // 1000}KB"
+
+
+class ClusterSettings(Section):
+    """A [Dask cluster](outgrowing.md#a-cluster) that reads files and builds partitions."""
+
+    scheduler: str | None = Field(default=None, pattern=r"^(tcp|tls)://[^/@\s]+$")
+    """Its address, such as `tcp://10.0.0.5:8786`. Without one, this machine does the work."""
+    worker_wait_s: PositiveFloat = 900
+    """A run fails once the cluster has had no worker for this many seconds."""
 
 
 class Tests(Section):
@@ -136,6 +156,7 @@ class Settings(Section):
     sweep: SweepSettings = SweepSettings()
     schedule: Schedule = Schedule()
     storage: Storage = Storage()
+    cluster: ClusterSettings = ClusterSettings()
     tests: Tests = Tests()
     thresholds: tuple[Threshold, ...] = ()
 
@@ -167,10 +188,17 @@ def read_settings(home: Home) -> Settings:
     return settings
 
 
+def usable_settings(home: Home) -> Settings:
+    """For a command that can do with the defaults, if the settings are faulty."""
+    try:
+        return read_settings(home)
+    except LaptimeError:
+        return Settings()
+
+
 def use_secret_patterns(home: Home) -> None:
-    """For a command that needs no other setting, and so can do without faulty ones."""
-    with suppress(LaptimeError):
-        read_settings(home)
+    """For a command that needs no other setting."""
+    usable_settings(home)
 
 
 def _parsed(path: Path) -> Settings:

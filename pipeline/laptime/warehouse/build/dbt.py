@@ -37,11 +37,16 @@ class NodeResult:
 
 def command(home: Home, project: Path, target: Path, opens_databases: bool = True) -> list[str]:
     """What stands for `dbt` on a command line that this process runs."""
+    return program(project, target, read_settings(home).storage.duckdb_limit, opens_databases)
+
+
+def program(
+    project: Path, target: Path, memory_limit: str, opens_databases: bool = True
+) -> list[str]:
     script = shutil.which(_SCRIPT, path=sysconfig.get_path("scripts")) or shutil.which(_SCRIPT)
     if not script:
         raise LaptimeError(f"The program {_SCRIPT} is missing. Install laptime again.")
     writer_pid = os.getpid() if opens_databases else 0
-    memory_limit = read_settings(home).storage.memory_limit
     return [script, str(project), str(target), memory_limit, str(writer_pid)]
 
 
@@ -60,9 +65,12 @@ def invoke(command_line: Sequence[str]) -> str:
 def build_arguments(names: Iterable[str], stored_rows: int) -> list[str]:
     """For just these models and tests."""
     threads = "2" if stored_rows < _ROWS_FOR_ONE_THREAD else "1"
-    selected = " ".join(f"fqn:{name}" for name in sorted(names))
     options = ["--log-format", "json", "--threads", threads, "--indirect-selection", "empty"]
-    return ["build", *options, "--select", selected]
+    return ["build", *options, "--select", selection(names)]
+
+
+def selection(names: Iterable[str]) -> str:
+    return " ".join(f"fqn:{name}" for name in sorted(names))
 
 
 def read_results(target: Path) -> dict[str, NodeResult]:

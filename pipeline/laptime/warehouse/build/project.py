@@ -4,7 +4,6 @@ Each version of the two gets a folder in `build/dbt/`, so that an edit never rea
 has begun.
 """
 
-import hashlib
 import json
 import re
 import shutil
@@ -21,16 +20,10 @@ from laptime.core.errors import LaptimeError
 from laptime.core.files import write_atomically
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
+from laptime.core.installation import BUNDLED, PACKAGE, checksum, dbt_files
 from laptime.core.lock import locked
 from laptime.warehouse.build import dbt
 
-_PACKAGE = Path(__file__).resolve().parents[2]
-# A wheel carries the project inside the package; a checkout has it at the top.
-BUNDLED = next(
-    path
-    for path in (_PACKAGE / "dbt_project", _PACKAGE.parents[1] / "dbt_project")
-    if path.is_dir()
-)
 _FILES, _FOLDERS = ("dbt_project.yml", "profiles.yml"), ("models", "macros", "tests")
 _TEAMS_SUFFIXES = (".sql", ".py", ".yml", ".yaml", ".md")
 PARTIAL_PARSE = "partial_parse.msgpack"
@@ -51,15 +44,9 @@ class DbtProject:
 @cache
 def fingerprint() -> str:
     """Changes with anything of laptime's that decides what the databases hold."""
-    digest = hashlib.sha256(duckdb.__version__.encode())
-    sources = [BUNDLED / name for name in (*_FILES, "team_project.yml")]
-    for folder in _FOLDERS:
-        sources += sorted((BUNDLED / folder).rglob("*.*"))
-    for folder in ("formats", "core/schemas", "sharding", "warehouse", "gates"):
-        sources += sorted((_PACKAGE / folder).rglob("*.py"))
-    for path in sources:
-        digest.update(path.name.encode() + path.read_bytes())
-    return digest.hexdigest()[:16]
+    folders = ("formats", "core/schemas", "sharding", "warehouse", "gates")
+    code = [path for folder in folders for path in sorted((PACKAGE / folder).rglob("*.py"))]
+    return short_hash(duckdb.__version__, checksum([*dbt_files(), *code]))
 
 
 def team_files(home: Home) -> dict[str, bytes]:
@@ -88,7 +75,7 @@ def prepare(home: Home) -> DbtProject:
             return DbtProject(folder, **json.loads(parsed.read_bytes()))
         except (FileNotFoundError, ValueError):
             progress.report("Reading the dbt project")
-        _lay_out(folder)
+        lay_out(folder)
         unread = _parse(home, folder, files)
         manifest = json.loads((folder / "target/manifest.json").read_bytes())
         write_atomically(parsed, json.dumps({"manifest": manifest, "unread": unread}))
@@ -106,7 +93,8 @@ def _parse_lock(home: Home) -> AbstractContextManager[int]:
     return locked(home.build / "parse.lock", "another process to read the dbt project")
 
 
-def _lay_out(folder: Path) -> None:
+def lay_out(folder: Path) -> None:
+    """The bundled project, where its profile finds the databases two folders up."""
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "target").mkdir(parents=True)
     for name in _FILES:

@@ -6,11 +6,11 @@ import yaml
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from laptime.core.home import Home
+from laptime.core.installation import BUNDLED
 from laptime.core.schemas.model import Field, Table, Type
 from laptime.core.settings import read_settings
 from laptime.core.settings.plans import PlanSettings
 from laptime.sharding.configured import make_plans, plan_rows
-from laptime.warehouse.build.project import BUNDLED
 from laptime.warehouse.load import changes, raw
 from laptime.warehouse.published import projects
 

@@ -1,9 +1,5 @@
-"""Brings the raw tables into line with the archive.
+"""Brings the raw tables into line with the archive."""
 
-Test cases are too many to hold twice. Their raw table is a view of their Parquet files.
-"""
-
-import glob
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
@@ -19,7 +15,7 @@ from laptime.core.labels import DEFAULT
 from laptime.core.schemas import REPORT_FIELDS, TEST_CASES, TEST_DURATIONS, Table
 from laptime.core.schemas.bookkeeping import LOADS
 from laptime.formats import parquet
-from laptime.warehouse.load import audit, changes, raw
+from laptime.warehouse.load import audit, changes, raw, stored_cases
 from laptime.warehouse.load.backlog import Backlog
 from laptime.warehouse.load.stored_rows import read_rows
 
@@ -77,7 +73,7 @@ class Loader:
 
         batch: _Batch = []
         batch_rows = 0
-        for load, rows in read_rows(self._archive, table, wanted, self._set_aside):
+        for load, rows in read_rows(self._home, table, wanted, self._set_aside):
             batch.append((load, rows))
             batch_rows += rows.metadata.num_rows
             if batch_rows >= _ROWS_PER_TRANSACTION:
@@ -92,17 +88,16 @@ class Loader:
         Only the files that a build is sure to open are checked: the changed ones, and the first.
         """
         while True:
-            every, changed = changes.all_reports(database), changes.changed_reports(database)
+            every, changed = stored_cases.reports(database)
             lost = set(every) - self._archive.rows.ids(TEST_CASES.name)
             if not (unchecked := {*every[:1], *changed, *lost} - self._checked_reports):
                 break
             loads = self._backlog.records(unchecked)
-            found = read_rows(self._archive, TEST_CASES, loads, self._set_aside)
+            found = read_rows(self._home, TEST_CASES, loads, self._set_aside)
             self._checked_reports |= {load.load_id for load, _ in found}
             _remove_alone(database, TEST_CASES, unchecked - self._checked_reports)
-        for name, ids in (("test_cases", every), ("changed_test_cases", changed)):
-            paths = (self._archive.rows.path(TEST_CASES.name, load_id) for load_id in ids)
-            raw.view_cases(database, name, [glob.escape(str(path)) for path in paths])
+        for name, rows in stored_cases.views(database, self._home).items():
+            database.execute(f"create or replace view raw.{name} as {rows}")
 
     def _write(
         self, database: DuckDBPyConnection, table: Table, batch: _Batch, result: Loaded

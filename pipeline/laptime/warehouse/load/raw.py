@@ -1,7 +1,9 @@
 """The `raw` schema of the work database: its DDL, its rows, and its record of what is stale."""
 
+import glob
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
@@ -55,20 +57,19 @@ def create_schema(database: DuckDBPyConnection, fingerprint: str) -> None:
             null::varchar as project_version;
         create table raw.team_nodes (id varchar, checksum varchar, failure varchar);
         create table raw.stale (name varchar);
+        create table raw.partitions (project varchar, job varchar, config varchar, partition int);
+        create table raw.partition_builds (
+            partition int, stage varchar, folder varchar, share varchar, changes varchar,
+            primary key (partition, stage)
+        );
     """)
     mark_stale(database, [lineage.EVERYTHING])
     database.execute("commit")
 
 
-def view_cases(database: DuckDBPyConnection, name: str, patterns: Sequence[str]) -> None:
-    """Make a view of the test cases in these Parquet files."""
-    if patterns:
-        files = ", ".join(map(literal, patterns))
-        rows = f"from read_parquet([{files}], hive_partitioning = false)"
-    else:
-        nulls = (f'null::{field.type.sql} as "{field.name}"' for field in columns_of(TEST_CASES))
-        rows = f"select {', '.join(nulls)} where false"
-    database.execute(f"create or replace view raw.{name} as {rows}")
+def from_parquet(paths: Iterable[Path]) -> str:
+    files = ", ".join(literal(glob.escape(str(path))) for path in paths)
+    return f"from read_parquet([{files}], hive_partitioning = false)"
 
 
 def insert(database: DuckDBPyConnection, schema: str, table: Table, rows: Iterable[Row]) -> None:

@@ -8,6 +8,7 @@ from pyarrow.parquet import ParquetFile
 from laptime.archive.loads import Archive, Load
 from laptime.core import progress
 from laptime.core.errors import BadInput
+from laptime.core.home import Home
 from laptime.core.schemas import Table
 from laptime.formats import parquet, pool
 from laptime.formats.registry import all_formats
@@ -15,9 +16,10 @@ from laptime.formats.tasks import Parsed, Task
 
 
 def read_rows(
-    archive: Archive, table: Table, loads: Sequence[Load], on_fault: Callable[[Load, str], None]
+    home: Home, table: Table, loads: Sequence[Load], on_fault: Callable[[Load, str], None]
 ) -> Iterator[tuple[Load, ParquetFile]]:
     """The loads' rows in one table. `on_fault` hears of each load that gives none, and why."""
+    archive = Archive(home)
 
     def stored(load: Load) -> ParquetFile | None:
         path = archive.rows.path(table.name, load.load_id)
@@ -30,7 +32,7 @@ def read_rows(
         else:
             yield load, rows
 
-    for batch in pool.read_in_batches(_tasks(archive, unparsed, on_fault)):
+    for batch in pool.read_in_batches(home, _tasks(archive, unparsed, on_fault)):
         for load, outcome in batch:
             assert outcome
             if not isinstance(outcome, Parsed):

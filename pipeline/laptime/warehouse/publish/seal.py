@@ -14,23 +14,23 @@ _PART_BYTES = 1 << 22
 
 
 def seal(database: Path) -> None:
-    write_atomically(_seal_path(database), f"{_checksum(database)} {_stamp(database)}")
+    write_atomically(seal_path(database), f"{_checksum(database)} {_stamp(database)}")
 
 
 def is_sealed(database: Path) -> bool:
-    return _seal_path(database).exists()
+    return seal_path(database).exists()
 
 
 def is_intact(database: Path, trust_stamp: bool = False) -> bool:
     """Whether the file is as it was sealed. With `trust_stamp`, an untouched one is not read."""
     try:
-        checksum, _, stamp = _seal_path(database).read_text(errors="replace").partition(" ")
+        checksum, _, stamp = seal_path(database).read_text(errors="replace").partition(" ")
         return (trust_stamp and stamp == _stamp(database)) or checksum == _checksum(database)
     except FileNotFoundError:
         return False
 
 
-def _seal_path(database: Path) -> Path:
+def seal_path(database: Path) -> Path:
     return database.with_suffix(".crc32")
 
 

@@ -1,11 +1,16 @@
 {% set reach = var('confirm_runs') %}
 
-with slowdowns as (select * from {{ ref('int_test_slowdowns') }} where not is_single_test),
+with slowdowns as (
+    select changes.*, series.test_file, series.min_change, hash(series_id, position) as step_hash
+    from {{ ref('int_test_changes') }} as changes
+    inner join {{ file_series() }} as series using (series_id)
+    where changes.direction = 'slower'
+),
 
 -- A few points on each side of a file's change.
 nearby as (
     select
-        slowdowns.change_id,
+        slowdowns.step_hash,
         slowdowns.series_id,
         slowdowns.test_file,
         unnest(range(
@@ -17,7 +22,7 @@ nearby as (
 ),
 
 runs as (
-    select nearby.change_id, nearby.test_file, nearby.distance >= 0 as is_after, points.run_hash
+    select nearby.step_hash, nearby.test_file, nearby.distance >= 0 as is_after, points.run_hash
     from nearby
     inner join {{ ref('int_test_points') }} as points using (series_id, run_key)
 ),
@@ -26,7 +31,7 @@ wanted as (select test_hash from {{ ref('int_test_names') }} semi join runs usin
 
 times as (
     select
-        runs.change_id,
+        runs.step_hash,
         runs.is_after,
         tests.*,
         bool_or(runs.is_after) over same_test != bool_and(runs.is_after) over same_test
@@ -34,13 +39,13 @@ times as (
     from ({{ tests_of_runs('runs', 'wanted') }}) as tests
     inner join runs using (run_hash, test_file)
     where not tests.is_skipped
-    window same_test as (partition by runs.change_id, tests.test_hash)
+    window same_test as (partition by runs.step_hash, tests.test_hash)
 ),
 
 -- Parameters that are on one side only go by their function, since some change in every run.
 functions as (
     select
-        change_id,
+        step_hash,
         is_after,
         run_hash,
         test_file,
@@ -49,23 +54,24 @@ functions as (
         if(count(*) = 1, any_value(test_name), test_key || '…]') as shown_name,
         sum(duration_s) as duration_s
     from times
-    group by change_id, is_after, run_hash, test_file, test_class, test_key
+    group by step_hash, is_after, run_hash, test_file, test_class, test_key
 ),
 
 compared as (
     select
-        change_id,
+        step_hash,
         test_file,
         test_class,
         max(shown_name) filter (where is_after) as test_name,
         quantile_disc(duration_s, 0.5) filter (where not is_after) as before_s,
         quantile_disc(duration_s, 0.5) filter (where is_after) as after_s
     from functions
-    group by change_id, test_file, test_class, test_key
+    group by step_hash, test_file, test_class, test_key
 )
 
 select
-    compared.change_id,
+    slowdowns.series_id,
+    slowdowns.position,
     compared.test_class,
     compared.test_name,
     if(compared.before_s is null, 'new', 'slower') as kind,
@@ -73,11 +79,11 @@ select
     round(compared.after_s, 6) as after_s,
     round(compared.after_s - coalesce(compared.before_s, 0), 6) as added_s
 from compared
-inner join slowdowns using (change_id)
+inner join slowdowns using (step_hash)
 where
     compared.after_s is not null
     -- With no test on the old side, as after a snapshot, nothing is known to be new.
-    and change_id in (select times.change_id from times where not times.is_after)
+    and step_hash in (select times.step_hash from times where not times.is_after)
     and (
         compared.before_s is null
         or (

@@ -18,12 +18,22 @@ loads as (
 ),
 
 -- A test that has never taken `min_delta` cannot have slowed by that much. That rules out most.
-long_tests as (
-    select job, config, test_hash, max(run_on)::timestamp as last_seen_at
+long_results as (
+    select job, config, test_hash, node_hash, max(run_on)::timestamp as last_seen_at
     from ({{ results_of('loads') }}) as results
     where
         duration_s
         >= (select min(min_delta) from {{ ref('stg_raw__thresholds') }} where kind = 'test')
+    group by all
+),
+
+long_tests as (
+    select
+        project, job, config, test_hash, test_file, test_class, test_name,
+        max(node_id) as node_id,
+        max(last_seen_at) as last_seen_at
+    from long_results
+    inner join {{ ref('int_test_names') }} using (test_hash, node_hash)
     group by all
 ),
 
@@ -37,24 +47,20 @@ seen as (
     from files
     union all by name
     select
-        long_tests.*,
-        names.project,
-        names.test_file,
-        names.test_class,
-        names.test_name,
-        {{ full_name('names') }} as name,
+        * exclude (node_id),
+        {{ full_name() }} as name,
         {{ stable_number(['project', 'job', 'config', 'test_file', 'test_class', 'test_name']) }}
             as series_id,
         3 as duration_band
     from long_tests
-    inner join {{ named_tests() }} as names using (test_hash)
 ),
 
 moved as (
-    select project, test_file, test_hash, present_file, present_hash, last_point
+    select
+        project, test_file, present_file, last_point, test_hash, present_hash, test_class, test_name
     from {{ ref('int_moved_tests') }}
-    union
-    select project, test_file, null as test_hash, present_file, null as present_hash, last_point
+    union by name
+    select project, test_file, present_file, last_point
     from {{ ref('int_moved_tests') }}
     where is_whole_file
 ),
@@ -68,8 +74,8 @@ inherited as (
             moved.test_file,
             moved.test_hash,
             series_id := {{ stable_number([
-                'seen.project', 'seen.job', 'seen.config', 'moved.test_file', 'names.test_class',
-                'names.test_name'
+                'seen.project', 'seen.job', 'seen.config', 'moved.test_file', 'moved.test_class',
+                'moved.test_name'
             ]) }}
         ))) as formers
     from seen
@@ -78,7 +84,6 @@ inherited as (
             seen.project = moved.project
             and seen.test_file = moved.present_file
             and seen.test_hash is not distinct from moved.present_hash
-    left join {{ named_tests() }} as names on moved.test_hash = names.test_hash
     group by all
 ),
 
@@ -91,6 +96,7 @@ in_cohorts as (
     select
         seen.*,
         inherited.formers,
+        horizons.present_from,
         'test' as kind,
         null::varchar as metric,
         1 as worse_sign,
@@ -104,8 +110,9 @@ in_cohorts as (
         or project in (select stale.project from {{ ref('int_stale_test_days') }} as stale)
             as is_stale
     from seen
+    inner join {{ ref('int_test_horizons') }} as horizons using (project)
     left join inherited on seen.series_id = inherited.series_id
     left join left_behind on seen.series_id = left_behind.series_id
 )
 
-{{ with_thresholds('in_cohorts', 'test_file') }}
+{{ with_thresholds('in_cohorts', 'test_file', 'present_from') }}
