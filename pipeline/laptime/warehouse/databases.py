@@ -22,6 +22,7 @@ from laptime.warehouse.publish import generations, seal
 
 # DuckDB 2 would otherwise write files that 1.x clients cannot open.
 _STORAGE_VERSION = "v1.4.0"
+DRAFT_SCHEMAS = "create schema marts; create schema triage; create schema internal"
 
 
 class Databases:
@@ -66,8 +67,7 @@ class Databases:
             shutil.copyfile(generations.path_of(self._home, generation), scratch)
         else:
             with self._connect(scratch) as database:
-                for schema in ("marts", "triage", "internal"):
-                    database.execute(f"create schema {schema}")
+                database.execute(DRAFT_SCHEMAS)
         scratch.replace(self._home.draft_database)
 
     def open(self, from_scratch: bool) -> None:

@@ -33,18 +33,17 @@ _READERS = """(
 # A late run of another job raises the numbers of all later runs, but leaves their order as it is.
 _RENUMBERED = """
     with runs as ({runs}),
+    used as (select partition, project, unnest([run_number, point_number]) as old from runs),
     numbers as (
         select *, row_number() over (partition by partition, project order by old) as new
-        from (select distinct partition, project, unnest([run_number, point_number]) as old from runs)
-        where old is not null
+        from (select distinct * from used where old is not null)
     )
     select runs.* replace (of_run.new as run_number, of_point.new as point_number)
     from runs
-    left join numbers as of_run
-        on (runs.partition, runs.project, run_number) = (of_run.partition, of_run.project, of_run.old)
-    left join numbers as of_point
-        on (runs.partition, runs.project) = (of_point.partition, of_point.project)
-        and point_number = of_point.old
+    left join (select *, old as run_number from numbers) as of_run
+        using (partition, project, run_number)
+    left join (select *, old as point_number from numbers) as of_point
+        using (partition, project, point_number)
 """
 
 # Any job's new day moves the windows. Each begins here on the first of the partition's days in it.

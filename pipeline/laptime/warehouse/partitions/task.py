@@ -18,6 +18,7 @@ from laptime.core.errors import LaptimeError
 from laptime.core.files import sync_to_disk
 from laptime.warehouse.build import dbt, project
 from laptime.warehouse.build.dbt import NodeResult
+from laptime.warehouse.databases import DRAFT_SCHEMAS
 from laptime.warehouse.load import raw
 from laptime.warehouse.publish import seal
 
@@ -90,6 +91,9 @@ def run_models(folder: Path, models: list[str], task: Task) -> dict[str, NodeRes
     target = dbt_project / "target"
     project.lay_out(dbt_project)
     shutil.copy(task.parsed_project / "target" / project.PARTIAL_PARSE, target)
+    # The profile wants one, though a partition has no marts.
+    with duckdb.connect(folder / "draft.duckdb") as draft:
+        draft.execute(DRAFT_SCHEMAS)
     line = dbt.program(dbt_project, target, task.memory_limit)
     try:
         dbt.invoke([*line, "run", "--select", dbt.selection(models)])
