@@ -6,6 +6,7 @@ and puts what goes wrong into words.
 
 import logging
 import pickle
+import pkgutil
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent import futures
@@ -109,15 +110,19 @@ class Cluster:
             raise LaptimeError(
                 "One task has ended worker after worker, perhaps for lack of memory."
             ) from None
-        except (ImportError, AttributeError, pickle.UnpicklingError) as error:
+        except ImportError as error:
             raise LaptimeError(
-                f"The cluster lacks laptime, or has another version of it ({error}). {_REMEDY}"
+                f"A worker lacks laptime, or has another version of it ({error}). {_REMEDY}"
             ) from None
 
     def _call(self, function: Callable[..., object], *arguments: object) -> tuple[Any, ...]:
-        """The work travels as bytes, which another version of laptime might not understand."""
+        """Dask ends a worker that cannot unpack a task, so that must not take laptime."""
+
+        def enter(*task: object) -> object:
+            return pkgutil.resolve_name("laptime.core.cluster:run_if_fit")(*task)
+
         work = pickle.dumps((function, arguments))
-        return run_if_fit, installation.versions(), str(self._home.root), work
+        return enter, installation.versions(), str(self._home.root), work
 
     def _workers(self) -> dict[str, int]:
         try:
