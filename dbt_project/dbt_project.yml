@@ -200,6 +200,7 @@ models:
         int_test_names: &partition {+tags: partition}
         int_test_results: *partition
         int_test_failures: *partition
+        int_test_cases: {+meta: {slices: [run_on, load_id]}}
       runs:
         int_shared_results:
           +tags: partition
@@ -245,3 +246,11 @@ models:
       +on_schema_change: fail
       +contract: {enforced: true}
       +persist_docs: {relation: true, columns: true}
+      # For `slices`, see `macros/stale.sql`. The first column must never be null.
+      tests:
+        test_failures: {+meta: {slices: [run_on, project]}}
+        run_file_timings: {+meta: {slices: [run_on, project]}}
+        test_file_timings: {+meta: {slices: [snapshot_date, project]}}
+        test_weights: {+meta: {slices: [job, project, config]}}
+      kernels:
+        kernel_timings: {+meta: {slices: [run_at, project, device]}}

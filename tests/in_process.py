@@ -62,12 +62,12 @@ def build_nodes(writer, ids, code=None):
     built = []
     for step in writer.steps(ids):
         code = code or compiled()
-        writer.prepare_build()
         if isinstance(step, Stage):
             with mock.patch.object(task, "run_models", partial(_run_in_partition, writer, code)):
-                built.append(writer.partitions.build(step, None, is_forced=False).built)
+                built.append(writer.build_stage(step, None, is_forced=False).built)
             step = step.ids
         else:
+            writer.prepare_build()
             with writer.databases.both() as database:
                 database.execute(f"set search_path = '{_SEARCH_PATH}'")
                 _run_nodes(writer, database, step, code)
@@ -111,11 +111,21 @@ def materialize(database, node, sql, is_incremental):
     kind = "view" if config["materialized"] == "view" else "table"
     database.execute(f"begin; create schema if not exists {node['database']}.{node['schema']}")
     if is_incremental:
-        keys = config["unique_key"]
+        keys, is_stale = config["unique_key"], " and ".join(config["incremental_predicates"])
+        database.execute(f"create temporary table fresh as {sql}")
+        if slices := config["meta"].get("slices"):
+            key = f"{slices[0]}::text, hash({', '.join(slices)})"
+            database.execute(f"""
+                insert into draft.internal.differences
+                select (select generation from raw.build), '{node["schema"]}.{node["name"]}',
+                    {slices}, *
+                from (
+                    select {key} from {name} as old where {is_stale}
+                    union select {key} from fresh union select null, null
+                )
+            """)
         database.execute(f"""
-            create temporary table fresh as {sql}
-            ;
-            delete from {name} as old where {" and ".join(config["incremental_predicates"])};
+            delete from {name} as old where {is_stale};
             insert into {name} by name
             from fresh {f"anti join {name} using ({', '.join(keys)})" if keys else ""};
             drop table fresh;

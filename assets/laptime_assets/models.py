@@ -86,8 +86,7 @@ def build(context: dg.AssetExecutionContext, writer: Writer, ids: set[str]) -> I
 
 def _run_stage(writer: Writer, stage: Stage, cluster: Cluster | None, is_forced: bool) -> _Outcome:
     """A model is recorded once, when every partition has it."""
-    writer.prepare_build()
-    done = writer.partitions.build(stage, cluster, is_forced)
+    done = writer.build_stage(stage, cluster, is_forced)
     if done.failures:
         return [], done.failures
     counts = {"partitions": len(writer.partitions.numbers()), "partitions_built": done.built}

@@ -4,10 +4,25 @@ An incremental model selects only what has changed since the last publish, and i
 only on publishing, so a build that fails half way can simply be repeated.
 
 With a `unique_key`, rows whose key is there already are left out.
+
+A published model can name the columns of its `slices`. It then notes which of them it replaces, so
+that publishing need not copy the others. See `warehouse/publish/recycling.py`.
 #}
 {% macro get_incremental_replace_stale_sql(arguments) %}
     {%- set table, keys = arguments.target_relation, arguments.unique_key -%}
-    delete from {{ table }} as old where {{ arguments.incremental_predicates | join(' and ') }};
+    {%- set is_stale = arguments.incremental_predicates | join(' and ') -%}
+    {%- set slices = config.meta_get('slices') -%}
+    {%- if slices %}
+        {%- set key = slices[0] ~ '::text, hash(' ~ slices | join(', ') ~ ')' %}
+        insert into draft.internal.differences
+        select (select generation from raw.build), '{{ table.schema }}.{{ table.identifier }}', {{ slices }}, *
+        from (
+            select {{ key }} from {{ table }} as old where {{ is_stale }}
+            union select {{ key }} from {{ arguments.temp_relation }}
+            union select null, null
+        );
+    {%- endif %}
+    delete from {{ table }} as old where {{ is_stale }};
     insert into {{ table }} by name
     select * from {{ arguments.temp_relation }}
     {% if keys %}anti join {{ table }} using ({{ keys | join(', ') }}){% endif %}
@@ -66,6 +81,16 @@ is a part of that table, so whatever reads it depends on the table.
     {{ return([
         day_column ~ ' in (select day from intermediate.int_stale_test_days)',
         '(project, ' ~ day_column ~ ') in (select project, day from intermediate.int_stale_test_days)'
+    ]) }}
+{%- endmacro %}
+
+{% macro of_changed_or_expired_reports() -%}
+    {%- set expired -%}
+        from intermediate.int_test_loads join raw.case_windows using (project) where run_on < first_day
+    {%- endset -%}
+    {{ return([
+        'run_on in (select measured_on from raw.changes union select run_on ' ~ expired ~ ')',
+        'load_id in (select load_id from raw.changes union select load_id ' ~ expired ~ ')'
     ]) }}
 {%- endmacro %}
 

@@ -71,7 +71,7 @@ def test_workers_on_networks_of_their_own_read_files_and_build_partitions(new_ho
     shutil.copytree(home.archive / "loads", here.archive / "loads")
     build(here)
     assert marts(home) == marts(here)
-    assert rows(home, "select count(*), bool_or('pin-' in message) from failing_tests") == [
+    assert rows(home, "select count(*), bool_or('pin-' in message) from test_failures") == [
         (250, False)
     ]
 

@@ -21,6 +21,7 @@ sources:
       - name: projects
       - name: owner_rules
       - name: quarantine_pins
+      - name: case_windows
       - name: repository_files
       - name: unplaced_commits
       - name: test_commits

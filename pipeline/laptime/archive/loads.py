@@ -50,6 +50,7 @@ def gzipped(content: bytes) -> bytes:
 class Rows:
     """`archive/rows/<table>/<load>.parquet`: the validated rows of each archived file.
 
+    A run later gathers those of test reports into larger files, whose names have an underscore.
     They are a cache. Rows that are missing, damaged or out of date are read from the bytes again.
     """
 
@@ -60,7 +61,11 @@ class Rows:
         return self.folder / table_name / f"{load_id}.parquet"
 
     def ids(self, table_name: str) -> set[str]:
-        return {path.stem for path in (self.folder / table_name).glob("*.parquet")}
+        return {
+            path.stem
+            for path in (self.folder / table_name).glob("*.parquet")
+            if "_" not in path.stem
+        }
 
     def add(self, load_id: str, parquet_by_table: Mapping[str, bytes]) -> None:
         for table_name, parquet in parquet_by_table.items():

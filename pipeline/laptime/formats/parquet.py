@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
+from typing import IO, Any
 
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from laptime.core import masking
-from laptime.core.schemas import PROVENANCE, Table
+from laptime.core.schemas import PROVENANCE, REPORT_FIELDS, TEST_CASES, TEST_DURATIONS, Table
 from laptime.formats.format import Format
 from laptime.formats.parsing.parts import FrameParts
 
@@ -27,6 +28,10 @@ _UNSET = b"crc32:--------"
 _ENCODINGS = {"case_number": "DELTA_BINARY_PACKED", "test_name": "PLAIN", "node_id": "PLAIN"}
 # A smaller file is quicker to write, and no larger, without dictionaries.
 _ROWS_FOR_DICTIONARY = 1000
+_SAME_IN_ALL_ROWS = (
+    *("job", "config", "commit", "committed_at", "run_at"),
+    *(field.name for field in REPORT_FIELDS),
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,29 @@ class About:
     tables: Sequence[str]
     warnings: Sequence[str]
     measured_at: datetime
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All that loading needs of a file's rows, apart from the rows themselves."""
+
+    about: About
+    reader: str
+    layout: str
+    row_count: int
+    first: Mapping[str, object]
+    """The values that are the same in all rows of a report or a file of durations."""
+
+    def is_current(self, format: Format | None) -> bool:
+        """With no format, as when its package has been uninstalled, any version's rows will do."""
+        return self.layout == _layout() and (not format or self.reader == _reader(format))
+
+    def to_json(self) -> dict[str, object]:
+        return {**vars(self), "about": vars(self.about)}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Summary":
+        return cls(**{**stored, "about": _about(stored["about"])})
 
 
 def encode(
@@ -49,28 +77,39 @@ def encode(
 
     groups = map(as_arrow, rows.narrowed(*table.column_types))
     first = next(groups)
-    repeating = [name for name in names if name not in _ENCODINGS]
     out = io.BytesIO()
-    with pq.ParquetWriter(
-        out,
-        first.schema,
-        compression="zstd",
-        compression_level=3,
-        use_dictionary=repeating if rows.height >= _ROWS_FOR_DICTIONARY else False,
-        column_encoding={name: _ENCODINGS[name] for name in names if name in _ENCODINGS},
-        write_statistics=[field.name for field in PROVENANCE],
-        store_schema=False,
-    ) as writer:
+    with writer(out, first.schema, is_large=rows.height >= _ROWS_FOR_DICTIONARY) as file:
         for group in chain([first], groups):
-            writer.write_table(group)
+            file.write_table(group)
         notes = {_READER: _reader(format), _ABOUT: json.dumps(vars(about), default=str)}
-        writer.add_key_value_metadata({**notes, _LAYOUT: _layout(), _CHECKSUM: _UNSET.decode()})
+        file.add_key_value_metadata({**notes, _LAYOUT: _layout(), _CHECKSUM: _UNSET.decode()})
     head, _, tail = out.getvalue().rpartition(_UNSET)
     return head + _checksum(head, tail) + tail
 
 
-def about(file: pq.ParquetFile) -> About:
-    stored = json.loads(file.metadata.metadata[_ABOUT.encode()])
+def writer(out: Path | IO[bytes], schema: pa.Schema, is_large: bool = True) -> pq.ParquetWriter:
+    return pq.ParquetWriter(
+        out,
+        schema,
+        compression="zstd",
+        compression_level=3,
+        use_dictionary=is_large and [name for name in schema.names if name not in _ENCODINGS],
+        column_encoding={name: _ENCODINGS[name] for name in schema.names if name in _ENCODINGS},
+        write_statistics=[*(field.name for field in PROVENANCE), "job"],
+        store_schema=False,
+    )
+
+
+def summary(file: pq.ParquetFile, table: Table) -> Summary:
+    notes, count, first = file.metadata.metadata, file.metadata.num_rows, {}
+    if count and table in (TEST_CASES, TEST_DURATIONS):
+        names = [name for name in _SAME_IN_ALL_ROWS if name in table.column_types]
+        [first] = next(file.iter_batches(1, columns=names, use_threads=False)).to_pylist()
+    about, reader, layout = (notes[key.encode()].decode() for key in (_ABOUT, _READER, _LAYOUT))
+    return Summary(_about(json.loads(about)), reader, layout, count, first)
+
+
+def _about(stored: dict[str, Any]) -> About:
     return About(**{**stored, "measured_at": datetime.fromisoformat(stored["measured_at"])})
 
 

@@ -1,7 +1,7 @@
 """The writer's two private databases, and putting them right after a crash.
 
-The work database is kept from run to run. The draft is a copy of the published generation that
-the work database names, in which a build changes the marts. Publishing renames it.
+The work database is kept from run to run. The draft starts out as the published generation that
+the work database names, and a build changes the marts in it. Publishing renames it.
 """
 
 import shutil
@@ -18,7 +18,7 @@ from laptime.core.settings import Storage
 from laptime.formats.installed import reader_versions
 from laptime.warehouse.build import lineage, project
 from laptime.warehouse.load import audit, changes, raw
-from laptime.warehouse.publish import generations, seal
+from laptime.warehouse.publish import generations, recycling, seal
 
 # DuckDB 2 would otherwise write files that 1.x clients cannot open.
 _STORAGE_VERSION = "v1.4.0"
@@ -59,16 +59,23 @@ class Databases:
     def make_draft(self) -> None:
         if self._home.draft_database.exists():
             return
+        home, scratch = self._home, self._home.draft_database.with_suffix(".duckdb.copy")
+        _delete(home.build, f"{scratch.name}*")
         with self.work() as database:
             generation = base_generation(database)
-        scratch = self._home.draft_database.with_suffix(".duckdb.copy")
-        scratch.unlink(missing_ok=True)
+            # With any other number, the generation before this one is gone, or is still wanted.
+            is_spare = generation and self._storage.keep_generations == 2
+            if not (is_spare and recycling.recycle(home, database, str(generation), scratch)):
+                _delete(home.build, f"{scratch.name}*")
+                self._copy(generation, scratch)
+        scratch.replace(home.draft_database)
+
+    def _copy(self, generation: str | None, draft: Path) -> None:
         if generation:
-            shutil.copyfile(generations.path_of(self._home, generation), scratch)
+            shutil.copyfile(generations.path_of(self._home, generation), draft)
         else:
-            with self._connect(scratch) as database:
-                database.execute(DRAFT_SCHEMAS)
-        scratch.replace(self._home.draft_database)
+            with self._connect(draft) as database:
+                database.execute(DRAFT_SCHEMAS).execute(recycling.DIFFERENCES)
 
     def open(self, from_scratch: bool) -> None:
         """Keep what is sound, and start again from the archive if that is not enough."""

@@ -11,12 +11,18 @@ import duckdb
 
 from laptime.archive.migrations import migrate
 from laptime.core import progress
+from laptime.core.cluster import Cluster
 from laptime.core.errors import LaptimeError
 from laptime.core.files import remove_abandoned
 from laptime.core.home import Home
 from laptime.core.lock import is_locked, locked
 from laptime.core.schemas import TABLES, Table
-from laptime.core.schemas.bookkeeping import ACKNOWLEDGEMENTS, BOOKKEEPING, UNPLACED_COMMITS
+from laptime.core.schemas.bookkeeping import (
+    ACKNOWLEDGEMENTS,
+    BOOKKEEPING,
+    CASE_WINDOWS,
+    UNPLACED_COMMITS,
+)
 from laptime.core.schemas.experiments import EXPERIMENTS
 from laptime.core.settings import read_settings
 from laptime.core.text import some_of
@@ -28,10 +34,10 @@ from laptime.warehouse.build.lineage import Lineage
 from laptime.warehouse.build.project import DbtProject
 from laptime.warehouse.build.stages import Stage, Stages
 from laptime.warehouse.databases import Databases, base_generation
-from laptime.warehouse.load import bookkeeping, experiments, merges, raw
+from laptime.warehouse.load import bookkeeping, case_windows, experiments, merges, raw
 from laptime.warehouse.load.backlog import Backlog
-from laptime.warehouse.partitions.builder import Partitions
-from laptime.warehouse.publish import generations, remasking, tidying
+from laptime.warehouse.partitions.builder import Partitions, StageResult
+from laptime.warehouse.publish import generations, recycling, remasking, tidying
 
 if TYPE_CHECKING:
     from laptime.warehouse.load.loader import Loaded, Loader
@@ -118,6 +124,8 @@ class Writer:
             changed = [table for table in tables if table in outdated]
             if UNPLACED_COMMITS in changed:
                 merges.note_changes(database, outdated[UNPLACED_COMMITS])
+            if CASE_WINDOWS in changed:
+                case_windows.note_changes(database, outdated[CASE_WINDOWS])
             for table in changed:
                 raw.replace(database, table, outdated[table])
             names = {table.name for table in changed}
@@ -158,6 +166,10 @@ class Writer:
         self._copy_acknowledgements()
         self.databases.release()
 
+    def build_stage(self, stage: Stage, cluster: Cluster | None, is_forced: bool) -> StageResult:
+        self.prepare_build()
+        return self.partitions.build(stage, self._loader.cases, cluster, is_forced)
+
     def record_results(self, results: Mapping[str, NodeResult]) -> None:
         """A node that has passed stays stale all the same while one of its parents does.
 
@@ -172,6 +184,7 @@ class Writer:
         with self.connect() as database:
             database.execute("begin; delete from raw.stale")
             raw.mark_stale(database, stale)
+            database.execute(f"insert into raw.built select unnest({raw.text_list(results)})")
             team.record(database, {id: results[id] for id in teams})
             database.execute("commit")
 
@@ -206,12 +219,18 @@ class Writer:
         self._copy_acknowledgements()
         with self.databases.both() as database:
             tidying.tidy(database.execute("use draft"), self.lineage, list(self.project.unread))
+        with self.databases.both() as database:
+            before = base_generation(database)
+            built = raw.column(database, "select name from raw.built")
+            recycling.note_differences(database, before, self.lineage, built)
         self.databases.finish_draft()
         team.keep_failures(self.home, self.team_failures())
         generation = generations.add(self.home)
         with self.connect() as database:
             database.execute(f"begin; update raw.build set generation = '{generation}'")
-            database.execute("delete from raw.changes; delete from raw.stale")
+            database.execute(
+                "delete from raw.changes; delete from raw.stale; delete from raw.built"
+            )
             raw.note_edits(database, stale)
             database.execute("commit")
         if remasking.is_due(self.home):

@@ -2,10 +2,7 @@
     materialized='incremental',
     database='draft',
     schema='internal',
-    incremental_predicates=[
-        'run_on in (select measured_on from raw.changes)',
-        'load_id in (select load_id from raw.changes)'
-    ]
+    incremental_predicates=of_changed_or_expired_reports()
 ) }}
 
 select
@@ -29,3 +26,5 @@ select
     cases.branch
 from {{ cases_to_build() }} as cases
 inner join {{ ref('int_test_loads') }} as loads on cases.load_id = loads.load_id
+anti join {{ source('raw', 'case_windows') }} as windows
+    on loads.project = windows.project and loads.run_on < windows.first_day

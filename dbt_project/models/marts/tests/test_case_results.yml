@@ -1,7 +1,8 @@
 models:
   - name: test_case_results
     description: >-
-      A `<testcase>` of a JUnit report, for all of history and every branch.
+      A `<testcase>` of a JUnit report, of any branch. It has all of history, unless
+      `published_case_days` is set.
     data_tests:
       - has_grain:
           name: test_case_results_grain
@@ -12,10 +13,8 @@ models:
             where: >-
               run_on in (select measured_on from raw.changes)
               and load_id in (select load_id from raw.changes)
-      - has_every_loaded_row:
+      - has_every_case:
           name: test_case_results_whole
-          arguments:
-            table_name: test_cases
     columns:
       - name: project
         data_type: varchar

@@ -154,6 +154,13 @@ UNPLACED_COMMITS = Table(
     key=("project", "branch", "commit"),
 )
 
+CASE_WINDOWS = Table(
+    "case_windows",
+    "The first day whose test cases are published, if `published_case_days` is set.",
+    (_PROJECT, Field("first_day", _MEASURED_ON.type, "Counted back from its newest report.")),
+    key=("project",),
+)
+
 QUARANTINE_PINS = Table(
     "quarantine_pins",
     "`quarantine` and `never_quarantine` of each project in `laptime.toml`.",
@@ -186,7 +193,7 @@ TEST_COMMITS, KERNEL_COMMITS = _commits("test"), _commits("kernel")
 
 BOOKKEEPING = (
     *(ACKNOWLEDGEMENTS, LOADS, REFUSALS),
-    *(THRESHOLDS, SETTINGS, PLANS, PROJECTS, QUARANTINE_PINS),
+    *(THRESHOLDS, SETTINGS, PLANS, PROJECTS, QUARANTINE_PINS, CASE_WINDOWS),
     *(TEST_COMMITS, KERNEL_COMMITS, UNPLACED_COMMITS, OWNER_RULES, REPOSITORY_FILES),
     *(EXPERIMENTS, EXPERIMENT_RESULTS),
 )

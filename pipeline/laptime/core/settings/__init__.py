@@ -47,6 +47,8 @@ class Storage(Section):
     """The memory of each process of a run. DuckDB spills the rest to the `build` folder."""
     partitions: PositiveInt | None = None
     """How many [partitions](outgrowing.md) the test jobs share. By default their sizes decide."""
+    published_case_days: PositiveInt | None = None
+    """`test_case_results` holds only this many of a project's last days, in place of all."""
     keep_generations: PositiveInt = 2
     """How many published warehouses to keep, counting the current one."""
     keep_runs_days: PositiveInt = 30

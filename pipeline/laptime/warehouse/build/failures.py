@@ -26,6 +26,8 @@ def explain_failure(writer: Writer, failed: Mapping[str, NodeResult]) -> Laptime
     errors = [f"{some_of(names)}: {masked(text)}" for text, names in by_message.items() if text]
     if cause := shortage("\n".join(errors)):
         return LaptimeError(f"{_FAILED} {cause}")
+    if "Corrupt database file" in "\n".join(errors):
+        return LaptimeError(f"{_FAILED} A database is damaged. `laptime rebuild` makes it again.")
     with writer.connect() as database:
         suspects = database.execute(_SUSPECTS).fetchall()
     lines = [_FAILED, *errors]

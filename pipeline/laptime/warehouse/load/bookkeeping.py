@@ -9,6 +9,7 @@ from laptime.core.repository import range_url
 from laptime.core.schemas import Table
 from laptime.core.schemas.bookkeeping import (
     ACKNOWLEDGEMENTS,
+    CASE_WINDOWS,
     PLANS,
     PROJECTS,
     QUARANTINE_PINS,
@@ -20,7 +21,7 @@ from laptime.core.schemas.bookkeeping import (
 from laptime.core.settings import Settings
 from laptime.core.settings.projects import Project
 from laptime.core.settings.thresholds import DEFAULT_THRESHOLDS
-from laptime.warehouse.load import commits, merges, owners, raw
+from laptime.warehouse.load import case_windows, commits, merges, owners, raw
 
 
 def outdated(
@@ -53,6 +54,7 @@ def outdated(
             for is_in, patterns in ((True, project.quarantine), (False, project.never_quarantine))
             for pattern in patterns
         ],
+        CASE_WINDOWS: case_windows.rows(database, settings),
         UNPLACED_COMMITS: merges.rows(database, home, settings),
         **owners.rows(database, home, settings),
         **commits.rows(database, home, settings),

@@ -1,34 +1,29 @@
 """Brings the raw tables into line with the archive."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
 import duckdb
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
-from pyarrow.parquet import ParquetFile
 
-from laptime.archive.loads import Archive, Load
+from laptime.archive.loads import Load
 from laptime.core.home import Home
 from laptime.core.labels import DEFAULT
-from laptime.core.schemas import REPORT_FIELDS, TEST_CASES, TEST_DURATIONS, Table
+from laptime.core.schemas import TEST_CASES, Table
 from laptime.core.schemas.bookkeeping import LOADS
-from laptime.formats import parquet
+from laptime.formats.parquet import Summary
 from laptime.warehouse.load import audit, changes, raw, stored_cases
 from laptime.warehouse.load.backlog import Backlog
-from laptime.warehouse.load.stored_rows import read_rows
+from laptime.warehouse.load.stored_cases import StoredCases
+from laptime.warehouse.load.stored_rows import Stored, read_rows
 
 _ROWS_PER_TRANSACTION = 1_000_000
 # Faults of a file's rows. A full disk or a lack of memory is no file's fault.
 _BAD_ROWS = (duckdb.DataError, duckdb.InvalidInputException, pa.ArrowInvalid)
 
-_SAME_IN_ALL_ROWS = (
-    *("job", "config", "commit", "committed_at", "run_at"),
-    *(field.name for field in REPORT_FIELDS),
-)
-
-_Batch = list[tuple[Load, ParquetFile]]
+_Batch = list[tuple[Load, Stored]]
 
 
 @dataclass
@@ -47,7 +42,7 @@ class Loaded:
 class Loader:
     def __init__(self, home: Home, backlog: Backlog) -> None:
         self._home = home
-        self._archive = Archive(home)
+        self.cases = StoredCases(home)
         self._backlog = backlog
         self._checked_reports: set[str] = set()
 
@@ -60,6 +55,9 @@ class Loader:
         result = Loaded(
             table, len(forgotten), {day for (day,) in database.execute(days).fetchall()}
         )
+        if table is TEST_CASES:
+            # First, so that no kill can leave a forgotten report's rows behind.
+            self.cases.gathered.drop_unwanted()
         _remove_alone(database, table, forgotten)
         again = raw.column(
             database,
@@ -73,13 +71,15 @@ class Loader:
 
         batch: _Batch = []
         batch_rows = 0
-        for load, rows in read_rows(self._home, table, wanted, self._set_aside):
+        for load, rows in self._read(table, wanted):
             batch.append((load, rows))
-            batch_rows += rows.metadata.num_rows
+            batch_rows += rows.summary.row_count
             if batch_rows >= _ROWS_PER_TRANSACTION:
                 self._write(database, table, batch, result)
                 batch, batch_rows = [], 0
         self._write(database, table, batch, result)
+        if table is TEST_CASES:
+            self.cases.gather(database)
         return result
 
     def view_reports(self, database: DuckDBPyConnection) -> None:
@@ -89,15 +89,18 @@ class Loader:
         """
         while True:
             every, changed = stored_cases.reports(database)
-            lost = set(every) - self._archive.rows.ids(TEST_CASES.name)
-            if not (unchecked := {*every[:1], *changed, *lost} - self._checked_reports):
+            lost = set(every) - self.cases.ids()
+            if not (unchecked := {*list(every)[:1], *changed, *lost} - self._checked_reports):
                 break
             loads = self._backlog.records(unchecked)
-            found = read_rows(self._home, TEST_CASES, loads, self._set_aside)
+            found = self._read(TEST_CASES, loads)
             self._checked_reports |= {load.load_id for load, _ in found}
             _remove_alone(database, TEST_CASES, unchecked - self._checked_reports)
-        for name, rows in stored_cases.views(database, self._home).items():
+        for name, rows in self.cases.views(database).items():
             database.execute(f"create or replace view raw.{name} as {rows}")
+
+    def _read(self, table: Table, loads: list[Load]) -> Iterator[tuple[Load, Stored]]:
+        return read_rows(self._home, table, loads, self.cases.gathered, self._set_aside)
 
     def _write(
         self, database: DuckDBPyConnection, table: Table, batch: _Batch, result: Loaded
@@ -117,7 +120,7 @@ class Loader:
             return
         result.arrival_days |= {load.arrived_at.date() for load, _ in batch}
         result.load_ids |= {load.load_id for load, _ in batch}
-        result.loaded_rows += sum(rows.metadata.num_rows for _, rows in batch)
+        result.loaded_rows += sum(rows.summary.row_count for _, rows in batch)
         if table is TEST_CASES:
             self._checked_reports |= {load.load_id for load, _ in batch}
 
@@ -130,24 +133,21 @@ def _insert(database: DuckDBPyConnection, table: Table, batch: _Batch) -> None:
     ids = {load.load_id for load, _ in batch}
     database.execute("begin")
     _remove(database, table, ids)
-    if table is not TEST_CASES:
-        database.register("incoming", pa.concat_tables(rows.read() for _, rows in batch))
+    if files := [stored.rows for _, stored in batch if stored.rows]:
+        database.register("incoming", pa.concat_tables(file.read() for file in files))
         database.execute(f"insert into raw.{table.name} by name select * from incoming")
         database.unregister("incoming")
-    raw.insert(database, "raw", LOADS, [_record(table, load, rows) for load, rows in batch])
+    raw.insert(database, "raw", LOADS, [_record(table, load, x.summary) for load, x in batch])
     changes.note(database, table, ids)
     database.execute("commit")
 
 
-def _record(table: Table, load: Load, rows: ParquetFile) -> raw.Row:
-    about, labels, first = parquet.about(rows), load.labels, {}
-    if table is TEST_CASES and not rows.metadata.num_rows:
+def _record(table: Table, load: Load, summary: Summary) -> raw.Row:
+    about, labels, first = summary.about, load.labels, summary.first
+    if table is TEST_CASES and not summary.row_count:
         job = {"job": labels.job or DEFAULT, "config": labels.config or DEFAULT}
         commit = {"commit": labels.commit, "committed_at": labels.committed_at}
         first = {**job, **commit, "run_at": about.measured_at}
-    elif table in (TEST_CASES, TEST_DURATIONS):
-        names = [name for name in _SAME_IN_ALL_ROWS if name in table.column_types]
-        [first] = next(rows.iter_batches(1, columns=names, use_threads=False)).to_pylist()
     return {
         **vars(load),
         "attempt": labels.attempt,
@@ -158,7 +158,7 @@ def _record(table: Table, load: Load, rows: ParquetFile) -> raw.Row:
         "run_id": load.labels.run_id,
         "branch": load.labels.branch,
         "started_at": first.get("run_at"),
-        "row_count": rows.metadata.num_rows,
+        "row_count": summary.row_count,
         "table_names": list(about.tables),
         "warnings": list(dict.fromkeys([*load.warnings, *about.warnings])),
     }

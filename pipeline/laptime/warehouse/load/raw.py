@@ -57,6 +57,7 @@ def create_schema(database: DuckDBPyConnection, fingerprint: str) -> None:
             null::varchar as project_version;
         create table raw.team_nodes (id varchar, checksum varchar, failure varchar);
         create table raw.stale (name varchar);
+        create table raw.built (name varchar);
         create table raw.partitions (project varchar, job varchar, config varchar, partition int);
         create table raw.partition_builds (
             partition int, stage varchar, folder varchar, share varchar, changes varchar,

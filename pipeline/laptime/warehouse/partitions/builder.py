@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
@@ -17,10 +18,13 @@ from laptime.warehouse.build.dbt import NodeResult
 from laptime.warehouse.build.project import DbtProject
 from laptime.warehouse.build.stages import Stage, Stages
 from laptime.warehouse.databases import Databases
-from laptime.warehouse.load import raw, stored_cases
+from laptime.warehouse.load import raw
 from laptime.warehouse.partitions import layout, shares, task
 from laptime.warehouse.partitions.task import Built, Task
 from laptime.warehouse.publish import seal
+
+if TYPE_CHECKING:
+    from laptime.warehouse.load.stored_cases import StoredCases
 
 
 @dataclass(frozen=True)
@@ -78,11 +82,13 @@ class Partitions:
                 work.execute("commit")
         self._clear_away()
 
-    def build(self, stage: Stage, cluster: Cluster | None, is_forced: bool) -> StageResult:
+    def build(
+        self, stage: Stage, cases: "StoredCases", cluster: Cluster | None, is_forced: bool
+    ) -> StageResult:
         """Those partitions whose share has changed. What each has built is kept at once."""
         with self._databases.work() as work:
             due = self._due(work, stage, is_forced)
-            tasks = self._tasks(work, stage, due) if due else []
+            tasks = self._tasks(work, stage, cases, due) if due else []
         activity = f"Building partitions, stage {stage.name}"
         for done, (number, built) in enumerate(self._run(tasks, cluster, activity), start=1):
             if built.failures:
@@ -124,7 +130,9 @@ class Partitions:
             or changed not in (None, before[number][1])
         }
 
-    def _tasks(self, work: DuckDBPyConnection, stage: Stage, due: Collection[int]) -> list[Task]:
+    def _tasks(
+        self, work: DuckDBPyConnection, stage: Stage, cases: "StoredCases", due: Collection[int]
+    ) -> list[Task]:
         folder = self._home.partitions / f"shares-{secrets.token_hex(6)}"
         shares.write(work, [*stage.reads, *shares.CHANGE_LOG], due, folder)
         sql = "select partition, list(folder) from raw.partition_builds group by all"
@@ -134,7 +142,7 @@ class Partitions:
                 number=number,
                 shares=folder,
                 earlier_attempts=[folder.with_name(name) for name in attempts.get(number, ())],
-                cases=stored_cases.views(work, self._home, number),
+                cases=cases.views(work, number),
                 models=stage.models,
                 earlier_models=stage.earlier_models,
                 handed_on=stage.handed_on,

@@ -33,7 +33,7 @@ def tidy(draft: DuckDBPyConnection, lineage: Lineage, unread_files: list[str]) -
     """Drops the team's deleted models, and gives each mart a view in the default schema, so that
     any client finds it by its name alone."""
     models = {(node["schema"], node["alias"]): id for id, node in lineage.nodes.items()}
-    kept = {*models, ("triage", "acknowledgements")}
+    kept = {*models, ("triage", "acknowledgements"), ("internal", "differences")}
     kept |= {("marts", Path(name).stem) for name in unread_files}
     relations = {row[:2]: row[2:] for row in draft.execute(_RELATIONS).fetchall()}
     for (schema, name), (kind, _) in relations.items():
