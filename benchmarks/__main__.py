@@ -23,6 +23,10 @@ NAMES = (
     "scale",
     "cases",
     "runs",
+    "width",
+    "devices",
+    "cluster",
+    "largest",
     "crashes",
 )
 

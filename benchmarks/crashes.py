@@ -1,4 +1,7 @@
-"""kill -9 at random moments of ingests and runs, which a later run must put right."""
+"""kill -9 at random moments of ingests and runs, which a later run must put right.
+
+On a cluster they hit the coordinator, whose tasks go on running beside those of the next one.
+"""
 
 import random
 import subprocess
@@ -11,9 +14,10 @@ from benchmarks.harness import Figure, best_of
 from laptime.core.home import Home
 from laptime.warehouse.build import project
 from tests.faults.scene import Scene, killed
+from tests.partitions.clusters import local_cluster
 from tests.support import laptime, marts
 
-ROUNDS = 10
+ROUNDS, ROUNDS_ON_A_CLUSTER = 10, 4
 RUNS_KILLED_A_ROUND = 4
 AT_ONCE = 2
 
@@ -48,6 +52,14 @@ def run(scratch: Path) -> Iterator[Figure]:
     project.prepare(published)
     (scratch / "new").mkdir()
     scene = Scene.make(published, clean, scratch / "new")
+    yield rounds(scene, scratch / "here", ROUNDS, "kills")
+    with local_cluster(scratch, worker_count=2) as cluster:
+        published.settings_file.write_text(cluster.settings(partitions=2))
+        laptime(published, "rebuild")
+        yield rounds(scene, scratch / "there", ROUNDS_ON_A_CLUSTER, "a coordinator's kills")
+
+
+def rounds(scene: Scene, scratch: Path, count: int, name: str) -> Figure:
     timed = scene.copy(scratch / "timed")
     takes_s = {"ingest": best_of(1, lambda: laptime(timed, "ingest", scene.new_files))}
     # Two at once run slower than this one, and kills must reach their last steps too.
@@ -60,7 +72,7 @@ def run(scratch: Path) -> Iterator[Figure]:
             return [f"FAILED (round {seed}: {error})"]
 
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        outcomes = Counter(outcome for round in pool.map(play, range(ROUNDS)) for outcome in round)
+        outcomes = Counter(outcome for round in pool.map(play, range(count)) for outcome in round)
     failures = sum(outcome.startswith("FAILED") for outcome in outcomes)
     detail = "; ".join(f"{count} times {outcome}" for outcome, count in outcomes.most_common())
-    yield Figure(f"Of {ROUNDS} rounds of kills, those not put right", failures, 0, detail=detail)
+    return Figure(f"Of {count} rounds of {name}, those not put right", failures, 0, detail=detail)

@@ -231,6 +231,7 @@ models:
           int_test_points: *files_and_changed_tests
           int_test_histories: *files_and_changed_tests
           int_test_levels: *files_and_changed_tests
+          int_test_baselines: {+meta: {slices: [series_id]}}
           int_test_shifts: *partition
           int_test_changes: *partition
           int_slowdown_causes: *partition

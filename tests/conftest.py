@@ -21,6 +21,8 @@ pytest_plugins = ["pytester"]
 _LONG_FILES = (
     "test_ui",
     "test_dev_server",
+    "test_same_marts",
+    "test_cluster",
     "test_kills",
     "test_damage",
     "test_slurm",

@@ -69,7 +69,8 @@ def build(context: dg.AssetExecutionContext, writer: Writer, ids: set[str]) -> I
     """dbt skips what follows a failure, so the team's models come second and its tests third."""
     teams, fresh = writer.lineage.teams, ids - writer.stale()
     tests = {id for id in teams if id.startswith("test.")}
-    steps = list(filter(None, (*writer.steps(ids - teams), (ids & teams) - tests, ids & tests)))
+    steps = writer.steps(ids - teams)
+    steps += filter(None, ((ids & teams) - tests, ids & tests))
     is_remote = steps and writer.settings.cluster.scheduler
     with connect(writer.home, writer.settings.cluster) if is_remote else nullcontext() as cluster:
         for step in steps:

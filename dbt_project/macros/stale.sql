@@ -15,7 +15,7 @@ that publishing need not copy the others. See `warehouse/publish/recycling.py`.
     {%- if slices %}
         {%- set key = slices[0] ~ '::text, hash(' ~ slices | join(', ') ~ ')' %}
         insert into draft.internal.differences
-        select (select generation from raw.build), '{{ table.schema }}.{{ table.identifier }}', {{ slices }}, *
+        select {{ last_generation() }}, '{{ table.schema }}.{{ table.identifier }}', {{ slices }}, *
         from (
             select {{ key }} from {{ table }} as old where {{ is_stale }}
             union select {{ key }} from {{ arguments.temp_relation }}
@@ -107,10 +107,21 @@ is a part of that table, so whatever reads it depends on the table.
     ]) }}
 {%- endmacro %}
 
-{# Jobs that are gone count too. The others' partitions were built before the last publish. #}
-{% macro of_jobs_weighed_again() -%}
+{#
+A partition stamps the rows of a large table with `built_after`, the generation that was published
+at the time. A published model then takes only those that are newer than its own.
+#}
+{% macro last_generation() -%}
+    (select generation from raw.build)
+{%- endmacro %}
+
+{% macro is_built_lately() -%}
+    {{ 'built_after is not distinct from ' ~ last_generation() if is_incremental() else 'true' }}
+{%- endmacro %}
+
+{% macro unless_built_earlier(key, table) -%}
     {{ return([
-        '(project, job, config) not in (select distinct project, job, config from intermediate.int_test_weights'
-        ~ ' where built_after is distinct from (select generation from raw.build))'
+        '(' ~ key ~ ') not in (select distinct ' ~ key ~ ' from intermediate.' ~ table
+        ~ ' where built_after is distinct from ' ~ last_generation() ~ ')'
     ]) }}
 {%- endmacro %}

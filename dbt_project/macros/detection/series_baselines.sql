@@ -27,22 +27,26 @@ left join {{ levels }} using (series_id)
 {% endmacro %}
 
 
+{# The points of one kind of runs that are at a commit which the repository knows. #}
+{% macro commit_points(kind) %}
+select project, run_key, any_value(commit_hash) as commit_hash, min(point_number) as point_number
+from {{ ref('int_' ~ kind ~ '_runs') }}
+where commit_hash is not null
+group by all
+union all
+select project, hash(run_key, night), any_value(commit_hash), min(run_number)
+from {{ ref('int_' ~ kind ~ '_runs') }}
+where commit_hash is not null and night is not null
+group by project, run_key, night
+{% endmacro %}
+
+
 {#
 The level of each series at each recent commit that the repository knows: the median of up to five
 points that end there, and that no change divides.
 #}
 {% macro commit_baselines(kind, series) %}
-with commits as (
-    select project, run_key, any_value(commit_hash) as commit_hash, min(point_number) as point_number
-    from {{ ref('int_' ~ kind ~ '_runs') }}
-    where commit_hash is not null
-    group by all
-    union all
-    select project, hash(run_key, night), any_value(commit_hash), min(run_number)
-    from {{ ref('int_' ~ kind ~ '_runs') }}
-    where commit_hash is not null and night is not null
-    group by project, run_key, night
-),
+with commits as ({{ commit_points(kind) }}),
 
 starts as (
     select series_id, list(position) as starts from {{ ref('int_' ~ kind ~ '_changes') }} group by all
@@ -75,7 +79,7 @@ points as (
     from recent
 )
 
-select project, series_id, commit_hash, point_number, {{ significant(from_level('level')) }} as baseline
+select project, series_id, run_key, commit_hash, point_number, {{ significant(from_level('level')) }} as baseline
 from points
 inner join commits using (project, run_key)
 order by project, point_number, series_id

@@ -108,6 +108,10 @@ models:
     description: Test times on a log scale, without run shifts and spikes.
   - name: int_test_changes
     description: The lasting changes of each test series.
+  - name: int_test_baselines
+    description: The levels in the mart `test_baselines`, which is a view. So it is published too.
+  - name: int_test_commit_points
+    description: The commits in that mart, with their order.
   - name: int_test_slowdowns
     description: The changes that made a file or a test slower, with their runs and findings.
   - name: int_slowdown_causes

@@ -134,9 +134,10 @@ def _finish(
     batch: _Batch[Item], readers: Cluster | _Processes | None
 ) -> list[tuple[Item, Outcome | None]]:
     if readers and batch.outcomes:
-        outcomes = iter(readers.result(batch.outcomes))
+        found = readers.result(batch.outcomes)
     else:
-        outcomes = iter(read_here(batch.tasks) if batch.tasks else ())
+        found = read_here(batch.tasks) if batch.tasks else []
+    outcomes = iter(found)
     return [(item, next(outcomes) if task.needs_reading else None) for item, task in batch.items]
 
 

@@ -1,7 +1,11 @@
+{{ config(materialized='view') }}
+
+-- A view, since a late run of one job changes `commit_order` for all of them.
 select
     project,
-    series_id,
-    commit_hash,
-    point_number as commit_order,
-    baseline as baseline_s
-from ({{ commit_baselines('test', file_series()) }}) as baselines
+    baselines.series_id,
+    points.commit_hash,
+    points.point_number as commit_order,
+    baselines.baseline_s
+from {{ ref('int_test_baselines') }} as baselines
+inner join {{ ref('int_test_commit_points') }} as points using (project, run_key)

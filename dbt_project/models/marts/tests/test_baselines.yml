@@ -8,6 +8,12 @@ models:
           name: test_baselines_grain
           arguments:
             columns: [series_id, commit_order]
+          config:
+            where: >-
+              series_id in (
+                select series_id from intermediate.int_test_series
+                where built_after is not distinct from (select generation from raw.build)
+              )
     columns:
       - name: project
         data_type: varchar

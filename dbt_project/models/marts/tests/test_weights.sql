@@ -1,8 +1,9 @@
-{{ config(materialized='incremental', incremental_predicates=of_jobs_weighed_again()) }}
+{{ config(
+    materialized='incremental',
+    incremental_predicates=unless_built_earlier('project, job, config', 'int_test_weights')
+) }}
 
 select project, job, config, test_file, test_id, weight_s
 from {{ ref('int_test_weights') }}
-{% if is_incremental() %}
-    where built_after is not distinct from (select generation from raw.build)
-{% endif %}
+where {{ is_built_lately() }}
 order by all

@@ -68,7 +68,7 @@ _OWN_CHANGES = """
 
 def checksums(work: DuckDBPyConnection, tables: Iterable[str]) -> dict[int, list[object]]:
     """Of each partition's share of these tables."""
-    found = defaultdict(list)
+    found: dict[int, list[object]] = defaultdict(list)
     for table in sorted(set(tables) - set(_NOT_COMPARED)):
         sql = f"select partition, sum(hash(share)) from ({_share(work, table)}) as share group by 1"
         for number, checksum in work.execute(sql).fetchall():

@@ -106,6 +106,7 @@ in_cohorts as (
         -- Only whole files have a say in whether a run has moved.
         if(test_hash is null and not has_moved, seen.series_id, null) as kernel_key,
         1 as vote,
+        {{ last_generation() }} as built_after,
         {{ has_changed('settings thresholds test_commits') }}
         or project in (select stale.project from {{ ref('int_stale_test_days') }} as stale)
             as is_stale

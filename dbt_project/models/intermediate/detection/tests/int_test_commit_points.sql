@@ -1,0 +1,3 @@
+{{ config(database='draft', schema='internal') }}
+
+{{ commit_points('test') }}
