@@ -83,7 +83,7 @@ def has_loaded(process, library):
 def test_the_manuals_script_builds_on_slurm(new_home, tmp_path):
     home = new_home()
     ingest_all(home, [arrival(content, name) for name, content in reports(2)])
-    [script] = re.findall(r"```python\n(from dask_job.*?)```", manual(), re.S)
+    [script] = re.findall(r"```python\n(.*?)```", manual(), re.S)
     # The nodes here are small, and have only loopback.
     for old, new in {"10.0.0.5": "127.0.0.1", '"eth0"': '"lo"', "job_cpu=4": "job_cpu=1"}.items():
         assert old in script

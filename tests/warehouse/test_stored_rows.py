@@ -96,24 +96,25 @@ def test_what_cannot_be_loaded_is_set_aside_and_the_rest_is_published(new_home):
     assert len(archive.ids()) == 3
 
 
-def test_clickhouse_reads_the_rows_in_place_and_gets_the_marts_file_times(new_home, engines_python):
+def test_clickhouse_reads_the_rows_in_place(new_home, engines_python):
     home = new_home()
-    a, b, fail, skip = "tests.test_a", "tests.test_b.TestB", "<failure/>", "<skipped/>"
-    for number in range(2):
-        labels = {"date": day(number), "job": "linux"}
-        ingest(home, junit((a, "x", 1, fail), (a, "x", 2), (b, "y", 0.5 + number)), **labels)
-        ingest(home, junit((a, "x", 4), (b, "y", 9, fail), (b, "z", 0.25, skip)), **labels)
-    ingest(home, junit(("a.T", "t", 1), ("a.T", "t", 2), suite="java"), project="java")
-    ingest(home, kernel_csv({"k": [1]}))
+    # The second day's are gathered, but for those of the other project.
+    for number, count, project in (
+        (0, 1, "default"),
+        (1, 10, "default"),
+        (2, 1, "default"),
+        (1, 1, "x"),
+    ):
+        for name in range(count):
+            report = junit(("tests.test_a", f"t{name}", 1, "<failure/>"), ("tests.test_b", "t", 1))
+            ingest(home, report, date=day(number), job=f"job-{name % 2}", project=project)
     build(home)
+    assert len(list(home.archive.glob("rows/test_cases/*"))) == 4
 
     [query] = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/outgrowing.md").read_text(), re.DOTALL)
     answer = subprocess.run(
         [engines_python, "-m", "chdb", query, "CSV"], cwd=home.root, capture_output=True, text=True
     )
-    theirs = [(*key, float(seconds)) for *key, seconds in csv.reader(answer.stdout.splitlines())]
-    ours = "select project, snapshot_date::varchar, job, config, test_file, duration_s"
-    assert sorted(theirs) == rows(home, f"{ours} from test_file_timings order by all"), (
-        answer.stderr
-    )
-    assert len(theirs) == 5
+    assert sorted(csv.reader(answer.stdout.splitlines())) == [
+        [job, "tests/test_a.py", "5"] for job in ("job-0", "job-1")
+    ], answer.stderr
