@@ -1,10 +1,13 @@
 """However the jobs are dealt out, the marts are the same."""
 
+import os
 from contextlib import contextmanager, nullcontext, suppress
+from unittest import mock
 
 import dagster as dg
 import psutil
 
+from laptime.orchestration import run_history
 from tests.partitions.clusters import local_cluster
 from tests.partitions.story import Story
 from tests.support import build, marts, start, wait_for
@@ -84,7 +87,7 @@ def freeze(worker):
 
 def events(home, model):
     """The metadata of an asset's materializations, newest first."""
-    with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
+    with mock.patch.dict(os.environ), run_history.instance_of(home) as instance:
         found = instance.fetch_materializations(dg.AssetKey(["intermediate", model]), limit=10)
     metadata = (record.asset_materialization.metadata for record in found.records)
     return [{name: entry.value for name, entry in entries.items()} for entries in metadata]

@@ -15,7 +15,7 @@ from laptime.core.schemas import TABLES
 from laptime.formats import pool, registry
 from laptime.warehouse.writer import open_writer
 from tests.formats.examples import DOCUMENTS
-from tests.support import ROOT, build, day, ingest, junit, kernel_csv, raw_rows, rows
+from tests.support import ROOT, build, day, ingest, junit, raw_rows, rows
 
 
 @pytest.fixture
