@@ -8,12 +8,15 @@ from laptime.findings import points
 @dataclass(frozen=True)
 class History:
     runs: str
-    """A project's runs, each with a `checksum` that changes with anything that the tables hold."""
+    """A project's runs, each with its `scopes`: the jobs or devices in it. Each of those has a
+    `name`, a `size` in points, and a `checksum` that changes with anything that the tables hold."""
     tables: dict[str, str]
     """Keys in order with their JSON and any name, from `$first_day` to `$last_day`. `numbered` has
     each run's `run_key` and its `run`, the number by which a point refers to it."""
     names: dict[str, str] = field(default_factory=dict)
     """What search finds here, beside the keys of the tables that have pages."""
+    narrowed: dict[str, str] = field(default_factory=dict)
+    """For each large mart, which of its rows belong to `numbered` and to `$scopes`."""
 
 
 _IN_SEGMENT = "project = $project and day between $first_day and $last_day"
@@ -52,22 +55,30 @@ _SNAPSHOT_RUNS = f"""
         snapshot_date as day, snapshot_date::timestamp as run_at,
         any_value(commit) as commit, true as is_main,
         count(*) as point_count,
-        sum(hash(job, config, test_file, duration_s, is_carried_over)) as checksum
+        -- One snapshot has every job, so they change together.
+        [{{
+            name: '', size: point_count,
+            checksum: sum(hash(job, config, test_file, duration_s, is_carried_over))
+        }}] as scopes
     from test_file_timings
     where project = $project and {points.OF_A_SNAPSHOT}
     group by snapshot_date, hash(snapshot_name, test_file_timings.commit)
 """
 
-_REPORT_RUNS = """
+_REPORT_RUNS = f"""
     select
-        * exclude (project, run_on, started_at), run_on as day, started_at as run_at,
-        test_count as point_count
+        * exclude (project, run_on, started_at, checksum), run_on as day, started_at as run_at,
+        test_count as point_count,
+        [{{name: {points.TEST_PLACE}, size: test_count, checksum: checksum}}] as scopes
     from runs
     inner join (
-        select run_key, sum(hash(load_id, is_replaced)) as checksum from run_reports group by all
+        select run_key, sum(hash(load_id, file_name, is_replaced)) as checksum
+        from run_reports inner join loads using (load_id) group by all
     ) using (run_key)
     where project = $project
 """
+_OF_THE_RUNS = "run_key in (select run_key from numbered)"
+_OF_THE_REPORTS = f"load_id in (select load_id from run_reports where {_OF_THE_RUNS})"
 _SHARDS = f"""
     with files as (
         select
@@ -104,7 +115,7 @@ _SHARDS = f"""
 _KERNEL_RUNS = f"""
     with runs as (
         select
-            run_id, run_name, run_at, commit, branch, is_main, count(*) as point_count,
+            run_id, run_name, run_at, commit, branch, is_main, device, count(*) as point_count,
             sum(hash(load_id, series_id, kernel, metric, value, mark)) as checksum
         from ({points.KERNEL_VALUES}) where project = $project group by all
     ),
@@ -112,9 +123,11 @@ _KERNEL_RUNS = f"""
     select
         {points.KERNEL_RUN_KEY} as run_key, run_id, run_name, run_at::date as day,
         min(run_at) as run_at, commit, branch, is_main, min(run_number) as run_number,
-        sum(point_count) as point_count, sum(checksum) as checksum
+        sum(point_count) as point_count,
+        list_sort(list({{name: device, size: runs.point_count, checksum: checksum}})) as scopes
     from runs left join numbers using (run_name, run_at, is_main) group by all
 """
+_OF_THE_DEVICES = "device in $scopes"
 _METRIC_NAMES = f"""
     select distinct kernel || chr(31) || metric
     from (select *, run_at::date as day from measurements) where {_IN_SEGMENT}
@@ -132,7 +145,8 @@ _SWEEP_RUNS = f"""
         min(commit) as commit, min(branch) as branch, bool_or(is_main) as is_main,
         list_sort(list_distinct(list(device))) as devices,
         histogram(status) as statuses,
-        count(distinct op) as operator_count, count(*) as point_count, sum(checksum) as checksum
+        count(distinct op) as operator_count, count(*) as point_count,
+        [{{name: devices::varchar, size: point_count, checksum: sum(checksum)}}] as scopes
     from (
         select *, hash(results) as checksum from ({_RESULTS}) as results
         union all by name
@@ -159,7 +173,7 @@ _SWEEP_CASES = f"""
     select
         run_key, op, suite, kernel, device, dtype, shape, method, time_us, baseline_us, speedup,
         is_accurate, accuracy_reason, throttling
-    from ({_CASES}) where {_IN_SEGMENT}
+    from ({_CASES}) where {_IN_SEGMENT} and {_OF_THE_RUNS}
 """
 
 HISTORIES = {
@@ -171,9 +185,17 @@ HISTORIES = {
             "test": _series(points.TEST_POINTS, _TEST_NAMES),
             "shards": _SHARDS,
         },
+        narrowed={
+            "test_case_results": _OF_THE_REPORTS,
+            "test_failures": _OF_THE_RUNS,
+            "run_file_timings": _OF_THE_RUNS,
+        },
     ),
     "kernels": History(
-        _KERNEL_RUNS, {"kernel": _series(points.KERNEL_POINTS)}, {"metric": _METRIC_NAMES}
+        _KERNEL_RUNS,
+        {"kernel": _series(points.KERNEL_POINTS)},
+        {"metric": _METRIC_NAMES},
+        narrowed={"kernel_timings": _OF_THE_DEVICES, "measurements": _OF_THE_DEVICES},
     ),
     "sweeps": History(
         _SWEEP_RUNS,

@@ -24,7 +24,7 @@ from laptime.explorer.source import ProjectMarts
 from laptime.findings import points
 from laptime.intake.sources.state import all_states
 from laptime.warehouse import databases
-from laptime.warehouse.published import check_project, connect_current, projects
+from laptime.warehouse.published import check_project, connect_within_limit, projects
 
 _FOLDER = Path(__file__).parent
 # The site's page holds this much data itself, so that a copy of it alone is still of use.
@@ -68,7 +68,7 @@ def write_report(home: Home, project: str | None = None, path: Path | None = Non
 
 def _gather(home: Home, parts: Parts, project: str | None, only_recent: bool) -> list[ProjectEntry]:
     settings = read_settings(home)
-    with connect_current(home.root) as database:
+    with connect_within_limit(home) as database:
         check_project(database, project)
         states_before = today.states_before_today(home, database)
         gatherer = Gatherer(home, settings, parts, states_before, only_recent)

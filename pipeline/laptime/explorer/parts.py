@@ -73,7 +73,7 @@ class Parts:
     def remembered(self, inputs: object, write: Callable[[], Any]) -> Any:
         """What `write` returns. It is not called if its parts are there from the same `inputs`."""
         key = short_hash(self._version, inputs)
-        found = self._before["remembered"].get(key)
+        found = self._remembered.get(key) or self._before["remembered"].get(key)
         if not (found and all(map(self._keep, found["parts"]))):
             first = len(self._added)
             found = {"value": write(), "parts": self._added[first:]}

@@ -73,7 +73,7 @@ class Gatherer:
                 "changes": parts.add_table(source.tuples(judgements.CHANGES)),
                 "statuses": parts.add_table(source.tuples(judgements.STATUSES)),
                 "formers": parts.add_table(source.tuples(judgements.FORMER_KEYS)),
-                "devices": parts.add_table(source.tuples(sweeps.NEWEST_TIMES)),
+                "devices": sweeps.write_newest_times(source, parts),
                 "verdicts": parts.add_table(judgements.verdicts_by_run(source)),
             },
             "devices": [device for (device,) in source.tuples(sweeps.DEVICES)],

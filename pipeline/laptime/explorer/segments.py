@@ -1,18 +1,20 @@
-"""Cuts a project's histories into segments of consecutive days.
+"""Cuts a project's histories into segments of consecutive days, and those into shares.
 
-A run that adds a day changes only the last segment, so the others are not written again. A page
-loads one small part of each segment, however many series there are.
+A new run changes only the share of its job or device in its segment, so no other is written again.
+A page loads one small part of each share, however many series there are.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from laptime.core.tabular import Record
 from laptime.explorer.histories import HISTORIES, History
 from laptime.explorer.parts import Parts
+from laptime.explorer.shares import in_shares
 from laptime.explorer.source import ProjectMarts
 from laptime.findings.points import SEPARATOR
 
@@ -26,13 +28,28 @@ _WITH_PAGES = ("file", "test", "kernel", "operator")
 _NUMBERED = "with numbered as (select unnest($keys) as run_key, unnest(range(len($keys))) as run)"
 
 
+class NameList(NamedTuple):
+    """Some of the names that search finds."""
+
+    kind: str
+    scope: str
+    part: str
+    size: int
+
+
 @dataclass(frozen=True)
 class Segment:
     runs: list[Record]
     directory: str
-    """The part that has its runs, and says which parts have its tables."""
-    names: dict[str, str]
-    """For each kind of page, the part that lists the names in this segment."""
+    """The part that has its runs, and says which parts have each share's tables."""
+    names: list[NameList]
+
+
+@dataclass(frozen=True)
+class _Share:
+    scopes: list[str]
+    checksums: dict[int, list[Record]]
+    """Its runs, by their positions in the segment, each with what it has of these scopes."""
 
 
 def write_segments(
@@ -62,20 +79,50 @@ def in_segments(runs: Iterable[Record]) -> Iterator[list[Record]]:
         yield segment
 
 
+def _shares(scopes_of_runs: list[list[Record]]) -> Iterator[_Share]:
+    by_scope, sizes = defaultdict(list), Counter[str]()
+    for position, scopes in enumerate(scopes_of_runs):
+        for scope in scopes:
+            by_scope[scope["name"]].append((position, scope))
+            sizes[scope["name"]] += scope["size"]
+    for names in in_shares(sizes):
+        by_run = defaultdict(list)
+        for position, scope in (pair for name in names for pair in by_scope[name]):
+            by_run[position].append(scope)
+        yield _Share(names, dict(sorted(by_run.items())))
+
+
 def _write(source: ProjectMarts, parts: Parts, history: History, runs: list[Record]) -> Segment:
-    # A run's status and its place in the order can change later, so the tables leave them out.
-    inputs = [source.project, history.runs, [(run["run_key"], run.pop("checksum")) for run in runs]]
-    written = parts.remembered(inputs, lambda: _write_tables(source, parts, history, runs))
-    return Segment(runs, parts.add({"runs": runs, "tables": written["tables"]}), written["names"])
+    shares, names = [], []
+    for share in _shares([run.pop("scopes") for run in runs]):
+        own_runs = [runs[position] for position in share.checksums]
+        # A run's status and its place in the order can change later, so the tables leave them out.
+        keys = [run["run_key"] for run in own_runs]
+        written = parts.remembered(
+            [source.project, history.runs, keys, list(share.checksums.values())],
+            partial(_write_tables, source, parts, history, own_runs, share.scopes),
+        )
+        shares.append({"runs": list(share.checksums), "tables": written["tables"]})
+        names += [
+            NameList(kind, share.scopes[0], *found) for kind, found in written["names"].items()
+        ]
+    return Segment(runs, parts.add({"runs": runs, "shares": shares}), names)
 
 
 def _write_tables(
-    source: ProjectMarts, parts: Parts, history: History, runs: list[Record]
+    source: ProjectMarts, parts: Parts, history: History, runs: list[Record], scopes: list[str]
 ) -> Record:
+    # These hide the marts of the same names, so each query sees only the share's rows.
+    narrowed = "".join(
+        f", {mart} as not materialized (from marts.{mart} where {condition})"
+        for mart, condition in history.narrowed.items()
+    )
+
     def query(sql: str) -> Iterator[Any]:
         return source.tuples(
-            f"{_NUMBERED} from ({sql})",
+            f"{_NUMBERED}{narrowed} from ({sql})",
             keys=[run["run_key"] for run in runs],
+            scopes=scopes,
             first_day=runs[0]["day"],
             last_day=runs[-1]["day"],
         )
@@ -85,10 +132,11 @@ def _write_tables(
         keys: list[str] = []
         tables[kind] = parts.add_table(_noting_keys(query(sql), keys))
         if kind in _WITH_PAGES:
-            names[kind] = parts.add(keys)
+            names[kind] = keys
     for kind, sql in history.names.items():
-        names[kind] = parts.add(sorted(row[0] for row in query(sql)))
-    return {"tables": tables, "names": names}
+        names[kind] = sorted(row[0] for row in query(sql))
+    listed = {kind: (parts.add(keys), len(keys)) for kind, keys in names.items() if keys}
+    return {"tables": tables, "names": listed}
 
 
 def _noting_keys(rows: Iterable[Any], keys: list[str]) -> Iterator[tuple[str, str]]:

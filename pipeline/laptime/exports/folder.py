@@ -8,6 +8,7 @@ from pathlib import Path
 
 from laptime.core.files import write_atomically, write_json
 from laptime.core.settings import Settings
+from laptime.exports.durations import Stamps, write_durations
 from laptime.exports.lists import list_files
 from laptime.exports.marts import mart_names, write_mart
 from laptime.exports.plans import plan_files
@@ -25,20 +26,24 @@ def write_files(folder: Path, files: Mapping[str, str]) -> list[Path]:
 
 
 def export_project(
-    database: Database, settings: Settings, project: str, folder: Path
+    database: Database, settings: Settings, project: str, folder: Path, stamps: Stamps | None = None
 ) -> list[Path]:
     written = write_files(folder, list_files(database, project))
+    if written:
+        written += write_durations(database, project, folder, stamps or Stamps())
     configured = [wanted for wanted in settings.plans if wanted.project == project]
     for wanted, plan in make_plans(database, configured).items():
         written += write_files(folder / "plans" / wanted.name, plan_files(plan))
     return written
 
 
-def export_everything(database: Database, settings: Settings, folder: Path) -> list[Path]:
+def export_everything(
+    database: Database, settings: Settings, folder: Path, stamps: Stamps | None = None
+) -> list[Path]:
     """Also removes what an earlier call wrote and this one does not, such as a ninth shard."""
     written = []
     for project in projects(database):
-        written += export_project(database, settings, project, folder / project)
+        written += export_project(database, settings, project, folder / project, stamps)
     written += export_marts(database, settings, folder)
 
     names = [path.relative_to(folder).as_posix() for path in written]

@@ -1,12 +1,9 @@
-"""Test times, skip lists and the quarantine, for the plugin, pytest-split and PyTorch's tools."""
+"""Test times, skip lists and the quarantine, for the plugin and PyTorch's tools."""
 
-import hashlib
 import json
-import re
 from collections import defaultdict
 from typing import Any
 
-from laptime.core.labels import DEFAULT
 from laptime.exports import pytorch
 from laptime.gates import quarantine_file
 from laptime.warehouse.judging.main_jobs import main_jobs
@@ -33,9 +30,6 @@ _DISABLED = """
 """
 _SLOW = "from slow_tests where project = ?"
 _QUARANTINED = "from quarantined_tests where project = ? order by test_file, test_class, test_name"
-_DURATIONS = """
-    select job, config, test_file || '::' || test_id, weight_s from test_weights where project = ?
-"""
 
 
 def list_files(database: Database, project: str) -> dict[str, str]:
@@ -56,10 +50,6 @@ def list_files(database: Database, project: str) -> dict[str, str]:
         "pytorch/slow-tests.json": pytorch.slow_tests(slow),
         "pytorch/disabled-tests.json": pytorch.disabled_tests(documents["disabled-tests.json"]),
     }
-    for job, config, node_id, seconds in database.execute(_DURATIONS, [project]).fetchall():
-        is_default = (job, config) == (DEFAULT, DEFAULT)
-        folder = "" if is_default else f"durations/{_folder(job)}/{_folder(config)}/"
-        documents.setdefault(f"{folder}.test_durations", {})[node_id] = seconds
     texts = {
         name: json.dumps(body, indent=2, sort_keys=True) + "\n" for name, body in documents.items()
     }
@@ -77,9 +67,3 @@ def _test_times(database: Database, project: str) -> dict[str, Any]:
     for job, config, file, seconds in cells.fetchall():
         times[job][config][file] = seconds
     return times
-
-
-def _folder(name: str) -> str:
-    """A name that needs changing gets a suffix, so that two never meet."""
-    safe = re.sub(r"^\W|[^\w.+-]+", "_", name, flags=re.ASCII)[:100]
-    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"

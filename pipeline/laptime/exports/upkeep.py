@@ -1,5 +1,6 @@
 """Keeps `exports/` in step with the warehouse, and the bucket with it and the report."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from laptime.core.errors import LaptimeError
@@ -8,10 +9,12 @@ from laptime.core.hashing import short_hash
 from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.exports import folder
+from laptime.exports.durations import Stamps
 from laptime.warehouse.publish import generations
-from laptime.warehouse.published import connect_current
+from laptime.warehouse.published import connect_within_limit
 
 _MADE_FROM = ".made-from"
+_STAMPS = "export-stamps"
 
 
 def are_current(home: Home, settings: Settings) -> bool:
@@ -21,12 +24,23 @@ def are_current(home: Home, settings: Settings) -> bool:
 
 def refresh(home: Home, settings: Settings, marts_only: bool = False) -> list[Path]:
     """`marts_only` is enough after a publish that changed no list and no plan."""
-    export = folder.export_marts if marts_only else folder.export_everything
     written = []
-    if settings.exports.marts or not marts_only:
-        with connect_current(home.root) as database:
-            written = export(database, settings, home.exports)
+    if not marts_only:
+        written = _export_everything(home, settings)
+    elif settings.exports.marts:
+        with connect_within_limit(home) as database:
+            written = folder.export_marts(database, settings, home.exports)
     write_atomically(home.exports / _MADE_FROM, _made_from(home, settings))
+    return written
+
+
+def _export_everything(home: Home, settings: Settings) -> list[Path]:
+    path, stamps = home.build / _STAMPS, Stamps()
+    with suppress(FileNotFoundError, ValueError):
+        stamps = Stamps(before=set(path.read_text().split()))
+    with connect_within_limit(home) as database:
+        written = folder.export_everything(database, settings, home.exports, stamps)
+    write_atomically(path, "\n".join(stamps.now))
     return written
 
 

@@ -27,7 +27,7 @@ from laptime.notifications.snapshot import (
     take_snapshot,
 )
 from laptime.warehouse.publish import generations
-from laptime.warehouse.published import connect, is_current
+from laptime.warehouse.published import connect, connect_within_limit, is_current, limit_memory
 
 FindingChange = Literal[
     "new", "reopened", "confirmed", "recovered", "acknowledged", "gone", "withdrawn"
@@ -88,6 +88,7 @@ def last_reported(home: Home) -> Snapshot | None:
         with connect(home.root) as database:
             if not is_current(database):
                 return None
+            limit_memory(database, home)
             snapshot = take_snapshot(database, home)
     except (LaptimeError, duckdb.Error):
         # There is no warehouse, or a damaged one that this run replaces. All it finds is news.
@@ -100,7 +101,7 @@ def take_news(home: Home, before: Snapshot) -> News | None:
     """Call this under the same lock, after the run. None if nothing has been published since."""
     if generations.current(home) in (None, before.generation):
         return None
-    with connect(home.root) as database:
+    with connect_within_limit(home) as database:
         now = take_snapshot(database, home)
         news = find_news(database, before, now)
     _remember(home, now)

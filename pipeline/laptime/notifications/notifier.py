@@ -24,7 +24,7 @@ from laptime.findings.listing import Filter, list_findings
 from laptime.notifications import messages, webhook
 from laptime.notifications.snapshot import member_ids
 from laptime.warehouse.publish import generations
-from laptime.warehouse.published import connect_current
+from laptime.warehouse.published import connect_within_limit
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -102,7 +102,7 @@ class Notifier:
         if generation and generation == self._ledger.generation:
             return 0
         self._ledger.generation = generation
-        with connect_current(home.root) as database:
+        with connect_within_limit(home) as database:
             return self.queue_findings(database)
 
     def queue_findings(self, database: "DuckDBPyConnection") -> int:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from tempfile import gettempdir
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from laptime.core.errors import LaptimeError
@@ -18,6 +19,11 @@ Database: TypeAlias = "DuckDBPyConnection"
 
 WAREHOUSE_VERSION = 2
 """Goes up when the marts gain a column, which a test enforces. They never lose one."""
+
+# The rest of `memory_limit` is for Python, and for what DuckDB does not count.
+_DUCKDB_SHARE = 0.4
+# With less, DuckDB's sorts and joins run out of memory rather than spill.
+_BYTES_A_THREAD = 200_000_000
 
 
 def connect(home: str | os.PathLike[str] | None = None) -> Database:
@@ -51,6 +57,37 @@ def connect_current(home: str | os.PathLike[str] | None = None) -> Database:
         database.close()
         raise LaptimeError("An earlier laptime published this warehouse. First `laptime run`.")
     return database
+
+
+def connect_within_limit(home: Home) -> Database:
+    """As `connect_current`, for what a run makes of the warehouse: exports, the site and news."""
+    database = connect_current(home.root)
+    limit_memory(database, home)
+    return database
+
+
+def limit_memory(database: Database, home: Home) -> None:
+    """Gives DuckDB its share of `memory_limit`, and somewhere to spill.
+
+    By `set`, since a process cannot have one file open under two configurations.
+    """
+    from pydantic import ByteSize, TypeAdapter
+
+    from laptime.core.settings import read_settings
+
+    whole = TypeAdapter(ByteSize).validate_python(read_settings(home).storage.memory_limit)
+    limit = max(int(whole * _DUCKDB_SHARE), _BYTES_A_THREAD)
+    # What a killed process leaves there goes with the generation.
+    folder = home.warehouse.resolve().parent
+    spill = f"{folder if os.access(folder, os.W_OK) else gettempdir()}/laptime-spill-{os.getpid()}"
+    [(threads, present_spill)] = database.execute(
+        "select current_setting('threads'), current_setting('temp_directory')"
+    ).fetchall()
+    # Another connection may have begun to use it, after which it cannot be set.
+    if present_spill != spill:
+        database.execute("set temp_directory = ?", [spill])
+    database.execute(f"set threads = {min(threads, limit // _BYTES_A_THREAD)}")
+    database.execute(f"set memory_limit = '{limit}B'")
 
 
 def is_current(database: Database) -> bool:

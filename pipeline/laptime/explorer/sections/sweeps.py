@@ -1,5 +1,10 @@
 """Operators as the inventory lists them and as they last fared, and each device's newest times."""
 
+from functools import partial
+
+from laptime.explorer.parts import Parts, Table
+from laptime.explorer.source import ProjectMarts
+
 INVENTORY = """
     select op, op_file, repo, is_marked_skip, sweep_status as status, sweep_reason as reason
     from operators where project = $project order by op, op_file, repo
@@ -16,25 +21,48 @@ LAST_OUTCOMES = """
     qualify row_number() over newest_first = 1
     order by op
 """
-# What `laptime diff` takes for a device.
-NEWEST_TIMES = """
-    with newest as (
-        select unnest(arg_max(timings, (run_at, run_order))) from kernel_timings as timings
-        where project = $project and is_main group by series_id
+_THROTTLED = """
+    select *, sweep_id as run_id, swept_at as run_at from sweep_measurements
+    where project = $project and is_main and throttling is not null
+"""
+_DEVICE_CHECKSUMS = f"""
+    with timings as (
+        select device, sum(hash(series_id, run_id, run_at, run_order, mean_us, is_wrong)) as times
+        from kernel_timings where project = $project and is_main group by device
     ),
     throttled as (
-        select *, sweep_id as run_id, swept_at as run_at from sweep_measurements
-        where project = $project and is_main and throttling is not null
+        select device, sum(hash(cases)) as throttlings from ({_THROTTLED}) as cases group by device
     )
-    select device, to_json(list({
+    from timings left join throttled using (device) order by device
+"""
+# What `laptime diff` takes for a device.
+_NEWEST_TIMES = f"""
+    with newest as (
+        select unnest(arg_max(timings, (run_at, run_order))) from kernel_timings as timings
+        where project = $project and is_main and device = $device group by series_id
+    ),
+    throttled as ({_THROTTLED})
+    select device, to_json(list({{
         suite: suite, kernel: kernel, device: device, dtype: dtype, shape: shape, method: method,
         time_us: mean_us, is_accurate: not is_wrong, throttling: throttling
-    } order by newest.series_id))
+    }} order by newest.series_id))
     from newest
     left join throttled using (suite, kernel, device, dtype, shape, method, run_id, run_at)
-    group by device order by device
+    group by device
 """
 DEVICES = """
     select distinct device from kernel_series
     where project = $project and baseline_us is not null and status != 'vanished' order by device
 """
+
+
+def write_newest_times(source: ProjectMarts, parts: Parts) -> Table:
+    """By device. Only those whose times have changed are written again."""
+
+    def write(device: str) -> Table:
+        return parts.add_table(source.tuples(_NEWEST_TIMES, device=device))
+
+    table: Table = []
+    for row in source.rows(_DEVICE_CHECKSUMS):
+        table += parts.remembered([source.project, row], partial(write, row["device"]))
+    return table

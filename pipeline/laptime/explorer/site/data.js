@@ -65,19 +65,29 @@ function loadList(project, name) {
   return loadPart(project.lists[name]);
 }
 
-/** The recent segments of a history, or all. Each has its `runs` and its `tables`. */
+/** The recent segments of a history, or all. Each has its `runs` and its `shares`. */
 function loadSegments(project, history, all) {
   const segments = (project.segments[history] ?? []).slice(all ? 0 : -site.recent_segments);
   return Promise.all(segments.map(([, part]) => loadPart(part)));
+}
+
+/** Their shares, each with its `runs` and its `tables`, in which a run is its position there. */
+async function loadShares(project, history, all) {
+  return (await loadSegments(project, history, all)).flatMap(({ runs, shares }) =>
+    shares.map((share) => ({ ...share, runs: share.runs.map((position) => runs[position]) })),
+  );
 }
 
 function hasOlderSegments(project, history) {
   return (project.segments[history] ?? []).length > site.recent_segments;
 }
 
-/** The runs of these segments, each with its history and its segment's tables. */
+/** The runs of these segments, each with its history and the tables of a share that has it. */
 function runsIn(segments, history) {
-  return segments.flatMap(({ runs, tables }) => runs.map((run) => ({ ...run, history, tables })));
+  return segments.flatMap(({ runs, shares }) => {
+    const tables = new Map(shares.flatMap((share) => share.runs.map((i) => [i, share.tables])));
+    return runs.map((run, i) => ({ ...run, history, tables: tables.get(i) }));
+  });
 }
 
 async function loadRuns(project, history, all) {

@@ -86,16 +86,18 @@ async function matchingNames(project, kind, words, limit, isQuick) {
     });
     return { own: fields.at(-1), describe };
   };
-  const index = project.names[kind];
-  if (!index) return [];
-  const likely = partsFor(index.table, words.at(-1).split("/").at(-1));
-  const parts = isQuick ? likely : distinct([...likely, ...(await partsWith(index, kind, words))]);
-  const found = [];
-  for (let i = 0; i < parts.length && found.length <= limit; i++) {
-    const [names] = await Promise.all(parts.slice(i, i + (i ? PARTS_AHEAD : 1)).map(loadPart));
-    found.push(...names.filter(isMatch).map(result));
-  }
-  return found;
+  const inIndex = async (index) => {
+    const likely = partsFor(index.table, words.at(-1).split("/").at(-1));
+    const others = isQuick ? [] : await partsWith(index, kind, words);
+    const parts = distinct([...likely, ...others]);
+    const found = [];
+    for (let i = 0; i < parts.length && found.length <= limit; i++) {
+      const [names] = await Promise.all(parts.slice(i, i + (i ? PARTS_AHEAD : 1)).map(loadPart));
+      found.push(...names.filter(isMatch));
+    }
+    return found;
+  };
+  return distinct((await Promise.all((project.names[kind] ?? []).map(inIndex))).flat()).map(result);
 }
 
 /** Those whose names have all the words' runs of letters. A commit may be stored shortened. */

@@ -66,7 +66,7 @@ async function loadPieces(project, history, kind, key, all) {
         ...partialRunsWithout(piece, runs).map((run) => ({ run, value: null, isGap: true })),
       ],
     }));
-  return Promise.all((await loadSegments(project, history, all)).map(read));
+  return Promise.all((await loadShares(project, history, all)).map(read));
 }
 
 /** A partial run lacks a moved file under one of its names only. */

@@ -195,7 +195,7 @@ async function operatorPage(project, [op], filters) {
       ...row,
       sweep: { ...runs[row.run], history: "sweeps" },
     }));
-  const outcomes = (await Promise.all((await loadSegments(project, "sweeps", true)).map(read)))
+  const outcomes = (await Promise.all((await loadShares(project, "sweeps", true)).map(read)))
     .flat()
     .sort((a, b) => byTime(b.sweep, a.sweep));
   const listed = (await loadList(project, "inventory")).filter((row) => row.op === op);
