@@ -89,3 +89,15 @@ for (name,) in database.execute(names).fetchall():
     )
     assert len(new) > 40
     assert [line.split()[0] for line in set(old) ^ set(new)] == []
+
+
+def test_a_runs_connection_spills_within_its_share_of_the_memory_limit(demo_copy):
+    demo_copy.settings_file.write_text('storage.memory_limit = "0.5 GB"')
+    large = "create temp table large as select md5(range::varchar) from range(6_000_000)"
+    with connect(demo_copy.root), published.connect_within_limit(demo_copy) as database:
+        limit = database.execute("select current_setting('memory_limit')").fetchall()
+        assert limit == [("190.7 MiB",)]
+        database.execute(large)
+        assert list(demo_copy.generations.glob("*/laptime-spill-*/*"))
+        published.connect_within_limit(demo_copy).close()
+    assert not list(demo_copy.generations.glob("*/laptime-spill-*"))

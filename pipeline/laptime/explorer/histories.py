@@ -11,8 +11,8 @@ class History:
     """A project's runs, each with its `scopes`: the jobs or devices in it. Each of those has a
     `name`, a `size` in points, and a `checksum` that changes with anything that the tables hold."""
     tables: dict[str, str]
-    """Keys in order with their JSON and any name, from `$first_day` to `$last_day`. `numbered` has
-    each run's `run_key` and its `run`, the number by which a point refers to it."""
+    """Keys with their JSON and any name, from `$first_day` to `$last_day`. `numbered` has each
+    run's `run_key` and its `run`, the number by which a point refers to it."""
     names: dict[str, str] = field(default_factory=dict)
     """What search finds here, beside the keys of the tables that have pages."""
     narrowed: dict[str, str] = field(default_factory=dict)
@@ -20,6 +20,7 @@ class History:
 
 
 _IN_SEGMENT = "project = $project and day between $first_day and $last_day"
+_IN_SLICE = "hash(key) % $slices = $slice"
 _NO_NAMES = "select '' as key, null::varchar as name"
 _TEST_NAMES = f"""
     select {points.TEST_KEY} as key, max(name) as name
@@ -29,22 +30,25 @@ _TEST_NAMES = f"""
 
 
 def _series(all_points: str, names: str = _NO_NAMES) -> str:
-    """`names` says what each key is called. On every point, that takes a third more memory."""
+    """`names` says what each key is called. On every point, that takes a third more memory.
+
+    `list(... order by ...)` would take far more than `list_sort` does.
+    """
     return f"""
         with series as (
             select
                 key, place, any_value(scope) as scope, metric, unit,
                 list_sort(list((run, turn, value, mark))) as points
             from ({all_points}) inner join numbered using (run_key)
-            where {_IN_SEGMENT} group by key, place, metric, unit
+            where {_IN_SEGMENT} and {_IN_SLICE} group by key, place, metric, unit
         )
-        select key, to_json(list({{
+        select key, to_json(list_sort(list({{
             place: place, scope: scope, metric: metric, unit: unit, name: name,
             runs: [point[1] for point in points],
             values: [if(isfinite(point[3]), point[3], null) for point in points],
             marks: [point[4] for point in points]
-        }} order by place, metric, unit)), max(name)
-        from series left join ({names}) using (key) group by key order by key
+        }}))), max(name)
+        from series left join (from ({names}) where {_IN_SLICE}) using (key) group by key
     """
 
 
@@ -109,7 +113,7 @@ _SHARDS = f"""
     inner join loads using (load_id)
     left join contents using (load_id)
     left join failures using (load_id)
-    group by run_key order by run_key
+    group by run_key
 """
 
 _KERNEL_RUNS = f"""
@@ -168,7 +172,7 @@ _OUTCOMES = f"""
     select * exclude (run_key), run_key
     from results full join cases using (run_key, op) inner join numbered using (run_key)
 """
-_BY = "select {0}, to_json(list(item order by {2})) from ({1}) as item group by {0} order by {0}"
+_BY = "select {0}, to_json(list(item order by {2})) from ({1}) as item group by {0}"
 _SWEEP_CASES = f"""
     select
         run_key, op, suite, kernel, device, dtype, shape, method, time_us, baseline_us, speedup,

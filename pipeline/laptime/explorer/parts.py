@@ -8,6 +8,7 @@ import base64
 import gzip
 import hashlib
 import json
+import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -40,10 +41,12 @@ class Parts:
         self.sizes: dict[str, int] = {}
         self._remembered: dict[str, Any] = {}
         self._added: list[str] = []
-        self._before: dict[str, Any] = {"sizes": {}, "remembered": {}}
+        self._remembered_before: dict[str, Any] = {}
+        self._intact: dict[str, int] = {}
         with suppress(OSError, ValueError, KeyError, TypeError):
             catalog = json.loads((folder / _CATALOG).read_bytes())
-            self._before = {key: dict(catalog[key]) for key in self._before}
+            self._remembered_before = dict(catalog["remembered"])
+            self._intact = dict(self._sizes_on_disk().items() & dict(catalog["sizes"]).items())
 
     def add(self, value: object) -> str:
         """Returns the part's name."""
@@ -73,7 +76,7 @@ class Parts:
     def remembered(self, inputs: object, write: Callable[[], Any]) -> Any:
         """What `write` returns. It is not called if its parts are there from the same `inputs`."""
         key = short_hash(self._version, inputs)
-        found = self._remembered.get(key) or self._before["remembered"].get(key)
+        found = self._remembered.get(key) or self._remembered_before.get(key)
         if not (found and all(map(self._keep, found["parts"]))):
             first = len(self._added)
             found = {"value": write(), "parts": self._added[first:]}
@@ -90,9 +93,8 @@ class Parts:
         """Call this once no page refers to the earlier parts."""
         catalog = {"sizes": self.sizes, "remembered": self._remembered}
         write_atomically(self.folder / _CATALOG, as_json(catalog))
-        for path in self.folder.glob("*.js"):
-            if path.stem not in self.sizes:
-                path.unlink()
+        for name in self._sizes_on_disk().keys() - self.sizes.keys():
+            self._path(name).unlink()
 
     def _add_json(self, content: bytes) -> str:
         name = hashlib.sha256(content).hexdigest()[:16]
@@ -105,10 +107,15 @@ class Parts:
         return name
 
     def _keep(self, name: str) -> bool:
-        with suppress(FileNotFoundError):
-            if (size := self._path(name).stat().st_size) == self._before["sizes"].get(name):
-                self.sizes[name] = size
+        if name in self._intact:
+            self.sizes[name] = self._intact[name]
         return name in self.sizes
+
+    def _sizes_on_disk(self) -> dict[str, int]:
+        # A wide project has tens of thousands, for which `Path` is slow.
+        with os.scandir(self.folder) as entries:
+            scripts = (entry for entry in entries if entry.name.endswith(".js"))
+            return {entry.name.removesuffix(".js"): entry.stat().st_size for entry in scripts}
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.js"

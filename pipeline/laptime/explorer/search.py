@@ -13,8 +13,7 @@ from laptime.explorer.shares import in_shares
 from laptime.explorer.source import ProjectMarts
 from laptime.findings.points import SEPARATOR
 
-# On average.
-_NAMES_IN_A_PART = 1000
+_NAMES_IN_A_PART = 2000
 
 _WITHOUT_HISTORY = {
     "operator": "select op from operators where project = $project",
@@ -103,17 +102,20 @@ def _write_names(parts: Parts, name_parts: tuple[str, ...]) -> Record:
     names = sorted(
         sorted({name for part in name_parts for name in parts.read(part)}), key=_last_piece
     )
-    # The names themselves say where a part begins, so that jobs which have nearly the same names
-    # have nearly the same parts, and a new name changes only one.
     blocks: list[list[str]] = []
     for name in names:
-        if not blocks or zlib.crc32(name.encode()) % _NAMES_IN_A_PART == 0:
+        if not blocks or (len(blocks[-1]) >= _NAMES_IN_A_PART and _may_begin_a_part(name)):
             blocks.append([])
         blocks[-1].append(name)
     return {
         "table": [(_last_piece(block[0]), parts.add(block)) for block in blocks],
         "vocabularies": parts.add(list(map(_vocabulary, blocks))),
     }
+
+
+def _may_begin_a_part(name: str) -> bool:
+    """A few in each part may. So jobs that have nearly the same names share nearly every part."""
+    return zlib.crc32(name.encode()) % _NAMES_IN_A_PART < 4
 
 
 def _vocabulary(names: list[str]) -> str:

@@ -24,6 +24,8 @@ RECENT_SEGMENTS = 8
 # A segment ends once one job has this many runs in it, unless it is still small.
 _RUNS = 16
 _LEAST_POINTS = 20_000
+# This many points take about 250 MB to gather. A series takes as much as ten of them.
+_POINTS_IN_A_SLICE, _POINTS_A_SERIES = 2_000_000, 10
 _WITH_PAGES = ("file", "test", "kernel", "operator")
 _NUMBERED = "with numbered as (select unnest($keys) as run_key, unnest(range(len($keys))) as run)"
 
@@ -48,8 +50,13 @@ class Segment:
 @dataclass(frozen=True)
 class _Share:
     scopes: list[str]
-    checksums: dict[int, list[Record]]
-    """Its runs, by their positions in the segment, each with what it has of these scopes."""
+    runs: dict[int, list[Record]]
+    """By their positions in the segment, each with what it has of these scopes."""
+
+    @property
+    def slices(self) -> int:
+        sizes = [sum(scope["size"] for scope in scopes) for scopes in self.runs.values()]
+        return 1 + int(sum(sizes) + _POINTS_A_SERIES * max(sizes)) // _POINTS_IN_A_SLICE
 
 
 def write_segments(
@@ -95,14 +102,14 @@ def _shares(scopes_of_runs: list[list[Record]]) -> Iterator[_Share]:
 def _write(source: ProjectMarts, parts: Parts, history: History, runs: list[Record]) -> Segment:
     shares, names = [], []
     for share in _shares([run.pop("scopes") for run in runs]):
-        own_runs = [runs[position] for position in share.checksums]
+        own_runs = [runs[position] for position in share.runs]
         # A run's status and its place in the order can change later, so the tables leave them out.
         keys = [run["run_key"] for run in own_runs]
         written = parts.remembered(
-            [source.project, history.runs, keys, list(share.checksums.values())],
-            partial(_write_tables, source, parts, history, own_runs, share.scopes),
+            [source.project, history.runs, keys, list(share.runs.values())],
+            partial(_write_tables, source, parts, history, own_runs, share),
         )
-        shares.append({"runs": list(share.checksums), "tables": written["tables"]})
+        shares.append({"runs": list(share.runs), "tables": written["tables"]})
         names += [
             NameList(kind, share.scopes[0], *found) for kind, found in written["names"].items()
         ]
@@ -110,7 +117,7 @@ def _write(source: ProjectMarts, parts: Parts, history: History, runs: list[Reco
 
 
 def _write_tables(
-    source: ProjectMarts, parts: Parts, history: History, runs: list[Record], scopes: list[str]
+    source: ProjectMarts, parts: Parts, history: History, runs: list[Record], share: _Share
 ) -> Record:
     # These hide the marts of the same names, so each query sees only the share's rows.
     narrowed = "".join(
@@ -119,10 +126,11 @@ def _write_tables(
     )
 
     def query(sql: str) -> Iterator[Any]:
-        return source.tuples(
+        return source.in_slices(
             f"{_NUMBERED}{narrowed} from ({sql})",
+            share.slices,
             keys=[run["run_key"] for run in runs],
-            scopes=scopes,
+            scopes=share.scopes,
             first_day=runs[0]["day"],
             last_day=runs[-1]["day"],
         )
@@ -134,7 +142,7 @@ def _write_tables(
         if kind in _WITH_PAGES:
             names[kind] = keys
     for kind, sql in history.names.items():
-        names[kind] = sorted(row[0] for row in query(sql))
+        names[kind] = [name for (name,) in query(sql)]
     listed = {kind: (parts.add(keys), len(keys)) for kind, keys in names.items() if keys}
     return {"tables": tables, "names": listed}
 

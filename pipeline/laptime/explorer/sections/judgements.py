@@ -44,7 +44,7 @@ _VERDICTS = """
 
 def verdicts_by_run(source: ProjectMarts) -> Iterator[tuple[str, str]]:
     """Keys in order, each with its rows as JSON. What is unchanged is left out."""
-    for key, rows in groupby(source.rows(_VERDICTS), lambda row: row.pop("key")):
+    for key, rows in groupby(source.each_row(_VERDICTS), lambda row: row.pop("key")):
         listed = [
             {**row, "gist": gist(row["message"])} for row in rows if row["verdict"] != "unchanged"
         ]
