@@ -8,26 +8,40 @@ A branch's rows replace only its own.
 
 Adds `is_main`, `item_hash` (of the project, the branch and `item_columns`), `run_name`, `run_order`
 and `leg_count`: how many files of one attempt have the item, if they state their run and commit.
-#}
-{% macro latest_arrivals(table_name, item_columns) %}
-{%- set table = source('raw', table_name) %}
-with measured as not materialized (
-    select
-        *,
-        hash(project, if(is_main, null, branch), {{ item_columns | join(', ') }}) as item_hash,
-        hash(item_hash, run_id, run_day, load_id) as row_hash
-    from (select *, {{ is_main() }} as is_main from {{ table }})
-),
 
-runs_in_files as materialized (
+With `only_changed`, it has just the devices in the log of changes, each with all of its history.
+#}
+{% macro latest_arrivals(table_name, item_columns, only_changed=false) %}
+{%- set table = source('raw', table_name) %}
+{%- set place = 'project, device' if 'device' in item_columns else 'project' %}
+with runs_in_files as materialized (
     select
         runs.*,
         loads.arrived_at,
         if(loads.run_id is not null, coalesce(loads.attempt, 1), null) as run_attempt,
-        dense_rank() over (order by loads.arrived_at, runs.load_id) as arrival,
-        count(*) over (partition by runs.project, runs.run_id) > 1 as is_overlapping
-    from (select distinct project, run_id, run_day, load_id from {{ table }}) as runs
+        dense_rank() over (order by loads.arrived_at, runs.load_id) as arrival
+    from (
+        select *, count(*) over (partition by {{ place }}, run_id) > 1 as is_overlapping
+        from (select distinct {{ place }}, run_id, run_day, load_id from {{ table }})
+    ) as runs
     inner join {{ loads_of(table_name) }} as loads on runs.load_id = loads.load_id
+),
+
+measured as not materialized (
+    select
+        *,
+        hash(project, if(is_main, null, branch), {{ item_columns | join(', ') }}) as item_hash,
+        hash(item_hash, run_id, run_day, load_id) as row_hash
+    from (
+        select *, {{ is_main() }} as is_main
+        from {{ table }}
+        {% if only_changed -%}
+        semi join (
+            select distinct project, device from runs_in_files
+            where {{ first_changed_day(table_name, 'runs_in_files') }} is not null
+        ) using (project, device)
+        {%- endif %}
+    )
 ),
 
 runs as (

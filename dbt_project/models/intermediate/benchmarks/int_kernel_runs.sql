@@ -1,13 +1,4 @@
-with results as (
-    select run_hash, project, run_name, run_at, run_order, commit, committed_at, load_id
-    from {{ ref('int_kernel_timings') }}
-    where is_main
-    union all
-    select run_hash, project, run_name, run_at, run_order, commit, committed_at, load_id
-    from {{ ref('int_metric_values') }}
-),
-
-runs as (
+with runs as (
     select
         run_hash,
         any_value(project) as project,
@@ -17,7 +8,7 @@ runs as (
         any_value(commit) as commit,
         min(committed_at) as committed_at,
         min(load_id) as load_id
-    from results
+    from {{ ref('int_kernel_device_runs') }}
     group by run_hash
 ),
 

@@ -1,15 +1,13 @@
-{{ config(materialized='incremental', incremental_predicates=in_stale_kernel_runs()) }}
--- depends_on: {{ ref('int_stale_kernel_days') }}
+{{ config(
+    materialized='incremental', incremental_predicates=on_changed_device_days('kernel_timings')
+) }}
 
 with timings as not materialized (
     select
         staged.*,
         hash(staged.calls, staged.mean_us, staged.min_us, staged.max_us) as numbers,
-        {{ 'staged.run_at >= stale.first_day' if is_incremental() else 'true' }} as is_stale
-    from {{ ref('stg_raw__kernel_timings') }} as staged
-    {% if is_incremental() %}
-        inner join {{ ref('int_stale_kernel_days') }} as stale on staged.project = stale.project
-    {% endif %}
+        {{ is_device_day_to_build('kernel_timings', 'staged') }} as is_stale
+    from {{ devices_to_build('kernel_timings') }} as staged
 ),
 
 last_kept as (

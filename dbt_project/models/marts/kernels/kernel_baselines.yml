@@ -8,6 +8,8 @@ models:
           name: kernel_baselines_grain
           arguments:
             columns: [series_id, commit_order]
+          config:
+            where: series_id in (select series_id from intermediate.int_kernel_series where is_renumbered)
     columns:
       - name: project
         data_type: varchar

@@ -1,5 +1,6 @@
-{{ config(materialized='incremental', incremental_predicates=in_stale_kernel_runs()) }}
--- depends_on: {{ ref('int_stale_kernel_days') }}
+{{ config(
+    materialized='incremental', incremental_predicates=on_changed_device_days('kernel_timings')
+) }}
 
 select
     timings.project,
@@ -26,8 +27,5 @@ select
     timings.branch,
     timings.is_main
 from {{ ref('int_kernel_timings') }} as timings
-{% if is_incremental() %}
-    inner join {{ ref('int_stale_kernel_days') }} as stale
-        on timings.project = stale.project and timings.run_at >= stale.first_day
-{% endif %}
+where {{ is_device_day_to_build('kernel_timings', 'timings') }}
 order by timings.project, timings.run_at

@@ -8,6 +8,9 @@ models:
           name: kernel_timings_grain
           arguments:
             columns: [series_id, run_name, "if(is_main, null, branch)"]
+          config:
+            # Other devices have passed before.
+            where: (project, device) in (select project, device from raw.changes)
       - satisfies:
           name: kernel_timings_values
           arguments:

@@ -1,3 +1,7 @@
+{{ config(
+    materialized='incremental', incremental_predicates=on_changed_device_days('measurements')
+) }}
+
 select
     project,
     suite,
@@ -17,5 +21,6 @@ select
     value,
     run_name,
     load_id
-from {{ ref('stg_raw__measurements') }}
+from {{ devices_to_build('measurements') }} as staged
+where {{ is_device_day_to_build('measurements', 'staged') }}
 order by project, run_at

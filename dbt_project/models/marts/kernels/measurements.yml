@@ -10,6 +10,8 @@ models:
             columns:
               [project, suite, kernel, device, dtype, shape, method, metric, unit, run_name,
               "if(is_main, null, branch)"]
+          config:
+            where: (project, device) in (select project, device from raw.changes)
     columns:
       - name: project
         data_type: varchar

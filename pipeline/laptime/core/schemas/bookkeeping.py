@@ -74,7 +74,10 @@ REFUSALS = Table(
 CHANGES = Table(
     "changes",
     "What has changed since the last publish. Incremental models compute only that again.",
-    (_TABLE_NAME, _PROJECT, _MEASURED_ON, _LOAD_ID),
+    (
+        *(_TABLE_NAME, _PROJECT, _MEASURED_ON, _LOAD_ID),
+        Field("device", TEXT, "A device whose kernel results change with it.", optional=True),
+    ),
     key=(),
 )
 

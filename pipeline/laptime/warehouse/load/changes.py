@@ -1,10 +1,10 @@
-"""`raw.changes`: the loads and days that incremental models must compute again."""
+"""`raw.changes`: the loads, days and devices that incremental models must compute again."""
 
 from datetime import date
 
 from duckdb import DuckDBPyConnection
 
-from laptime.core.schemas import KERNEL_TIMINGS, TEST_CASES, Table
+from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS, TEST_CASES, Table
 from laptime.core.schemas.bookkeeping import LOADS, REFUSALS
 from laptime.warehouse.build import lineage
 from laptime.warehouse.load import raw
@@ -12,13 +12,25 @@ from laptime.warehouse.load import raw
 _OWN_DAYS = "select table_name, project, measured_on, load_id from changed"
 
 # A file holds many days, and can replace other files' rows of its runs, whatever their date.
-_KERNEL_DAYS = """
-    with runs as (
-        select distinct project, run_id, run_at::date as day, load_id from raw.kernel_timings
+# The first file of a run also gives the run its order, on every device.
+_DEVICE_DAYS = """
+    with parts as (
+        from (select distinct project, run_id, run_at::date as day, device, load_id from raw.{0})
+        join (select load_id, arrived_at from raw.loads where table_name = '{0}') using (load_id)
+    ),
+    runs as (
+        select project, run_id, min(day) as first_day, min(arrived_at) as first_arrived_at,
+            list(distinct device) as devices
+        from parts
+        group by all
     )
-    select 'kernel_timings', project, min(overlapping_runs.day), runs.load_id
-    from runs join runs as overlapping_runs using (project, run_id)
-    where runs.load_id in (select load_id from changed)
+    select '{0}' as table_name, project, min(first_day) as measured_on, load_id, device
+    from (
+        select project, first_day, load_id,
+            unnest(if(arrived_at = first_arrived_at, devices, [device])) as device
+        from parts join runs using (project, run_id)
+        where load_id in (select load_id from changed)
+    )
     group by all
 """
 
@@ -44,6 +56,12 @@ _REPORT_DAYS = f"""
     )
 """
 
+_DAYS = {
+    KERNEL_TIMINGS: _DEVICE_DAYS.format(KERNEL_TIMINGS.name),
+    MEASUREMENTS: f"{_OWN_DAYS} union all by name ({_DEVICE_DAYS.format(MEASUREMENTS.name)})",
+    TEST_CASES: _REPORT_DAYS,
+}
+
 _REPORTS = """
     select load_id from raw.loads {}
     where table_name = 'test_cases'
@@ -53,14 +71,13 @@ _REPORTS = """
 
 def note(database: DuckDBPyConnection, table: Table, ids: set[str]) -> None:
     """These loads have just been added to a raw table, or are about to be removed."""
-    days = {KERNEL_TIMINGS: _KERNEL_DAYS, TEST_CASES: _REPORT_DAYS}.get(table, _OWN_DAYS)
     database.execute(f"""
-        insert into raw.changes
+        insert into raw.changes by name
         with changed as (
             from raw.loads
             where table_name = '{table.name}' and load_id in (select unnest({raw.text_list(ids)}))
         )
-        from ({days})
+        from ({_DAYS.get(table, _OWN_DAYS)})
     """)
     raw.mark_stale(database, [lineage.source(table.name), lineage.source(LOADS.name)])
 

@@ -1,7 +1,8 @@
-{{ config(materialized='incremental', incremental_predicates=of_stale_series('kernel')) }}
+{{ config(materialized='incremental', incremental_predicates=of_renumbered_series()) }}
+-- depends_on: {{ ref('int_kernel_series') }}
 
 with results as not materialized (
-    select series_id, run_hash, calls, mean_us as value
+    select project, device, series_id, run_hash, calls, mean_us as value
     from {{ ref('int_kernel_timings') }}
     where
         is_main
@@ -10,7 +11,7 @@ with results as not materialized (
         -- A zero is a timer that saw nothing, not a kernel that took no time.
         and mean_us > 0
     union all
-    select series_id, run_hash, 1 as calls, value
+    select project, device, series_id, run_hash, 1 as calls, value
     from {{ ref('int_metric_values') }}
 ),
 
@@ -18,10 +19,8 @@ samples as not materialized (
     select results.*, runs.run_key, runs.run_number, runs.run_at, runs.has_reruns, runs.night
     from results
     inner join {{ ref('int_kernel_runs') }} as runs on results.run_hash = runs.run_hash
-    where
-        runs.project in (
-            select stale.project from {{ series_to_build(ref('int_kernel_series')) }} as stale
-        )
+    semi join {{ series_to_number(ref('int_kernel_devices')) }} as devices
+        on results.project = devices.project and results.device = devices.device
 )
 
 {{ series_points('samples') }}

@@ -1,6 +1,10 @@
+{{ config(materialized='incremental', incremental_predicates=['true']) }}
+
 {% set names = ['project', 'suite', 'kernel', 'device', 'dtype', 'shape', 'method'] %}
 
-with seen as (
+with stale as (select project, device from {{ series_to_build(ref('int_kernel_devices')) }} as devices),
+
+seen as (
     select
         series_id,
         {% for name in names %}
@@ -11,6 +15,7 @@ with seen as (
         max(run_at) as last_seen_at,
         min(mean_us) filter (where mean_us > 0) as smallest_value
     from {{ ref('int_kernel_timings') }}
+    semi join stale using (project, device)
     where is_main
     group by series_id
     union all by name
@@ -29,23 +34,32 @@ with seen as (
                 then coalesce(min(abs(nullif(value, 0))), 1) * {{ var('zero_share') }}
         end as zero_scale
     from {{ ref('int_metric_values') }}
+    semi join stale using (project, device)
     group by series_id
+    {% if is_incremental() %}
+        -- Other devices' series are not read again, but vanish as their project goes on.
+        union all by name
+        select
+            series_id, {{ names | join(', ') }}, kind, metric, unit,
+            worse_sign, last_seen_at, smallest_value, zero_scale
+        from {{ this }}
+        anti join stale using (project, device)
+    {% endif %}
 ),
 
 sized as (
     select
-        *,
+        seen.*,
         hash(project, device, metric, unit) as cohort_id,
         -- The name without its arguments and sizes: `gemm<64>`, `gemm[64]`, `gemm/64`, `gemm_8x8`.
         hash(regexp_replace({{ bare_name() }}, '[<(\[].*|/([^/]*[=:])?-?\d.*|_\d+(x\d+)+', '', 'g'))
             as kernel_key,
         ntile(3) over (partition by project, device, kind order by smallest_value, series_id)
             as duration_band,
-        {{ has_changed('thresholds kernel_commits') }}
-        or project in (select stale.project from {{ ref('int_stale_kernel_days') }} as stale)
-        or project in (select changes.project from {{ changes_of('measurements') }} as changes)
-            as is_stale
+        devices.is_stale,
+        devices.is_renumbered
     from seen
+    inner join {{ ref('int_kernel_devices') }} as devices using (project, device)
 ),
 
 voting as (select *, 1 / count(*) over (partition by cohort_id, kernel_key) as vote from sized)
