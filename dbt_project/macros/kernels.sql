@@ -68,30 +68,38 @@ from latest
 {% endmacro %}
 
 {#
-Kernels' results are read again a device at a time, from the first day that the log of changes has
-for it in these raw tables. This is that day for a row's device, or null.
+Kernels' results are read again a device at a time. These are the devices that have changed in some
+raw tables since the last publish, each with its first day that has.
 #}
-{% macro first_changed_day(table_names, row) -%}
-    if(
-        {# Another main branch changes all of history. -#}
-        exists (select 1 from raw.changes where table_name = 'projects'),
-        '-infinity'::date,
-        (
-            select min(changes.measured_on) from raw.changes as changes
-            where
-                changes.table_name in ('{{ table_names.split() | join("', '") }}')
-                and changes.project = {{ row }}.project
-                and changes.device = {{ row }}.device
+{% macro changed_devices(table_names) -%}
+    (
+        select project as changed_project, device as changed_device, min(measured_on) as changed_from
+        from (
+            select project, device, measured_on from raw.changes
+            where table_name in ('{{ table_names.split() | join("', '") }}')
+            {#- Another main branch changes all of history. #}
+            {%- for name in table_names.split() %}
+            union all
+            select project, device, '-infinity'::date from raw.{{ name }}
+            where exists (select 1 from raw.changes where table_name = 'projects')
+            {%- endfor %}
         )
+        group by project, device
     )
 {%- endmacro %}
 
-{% macro is_device_day_to_build(table_names, row) -%}
-    {%- if is_incremental() -%}
-        coalesce({{ row }}.run_at >= {{ first_changed_day(table_names, row) }}, false)
-    {%- else -%}
-        true
-    {%- endif -%}
+{% macro is_changed_device_day(table_names) -%}
+    {%- set devices = changed_devices(table_names) -%}
+    {#- The first of these lets DuckDB skip other devices unread. -#}
+    device in (select changed.changed_device from {{ devices }} as changed)
+    and exists (
+        select 1 from {{ devices }} as changed
+        where changed_project = project and changed_device = device and changed_from <= run_at
+    )
+{%- endmacro %}
+
+{% macro is_device_day_to_build(table_names) -%}
+    {{ is_changed_device_day(table_names) if is_incremental() else 'true' }}
 {%- endmacro %}
 
 {# The staging view of `kernel_timings` or `measurements`, for the devices to build. #}
@@ -108,7 +116,7 @@ for it in these raw tables. This is that day for a row's device, or null.
 {# Predicates, as in `stale.sql`. #}
 
 {% macro on_changed_device_days(table_names) -%}
-    {{ return(['old.run_at >= ' ~ first_changed_day(table_names, 'old')]) }}
+    {{ return([is_changed_device_day(table_names)]) }}
 {%- endmacro %}
 
 {% macro of_renumbered_series() -%}

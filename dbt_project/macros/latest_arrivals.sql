@@ -36,10 +36,7 @@ measured as not materialized (
         select *, {{ is_main() }} as is_main
         from {{ table }}
         {% if only_changed -%}
-        semi join (
-            select distinct project, device from runs_in_files
-            where {{ first_changed_day(table_name, 'runs_in_files') }} is not null
-        ) using (project, device)
+        semi join {{ changed_devices(table_name) }} on project = changed_project and device = changed_device
         {%- endif %}
     )
 ),

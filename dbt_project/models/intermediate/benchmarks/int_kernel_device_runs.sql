@@ -7,14 +7,14 @@ with results as (
     select
         {{ run }}, run_order, committed_at, load_id,
         hash(series_id, calls, mean_us, is_carried_over, is_wrong) as result_hash
-    from {{ ref('int_kernel_timings') }} as timings
-    where is_main and {{ is_device_day_to_build(tables, 'timings') }}
+    from {{ ref('int_kernel_timings') }}
+    where is_main and {{ is_device_day_to_build(tables) }}
     union all
     select
         {{ run }}, run_order, committed_at, load_id,
         hash(series_id, value, better, run_order) as result_hash
-    from {{ ref('int_metric_values') }} as metrics
-    where {{ is_device_day_to_build(tables, 'metrics') }}
+    from {{ ref('int_metric_values') }}
+    where {{ is_device_day_to_build(tables) }}
 )
 
 select

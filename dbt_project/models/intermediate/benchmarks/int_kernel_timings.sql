@@ -6,7 +6,7 @@ with timings as not materialized (
     select
         staged.*,
         hash(staged.calls, staged.mean_us, staged.min_us, staged.max_us) as numbers,
-        {{ is_device_day_to_build('kernel_timings', 'staged') }} as is_stale
+        {{ is_device_day_to_build('kernel_timings') }} as is_stale
     from {{ devices_to_build('kernel_timings') }} as staged
 ),
 

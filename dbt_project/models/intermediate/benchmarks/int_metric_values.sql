@@ -8,5 +8,5 @@ select
         ['project', 'suite', 'kernel', 'device', 'dtype', 'shape', 'method', 'metric', 'unit']
     ) }} as series_id,
     {{ kernel_run_hash() }} as run_hash
-from {{ devices_to_build('measurements') }} as staged
-where is_main and {{ is_device_day_to_build('measurements', 'staged') }}
+from {{ devices_to_build('measurements') }}
+where is_main and {{ is_device_day_to_build('measurements') }}

@@ -3,29 +3,29 @@
 ) }}
 
 select
-    timings.project,
-    timings.suite,
-    timings.kernel,
-    timings.device,
-    timings.dtype,
-    timings.shape,
-    timings.method,
-    timings.run_id,
-    timings.run_at,
-    timings.commit,
-    timings.calls,
-    timings.mean_us,
-    timings.min_us,
-    timings.max_us,
-    timings.is_carried_over,
-    timings.is_wrong,
-    timings.leg_count,
-    timings.series_id,
-    timings.run_order,
-    timings.load_id,
-    timings.run_name,
-    timings.branch,
-    timings.is_main
-from {{ ref('int_kernel_timings') }} as timings
-where {{ is_device_day_to_build('kernel_timings', 'timings') }}
-order by timings.project, timings.run_at
+    project,
+    suite,
+    kernel,
+    device,
+    dtype,
+    shape,
+    method,
+    run_id,
+    run_at,
+    commit,
+    calls,
+    mean_us,
+    min_us,
+    max_us,
+    is_carried_over,
+    is_wrong,
+    leg_count,
+    series_id,
+    run_order,
+    load_id,
+    run_name,
+    branch,
+    is_main
+from {{ ref('int_kernel_timings') }}
+where {{ is_device_day_to_build('kernel_timings') }}
+order by project, run_at

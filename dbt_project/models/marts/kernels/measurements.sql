@@ -21,6 +21,6 @@ select
     value,
     run_name,
     load_id
-from {{ devices_to_build('measurements') }} as staged
-where {{ is_device_day_to_build('measurements', 'staged') }}
+from {{ devices_to_build('measurements') }}
+where {{ is_device_day_to_build('measurements') }}
 order by project, run_at

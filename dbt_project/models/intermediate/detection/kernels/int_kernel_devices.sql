@@ -30,13 +30,15 @@ hashed as (
     inner join runs on own.run_hash = runs.run_hash
 ),
 
+published as (select coalesce(generation, '') as generation from raw.build),
+
 devices as (
     select
         project,
         device,
         {{ set_hash('evidence') }} as evidence_hash,
         {{ set_hash('numbers') }} as numbers_hash,
-        (select build.generation from raw.build as build) as generation
+        (select published.generation from published) as generation
     from hashed
     group by project, device
 ),
@@ -50,9 +52,8 @@ earlier as (
             if(is_stale and is_unpublished, null, evidence_hash) as evidence_hash,
             if(is_renumbered and is_unpublished, null, numbers_hash) as numbers_hash
         from (
-            select old.*, old.generation is not distinct from build.generation as is_unpublished
-            from {{ this }} as old
-            cross join raw.build as build
+            select *, generation = (select published.generation from published) as is_unpublished
+            from {{ this }}
         ) as built
     {% else %}
         select * from devices
@@ -63,9 +64,9 @@ earlier as (
 compared as (
     select
         devices.*,
-        devices.evidence_hash is distinct from earlier.evidence_hash
+        coalesce(devices.evidence_hash != earlier.evidence_hash, true)
         or {{ has_changed('thresholds') }} as is_stale,
-        devices.numbers_hash is distinct from earlier.numbers_hash as has_other_numbers
+        coalesce(devices.numbers_hash != earlier.numbers_hash, true) as has_other_numbers
     from devices
     left join earlier using (project, device)
 )

@@ -2,7 +2,9 @@
 
 {% set names = ['project', 'suite', 'kernel', 'device', 'dtype', 'shape', 'method'] %}
 
-with stale as (select project, device from {{ series_to_build(ref('int_kernel_devices')) }} as devices),
+with stale as (
+    select project, device from {{ series_to_build(ref('int_kernel_devices')) }} as devices
+),
 
 seen as (
     select
