@@ -2,11 +2,12 @@
 
 import random
 from collections.abc import Callable, Iterator
-from datetime import datetime, timedelta
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import Figure, Usage, in_turns, laptime, ratio, release
+from laptime.core.clock import midnight
 from laptime.core.home import Home
 
 FEW, MANY = 2, 20
@@ -14,7 +15,7 @@ KERNELS, SHAPES, RUNS = 400, 5, 60
 REPEATS = 3
 RELEASE = "4c54b2c"
 
-_FIRST_RUN_AT = datetime(2026, 1, 1)
+_FIRST_RUN_AT = midnight(date(2026, 1, 1))
 _NOISE, _SHARE_SLOWED, _SLOWDOWN, _SHIFT = 0.01, 0.02, 1.3, 1.15
 
 Command = Callable[..., Usage]
