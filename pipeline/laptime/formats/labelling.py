@@ -59,7 +59,12 @@ class Labelling:
             values[column] = pl.col(column).fill_null(value) if _varies(rows, column) else value
         if "run_id" in table.column_types:
             values |= self._run(table, rows, values)
-        return rows.map(lambda part: table.complete(part).with_columns(**values))
+        # Most of a large file is in columns that no label touches. One must stay, for the height.
+        others = [name for name in rows.columns[1:] if name not in (*values, "commit")]
+        parts = rows.narrowed(*(name for name in rows.columns if name not in others))
+        labelled = FrameParts(table.complete(p, others).with_columns(**values) for p in parts)
+        labelled.take_columns(rows, others)
+        return labelled
 
     def _run(
         self, table: Table, rows: FrameParts, labelled: dict[str, pl.Expr]

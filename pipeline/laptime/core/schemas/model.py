@@ -1,6 +1,6 @@
 """Fields and tables. Polars is imported on first use, since a run may have no rows to handle."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -94,9 +94,9 @@ class Table:
 
         return pl.DataFrame(rows, schema={**self.column_types, LINE: pl.Int64()})
 
-    def complete(self, frame: "pl.DataFrame") -> "pl.DataFrame":
-        """Add, as nulls, the fields that a reader's format does not have."""
-        present = set(frame.columns)
+    def complete(self, frame: "pl.DataFrame", elsewhere: Sequence[str] = ()) -> "pl.DataFrame":
+        """Add, as nulls, the fields that a reader's format does not have, here or `elsewhere`."""
+        present = {*frame.columns, *elsewhere}
         missing = (null for null in self._nulls if null.name not in present)
         return frame.hstack([null.new_from_index(0, frame.height) for null in missing])
 

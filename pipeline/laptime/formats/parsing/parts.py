@@ -1,7 +1,7 @@
 """A table's rows, a part at a time, so that a huge file is never in memory as one frame."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import polars as pl
 
@@ -11,10 +11,14 @@ _FEW_ROWS = 1000
 
 
 class FrameParts:
-    """Most files are one part, which is kept as it is. Further parts are kept compressed."""
+    """Most files are one part, which is kept as it is. Further parts are kept compressed.
+
+    Each column is compressed by itself, so that it can pass to another table unread.
+    """
 
     def __init__(self, frames: Iterable[pl.DataFrame] = ()) -> None:
-        self._parts: list[pl.DataFrame | bytes] = []
+        self._first: pl.DataFrame | None = None
+        self._further: list[dict[str, bytes]] = []
         self.height = 0
         self.columns: list[str] = []
         for frame in frames:
@@ -26,18 +30,23 @@ class FrameParts:
 
     def add(self, frame: pl.DataFrame) -> None:
         self.height += frame.height
-        if not self._parts:
-            self.columns = frame.columns
-            self._parts.append(frame)
+        if self._first is None:
+            self._first, self.columns = frame, frame.columns
         elif self.height <= _FEW_ROWS:
-            self._parts = [pl.concat([self.whole(), frame])]
+            self._first = pl.concat([self._first, frame])
         elif frame.height:
-            out = io.BytesIO()
-            frame.write_ipc(out, compression="zstd")
-            self._parts.append(out.getvalue())
+            self._further.append({column.name: _compressed(column) for column in frame})
+
+    def take_columns(self, other: "FrameParts", names: Sequence[str]) -> None:
+        """Add these columns of a table whose parts are as long."""
+        self.columns = [*self.columns, *names]
+        if self._first is not None and other._first is not None:
+            self._first = self._first.hstack([other._first[name] for name in names])
+        for ours, theirs in zip(self._further, other._further, strict=True):
+            ours.update({name: theirs[name] for name in names})
 
     def __len__(self) -> int:
-        return len(self._parts)
+        return (self._first is not None) + len(self._further)
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
         return self.narrowed(*self.columns)
@@ -45,11 +54,10 @@ class FrameParts:
     def narrowed(self, *names: str) -> Iterator[pl.DataFrame]:
         """Each part, with only these columns."""
         wanted = list(names)
-        for part in self._parts:
-            if isinstance(part, bytes):
-                yield pl.read_ipc(io.BytesIO(part), columns=wanted)[wanted]
-            else:
-                yield part if wanted == self.columns else part[wanted]
+        if self._first is not None:
+            yield self._first if wanted == self.columns else self._first[wanted]
+        for part in self._further:
+            yield pl.DataFrame([pl.read_ipc(io.BytesIO(part[name]))[name] for name in wanted])
 
     def column(self, name: str) -> Iterator[pl.Series]:
         """From each part, or nothing if there is no such column."""
@@ -68,3 +76,9 @@ class FrameParts:
         for part in self.narrowed(*(names or self.columns)):
             yield offset, part
             offset += part.height
+
+
+def _compressed(column: pl.Series) -> bytes:
+    out = io.BytesIO()
+    column.to_frame().write_ipc(out, compression="zstd")
+    return out.getvalue()

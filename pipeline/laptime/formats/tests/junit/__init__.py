@@ -34,7 +34,7 @@ def read(document: Document) -> Contents:
     shared = suites.report_fields(report.suites)
 
     cases = FrameParts()
-    for offset, part in report.cases.with_offsets():
+    for offset, part in report.cases.with_offsets("reruns"):
         numbers = pl.int_range(offset + 1, offset + part.height + 1, eager=True)
         columns = [
             numbers.alias("case_number"),
@@ -43,7 +43,8 @@ def read(document: Document) -> Contents:
             *(_repeated(name, value, part.height) for name, value in shared.items() if value),
             *(_sparse(name, found, offset, part.height) for name, found in few.items() if found),
         ]
-        cases.add(part[list(_AS_SCANNED)].hstack(columns))
+        cases.add(pl.DataFrame(columns))
+    cases.take_columns(report.cases, _AS_SCANNED)
     return Contents(
         {TEST_CASES: cases},
         suites.started_at(report.suites, document.notes),
