@@ -52,10 +52,11 @@ def run(scratch: Path) -> Iterator[Figure]:
 
     many_s, one_s = in_turns(
         REPEATS,
-        lambda _: laptime(new_home(), "ingest", folder).seconds,
-        lambda _: laptime(new_home(), "ingest", whole).seconds,
+        lambda _: laptime(new_home(), "ingest", folder).cpu_s,
+        lambda _: laptime(new_home(), "ingest", whole).cpu_s,
     )
-    yield ratio("Ingesting 1,000 reports of 200 cases, over one of them all", many_s, one_s, 2)
+    name = "Ingesting 1,000 reports of 200 cases, over one of them all, in CPU time"
+    yield ratio(name, many_s, one_s, 2)
 
     ours_s, peer_s = in_turns(
         REPEATS,
