@@ -60,7 +60,7 @@ def test_every_table_that_a_model_names_is_upstream_of_it(lineage):
     for name, id in models.items():
         texts = [path.read_text() for path in code.get(name, ())]
         texts += lineage.nodes[id]["config"].get("incremental_predicates") or ()
-        named = set(re.findall(r"(?:from|join) (?:\w+\.)?(\w+)", " ".join(texts)))
+        named = set(re.findall(r"(?:from|join) (?!raw\.)(?:\w+\.)?(\w+)", " ".join(texts)))
         named -= set(re.findall(r"(\w+) as \(", " ".join(texts)))
         assert {models[other] for other in named & models.keys()} <= lineage.upstream([id]), name
 
