@@ -11,3 +11,116 @@
 {% macro bare_name() -%}
     regexp_replace(kernel, '^void |\(anonymous namespace\)::', '', 'g')
 {%- endmacro %}
+
+{% macro conformed_kernel_timings(only_changed=false) %}
+with latest as (
+    {{ latest_arrivals(
+        'kernel_timings', ['suite', 'kernel', 'device', 'dtype', 'shape', 'method'], only_changed
+    ) }}
+)
+
+select
+    load_id,
+    project,
+    suite,
+    kernel,
+    device,
+    dtype,
+    shape,
+    method,
+    run_id,
+    run_name,
+    run_at,
+    run_order,
+    commit,
+    committed_at,
+    branch,
+    is_main,
+    calls,
+    mean_us,
+    min_us,
+    max_us,
+    leg_count,
+    coalesce(is_wrong, false) as is_wrong,
+    item_hash as series_hash
+from latest
+{% endmacro %}
+
+{% macro conformed_measurements(only_changed=false) %}
+{%- set series = ['suite', 'kernel', 'device', 'dtype', 'shape', 'method', 'metric', 'unit'] %}
+with latest as ({{ latest_arrivals('measurements', series, only_changed) }})
+
+select
+    load_id,
+    project,
+    {{ series | join(', ') }},
+    better,
+    run_id,
+    run_name,
+    run_at,
+    run_order,
+    commit,
+    committed_at,
+    branch,
+    is_main,
+    value
+from latest
+{% endmacro %}
+
+{#
+Kernels' results are read again a device at a time. These are the devices that have changed in some
+raw tables since the last publish, each with its first day that has.
+#}
+{% macro changed_devices(table_names) -%}
+    (
+        select project as changed_project, device as changed_device, min(measured_on) as changed_from
+        from (
+            select project, device, measured_on from raw.changes
+            where table_name in ('{{ table_names.split() | join("', '") }}')
+            {#- Another main branch changes all of history. #}
+            {%- for name in table_names.split() %}
+            union all
+            select project, device, '-infinity'::date from raw.{{ name }}
+            where exists (select 1 from raw.changes where table_name = 'projects')
+            {%- endfor %}
+        )
+        group by project, device
+    )
+{%- endmacro %}
+
+{% macro is_changed_device_day(table_names) -%}
+    {%- set devices = changed_devices(table_names) -%}
+    {#- The first of these lets DuckDB skip other devices unread. -#}
+    device in (select changed.changed_device from {{ devices }} as changed)
+    and exists (
+        select 1 from {{ devices }} as changed
+        where changed_project = project and changed_device = device and changed_from <= run_at
+    )
+{%- endmacro %}
+
+{% macro is_device_day_to_build(table_names) -%}
+    {{ is_changed_device_day(table_names) if is_incremental() else 'true' }}
+{%- endmacro %}
+
+{# The staging view of `kernel_timings` or `measurements`, for the devices to build. #}
+{% macro devices_to_build(table_name) -%}
+    {%- set all, changed = ref('stg_raw__' ~ table_name), ref('stg_raw__changed_' ~ table_name) -%}
+    {{ changed if is_incremental() else all }}
+{%- endmacro %}
+
+{# Whatever holds the numbers of runs is built again for more series than are judged again. #}
+{% macro series_to_number(series) -%}
+    (select * from {{ series }} {% if is_incremental() %}where is_renumbered{% endif %})
+{%- endmacro %}
+
+{# Predicates, as in `stale.sql`. #}
+
+{% macro on_changed_device_days(table_names) -%}
+    {{ return([is_changed_device_day(table_names)]) }}
+{%- endmacro %}
+
+{% macro of_renumbered_series() -%}
+    {{ return([
+        'series_id not in (select series_id from intermediate.int_kernel_series where not is_renumbered)'
+    ]) }}
+{%- endmacro %}
