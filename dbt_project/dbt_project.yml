@@ -255,3 +255,6 @@ models:
         test_weights: {+meta: {slices: [job, project, config]}}
       kernels:
         kernel_timings: {+meta: {slices: [run_at, project, device]}}
+        measurements: {+meta: {slices: [run_at, project, device]}}
+        kernel_baselines: {+meta: {slices: [series_id]}}
+        metric_baselines: {+meta: {slices: [series_id]}}

@@ -64,6 +64,8 @@ def published_assets(settings: Settings, marts: Iterable[dg.AssetKey]) -> dg.Ass
             yield from _warehouse(context, laptime, is_forced)
         if _TEAM_CHECK.key in checked:
             yield _result(_TEAM_CHECK, "\n\n".join(laptime.team_failures()))
+        # What follows reads the published file, and needs the memory.
+        laptime.databases.release()
         if NOTIFICATIONS in selected or _DELIVERY_CHECK.key in checked:
             sent = announce(laptime.home)
             if NOTIFICATIONS in selected and (is_forced or sent.had_messages) and not sent.failure:

@@ -94,12 +94,6 @@ is a part of that table, so whatever reads it depends on the table.
     ]) }}
 {%- endmacro %}
 
-{% macro in_stale_kernel_runs() -%}
-    {{ return([
-        'run_at >= (select first_day from intermediate.int_stale_kernel_days as stale where stale.project = old.project)'
-    ]) }}
-{%- endmacro %}
-
 {# Series that are gone count as stale too. #}
 {% macro of_stale_series(kind, key='series_id') -%}
     {{ return([

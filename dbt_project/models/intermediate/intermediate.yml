@@ -3,8 +3,6 @@ models:
     description: The test reports and snapshots that count, each with its run.
   - name: int_test_runs
     description: Each run of a job and each snapshot, with main's in the order of their commits.
-  - name: int_stale_kernel_days
-    description: The first day of each project whose kernel times must be computed again.
   - name: int_shared_results
     description: >-
       Each result of the reports that share a test, and what it counts for. A Python model, so that

@@ -10,7 +10,7 @@ from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
 from laptime.core.text import counted, some_of
 from laptime.findings.off_main import off_main_warnings
-from laptime.warehouse.published import connect_current
+from laptime.warehouse.published import connect_within_limit
 
 if TYPE_CHECKING:
     from laptime.core.settings import Settings
@@ -162,7 +162,7 @@ def print_outstanding(home: Home) -> None:
     """Follows every run, so that one which changed nothing cannot pass for an all-clear."""
     from laptime.findings.outstanding import count_outstanding
 
-    with connect_current(home.root) as database:
+    with connect_within_limit(home) as database:
         counts = count_outstanding(database, home)
         for warning in off_main_warnings(database):
             say(warning)

@@ -73,7 +73,13 @@ _REPORT_RUNS = f"""
     select
         * exclude (project, run_on, started_at, checksum), run_on as day, started_at as run_at,
         test_count as point_count,
-        [{{name: {points.TEST_PLACE}, size: test_count, checksum: checksum}}] as scopes
+        [{{
+            name: {points.TEST_PLACE}, size: test_count, checksum: checksum,
+            -- `published_case_days` may leave its cases out.
+            has_cases: run_on >= (
+                select min(run_on) from test_case_results where project = $project
+            )
+        }}] as scopes
     from runs
     inner join (
         select run_key, sum(hash(load_id, file_name, is_replaced)) as checksum

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
+from laptime.core.installation import READERS_GROUP
 from laptime.extending import Reader
-
-_GROUP = "laptime.formats"
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class InstalledReader:
 @cache
 def installed_readers() -> tuple[InstalledReader, ...]:
     by_name = defaultdict(list)
-    for point in entry_points(group=_GROUP):
+    for point in entry_points(group=READERS_GROUP):
         by_name[point.name].append(point)
     return tuple(_load(name, by_name[name]) for name in sorted(by_name))
 

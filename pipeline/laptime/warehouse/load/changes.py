@@ -62,12 +62,6 @@ _DAYS = {
     TEST_CASES: _REPORT_DAYS,
 }
 
-_REPORTS = """
-    select load_id from raw.loads {}
-    where table_name = 'test_cases'
-    order by project, measured_on, arrived_at
-"""
-
 
 def note(database: DuckDBPyConnection, table: Table, ids: set[str]) -> None:
     """These loads have just been added to a raw table, or are about to be removed."""
@@ -80,15 +74,6 @@ def note(database: DuckDBPyConnection, table: Table, ids: set[str]) -> None:
         from ({_DAYS.get(table, _OWN_DAYS)})
     """)
     raw.mark_stale(database, [lineage.source(table.name), lineage.source(LOADS.name)])
-
-
-def changed_reports(database: DuckDBPyConnection) -> list[str]:
-    sql = _REPORTS.format("semi join raw.changes using (table_name, load_id)")
-    return [load_id for (load_id,) in database.execute(sql).fetchall()]
-
-
-def all_reports(database: DuckDBPyConnection) -> list[str]:
-    return [load_id for (load_id,) in database.execute(_REPORTS.format("")).fetchall()]
 
 
 def first_days(database: DuckDBPyConnection) -> dict[str | None, date | None]:
