@@ -139,9 +139,9 @@ known_flakes as (
 
 -- A job in which a test has had no trouble gives no attempts, but only their number.
 quiet_jobs as (
-    select coalesce(moved.present_hash, test_hash) as test_hash, seen.job, seen.config, seen.trials
+    select coalesce(moves.present_hash, test_hash) as test_hash, seen.job, seen.config, seen.trials
     from {{ ref('int_seen_tests') }} as seen
-    left join {{ ref('int_moved_tests') }} as moved using (test_hash)
+    left join {{ ref('int_moved_tests') }} as moves using (test_hash)
     where test_hash in ({{ with_former_names('flaky') }})
 ),
 

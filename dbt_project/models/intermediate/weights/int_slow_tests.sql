@@ -19,7 +19,7 @@ others as (select *, unnest(spellings) as spelling from unlisted),
 namesakes as (
     select unlisted.test_hash
     from unlisted
-    semi join slow using (test_hash)
+    semi join (select test_hash from slow) as slow_tests using (test_hash)
     inner join others
         on unlisted.project = others.project and unlisted.test_name = others.spelling
     where
