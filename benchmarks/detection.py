@@ -17,7 +17,18 @@ from laptime.core.labels import Labels
 from laptime.warehouse.build import project
 
 TARGETS = {"plain": 0.97, "shifted": 0.96}
-MODELS = ("runs", "series", "points", "histories", "shifts", "levels", "changes", "placed_changes")
+MODELS = (
+    "device_runs",
+    "runs",
+    "devices",
+    "series",
+    "points",
+    "histories",
+    "shifts",
+    "levels",
+    "changes",
+    "placed_changes",
+)
 TIMINGS = "intermediate.int_kernel_timings"
 PEERS = ("asv==0.6.6", "apache-otava==0.8.0")
 TOLERANCE = 5

@@ -10,7 +10,7 @@ from laptime.core.home import Home
 from laptime.core.settings import Settings
 from laptime.warehouse.partitions import task
 from laptime.warehouse.partitions.layout import Job, next_layout
-from tests.support import build, day, ingest, junit, kernel_csv, marts, rows
+from tests.support import build, day, ingest, junit, kernel_csv, laptime, marts, rows
 
 
 def add_run(home, job, number, seconds=1):
@@ -86,6 +86,20 @@ def test_a_partition_whose_files_are_damaged_is_built_again(home):
     for path in home.partitions.glob("1-*/*.*"):
         path.write_bytes(path.read_bytes()[:-10])
     assert build(home) == [1, 1]
+    assert marts(home) == before
+
+
+def test_a_run_and_dbt_itself_work_on_partitions(home):
+    add_run(home, "b", 4, seconds=5)
+    home.models.mkdir()
+    (home.models / "nosy.sql").write_text("from {{ ref('int_test_points') }}")
+    said = laptime(home, "run", status=1).stderr
+    assert "Each partition keeps int_test_points to itself" in said
+    assert weights(home) == {"a": 1, "b": 5, "c": 1}
+
+    before = marts(home)
+    selection = ("--select", "int_test_weights+1", "int_test_file_forecasts", "--full-refresh")
+    assert "Only `laptime run` builds" in laptime(home, "dbt", "build", *selection).stderr
     assert marts(home) == before
 
 

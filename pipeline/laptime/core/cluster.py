@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _RETRIES = 2
-_SECONDS_TO_CONNECT = 10
+_SECONDS_TO_CONNECT, _SECONDS_TO_ANSWER = 10, 20
 _SECONDS_BETWEEN_LOOKS = 5
 
 
@@ -71,7 +71,7 @@ class Cluster:
             self._client.get_executor(pure=False, workers=[address]).submit(*self._call(int))
             for address in self._workers()
         ]
-        done, unanswered = futures.wait(checks, _SECONDS_BETWEEN_LOOKS)
+        done, unanswered = futures.wait(checks, _SECONDS_TO_ANSWER)
         for check in unanswered:
             check.cancel()
         for check in done:

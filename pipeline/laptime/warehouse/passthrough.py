@@ -38,7 +38,7 @@ def run_dbt(home: Home, arguments: Sequence[str]) -> DbtOutcome:
             writer.load_all()
         if writer.stale() & writer.stages.partition_ids and writer.partitions.numbers():
             raise LaptimeError("Some partitions are out of date. First `laptime run`.")
-        if name in _BUILDING and writer.partitions.numbers():
+        if name in (*_BUILDING, "test") and writer.partitions.numbers():
             progress.log.warning("Only `laptime run` builds the models tagged `partition`.")
             arguments = [*arguments, "--exclude", "tag:partition"]
         had_draft = home.draft_database.exists()
