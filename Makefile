@@ -40,7 +40,8 @@ demo: setup
 # These kill or time processes, start servers or a browser, follow the tutorials, or take half a
 # minute for one test.
 SLOW_TESTS := tests/assets tests/buckets tests/faults tests/partitions tests/tutorials \
-	tests/sweep/test_slurm.py tests/warehouse/test_large_homes.py \
+	tests/sweep/test_slurm.py tests/warehouse/test_large_homes.py tests/marts/test_devices.py \
+	tests/explorer/test_shares.py \
 	tests/cli/test_run_news.py tests/plugin/test_recipe.py tests/sweep/test_torch_runner.py \
 	tests/cli/test_dbt.py tests/warehouse/test_team_models.py tests/formats/test_extending.py \
 	tests/releases/test_migrations.py tests/cli/test_demo.py tests/marts/test_any_order.py \

@@ -78,8 +78,8 @@ def test_the_wheel_has_every_file_of_the_source(site):
 
 def test_the_wheel_declares_what_it_imports(site):
     # Only the sweep's worker imports torch, in an environment of its own.
-    # pydantic brings its core, and pins it to one version.
-    assert undeclared_imports(site) == {"torch", "pydantic_core"}
+    # pydantic brings its core, and pins it to one version. Dask is the extra `cluster`.
+    assert undeclared_imports(site) == {"torch", "pydantic_core", "dask", "distributed"}
 
 
 def test_the_plugins_wheel_is_whole_and_needs_only_pytest(plugin_site):

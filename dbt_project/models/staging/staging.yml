@@ -33,6 +33,8 @@ models:
     description: The failures without a result, and the rows that cannot be read.
   - name: stg_raw__refusals
     description: Refused files.
+  - name: stg_raw__case_windows
+    description: Each project's first day of published test cases, if settings limit them.
   - name: stg_raw__plans
     description: The shard plans that settings ask for.
   - name: stg_raw__acknowledgements

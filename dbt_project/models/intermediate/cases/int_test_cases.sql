@@ -26,5 +26,5 @@ select
     cases.branch
 from {{ cases_to_build() }} as cases
 inner join {{ ref('int_test_loads') }} as loads on cases.load_id = loads.load_id
-anti join {{ source('raw', 'case_windows') }} as windows
+anti join {{ ref('stg_raw__case_windows') }} as windows
     on loads.project = windows.project and loads.run_on < windows.first_day

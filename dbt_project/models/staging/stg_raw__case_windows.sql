@@ -1,0 +1,1 @@
+select project, first_day from {{ source('raw', 'case_windows') }}
