@@ -1,6 +1,7 @@
 """Jobs and devices that have parts of their own."""
 
 import shutil
+import time
 
 import pytest
 
@@ -137,3 +138,8 @@ def test_pages_say_the_same_however_the_shares_fall(wide, visit, monkeypatch):
     assert all("1 result" in text for text in together[-3:])
     apart(monkeypatch)
     assert pages() == together
+
+    # One job's chart is ready long before the page, which waits for the other jobs' parts.
+    slow = visit(wide.report_page, over="http")
+    slow.page.route("**/data/*", lambda route: (time.sleep(0.2), route.continue_()))
+    assert slow.go(targets[4]).page.locator(".chart svg").count() == len(JOBS)

@@ -21,7 +21,8 @@ function chart(label, height, spec) {
   let drawnWidth;
   const observer = new ResizeObserver(() => {
     const width = box.clientWidth;
-    if (!box.isConnected) observer.disconnect();
+    // Before its first drawing, it may only be waiting for the rest of its page.
+    if (drawnWidth && !box.isConnected) observer.disconnect();
     if (!width || width === drawnWidth) return;
     drawnWidth = width;
     setTimeout(() =>
