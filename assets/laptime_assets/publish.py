@@ -1,10 +1,12 @@
 """The published warehouse, and what is made from it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from typing import Any
 
 import dagster as dg
 
+from laptime.core.cluster import connect
 from laptime.core.errors import LaptimeError
 from laptime.core.settings import Settings
 from laptime.explorer import stamp
@@ -109,7 +111,11 @@ def _exports(writer: Writer, is_forced: bool) -> Iterator[Event]:
 
 def _report(writer: Writer, is_forced: bool) -> Iterator[Event]:
     if is_forced or not stamp.is_current(writer.home):
-        path = write_report(writer.home)
+        home, settings = writer.home, writer.settings.cluster
+        is_remote = settings.scheduler and writer.partitions.numbers()
+        writer.databases.release()
+        with connect(home, settings) if is_remote else nullcontext() as cluster:
+            path = write_report(home, cluster=cluster)
         link = dg.MetadataValue.url(path.as_uri())
         yield _made(REPORT, path=dg.MetadataValue.path(path), link=link)
 

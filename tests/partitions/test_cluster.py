@@ -13,6 +13,7 @@ from laptime.archive.loads import Archive
 from laptime.core import cluster as clusters
 from laptime.core.errors import LaptimeError
 from laptime.core.settings import read_settings
+from laptime.explorer.page import write_report
 from tests.networks import namespace, running, slurm_cluster
 from tests.partitions.clusters import local_cluster
 from tests.support import (
@@ -74,6 +75,11 @@ def test_workers_on_networks_of_their_own_read_files_and_build_partitions(new_ho
     assert rows(home, "select count(*), bool_or('pin-' in message) from test_failures") == [
         (250, False)
     ]
+    # The workers have made the explorer's histories too.
+    made_there = {path.name: path.read_bytes() for path in home.report_data.glob("*.js")}
+    shutil.rmtree(home.report)
+    write_report(home)
+    assert made_there == {path.name: path.read_bytes() for path in home.report_data.glob("*.js")}
 
 
 def has_loaded(process, library):

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import jinja2
 
 from laptime.core import clock
+from laptime.core.cluster import Cluster
 from laptime.core.files import write_atomically
 from laptime.core.hashing import short_hash
 from laptime.core.home import Home
@@ -19,7 +20,7 @@ from laptime.explorer import stamp, today
 from laptime.explorer.links import link
 from laptime.explorer.parts import Parts, as_json
 from laptime.explorer.project import Gatherer, ProjectEntry
-from laptime.explorer.segments import RECENT_SEGMENTS
+from laptime.explorer.segments import RECENT_SEGMENTS, Workers
 from laptime.explorer.source import ProjectMarts
 from laptime.findings import points
 from laptime.intake.sources.state import all_states
@@ -42,7 +43,9 @@ _PAGE_TITLES = {
 }
 
 
-def write_report(home: Home, project: str | None = None, path: Path | None = None) -> Path:
+def write_report(
+    home: Home, project: str | None = None, path: Path | None = None, cluster: Cluster | None = None
+) -> Path:
     """With a project or a path it writes one file, and otherwise the home's site."""
     if project or path:
         path = path or home.report / f"{project}.html"
@@ -55,7 +58,7 @@ def write_report(home: Home, project: str | None = None, path: Path | None = Non
     with locked(home.report / ".lock", "another report"):
         made_from = stamp.made_from(home)
         parts = Parts(home.report_data, _version())
-        gathered = _gather(home, parts, None, only_recent=False)
+        gathered = _gather(home, parts, None, only_recent=False, cluster=cluster)
         wanted = [part for project in gathered for part in project.first_parts]
         wanted.sort(key=parts.sizes.__getitem__)
         totals = accumulate(map(parts.sizes.__getitem__, wanted))
@@ -66,12 +69,14 @@ def write_report(home: Home, project: str | None = None, path: Path | None = Non
     return home.report_page
 
 
-def _gather(home: Home, parts: Parts, project: str | None, only_recent: bool) -> list[ProjectEntry]:
-    settings = read_settings(home)
+def _gather(
+    home: Home, parts: Parts, project: str | None, only_recent: bool, cluster: Cluster | None = None
+) -> list[ProjectEntry]:
+    settings, workers = read_settings(home), cluster and Workers(cluster, home)
     with connect_within_limit(home) as database:
         check_project(database, project)
         states_before = today.states_before_today(home, database)
-        gatherer = Gatherer(home, settings, parts, states_before, only_recent)
+        gatherer = Gatherer(home, settings, parts, states_before, only_recent, workers)
         names = [project] if project else projects(database)
         return [gatherer.gather(ProjectMarts(database, name)) for name in names]
 

@@ -4,11 +4,11 @@ A part is gzipped JSON, named by its content. It is stored as a script, since a 
 from disk may load scripts but cannot fetch.
 """
 
-import base64
 import gzip
 import hashlib
 import json
 import os
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -73,21 +73,30 @@ class Parts:
             close_block()
         return table
 
-    def remembered(self, inputs: object, write: Callable[[], Any]) -> Any:
-        """What `write` returns. It is not called if its parts are there from the same `inputs`."""
+    def add_encoded(self, name: str, encoded: str) -> None:
+        """A part that was made in another folder."""
+        self._add(name, lambda: encoded)
+
+    def remembers(self, inputs: object) -> bool:
+        """Whether all parts that were written from these `inputs` are still there."""
         key = short_hash(self._version, inputs)
         found = self._remembered.get(key) or self._remembered_before.get(key)
-        if not (found and all(map(self._keep, found["parts"]))):
-            first = len(self._added)
-            found = {"value": write(), "parts": self._added[first:]}
-        self._remembered[key] = found
-        return found["value"]
+        if found and all(map(self._keep, found["parts"])):
+            self._remembered[key] = found
+        return key in self._remembered
+
+    def remembered(self, inputs: object, write: Callable[[], Any]) -> Any:
+        """What `write` returns. It is not called if its parts are there from the same `inputs`."""
+        key, first = short_hash(self._version, inputs), len(self._added)
+        if not self.remembers(inputs):
+            self._remembered[key] = {"value": write(), "parts": self._added[first:]}
+        return self._remembered[key]["value"]
 
     def encoded(self, name: str) -> str:
         return self._path(name).read_text().split('"')[3]
 
     def read(self, name: str) -> Any:
-        return json.loads(gzip.decompress(base64.b64decode(self.encoded(name))))
+        return json.loads(gzip.decompress(b64decode(self.encoded(name))))
 
     def finish(self) -> None:
         """Call this once no page refers to the earlier parts."""
@@ -98,13 +107,15 @@ class Parts:
 
     def _add_json(self, content: bytes) -> str:
         name = hashlib.sha256(content).hexdigest()[:16]
+        self._add(name, lambda: b64encode(gzip.compress(content, _GZIP_LEVEL, mtime=0)).decode())
+        return name
+
+    def _add(self, name: str, encode: Callable[[], str]) -> None:
         self._added.append(name)
         if not self._keep(name):
-            encoded = base64.b64encode(gzip.compress(content, _GZIP_LEVEL, mtime=0)).decode()
             # A crash may leave it short, which its size then shows.
             with replacing(self._path(name), is_durable=False) as scratch:
-                self.sizes[name] = scratch.write_text(f'receivePart("{name}","{encoded}");\n')
-        return name
+                self.sizes[name] = scratch.write_text(f'receivePart("{name}","{encode()}");\n')
 
     def _keep(self, name: str) -> bool:
         if name in self._intact:

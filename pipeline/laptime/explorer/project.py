@@ -11,7 +11,7 @@ from laptime.explorer.parts import Parts
 from laptime.explorer.search import write_index
 from laptime.explorer.sections import findings, health, judgements, sweeps, test_time
 from laptime.explorer.sections.lists import DATA, SKIPS
-from laptime.explorer.segments import write_segments
+from laptime.explorer.segments import Workers, write_segments
 from laptime.explorer.source import ProjectMarts
 from laptime.findings.health import read_health
 from laptime.findings.listing import Filter, list_findings
@@ -36,6 +36,7 @@ class Gatherer:
     parts: Parts
     states_before: dict[str, str] | None
     only_recent: bool
+    workers: Workers | None
 
     def gather(self, source: ProjectMarts) -> ProjectEntry:
         name, parts = source.project, self.parts
@@ -44,7 +45,7 @@ class Gatherer:
         evidence = parts.add_table(findings.evidence(source, found))
         tests = read_health(source.database, name)
         statuses = dict(source.tuples(judgements.STATUS_COUNTS))
-        segments, cut_histories = write_segments(source, parts, self.only_recent)
+        segments, cut_histories = write_segments(source, parts, self.only_recent, self.workers)
         lists: Record = {
             "data": {key: source.rows(sql) for key, sql in DATA.items()},
             "time": test_time.read(source, parts, self.settings.plans),

@@ -4,19 +4,24 @@ A new run changes only the share of its job or device in its segment, so no othe
 A page loads one small part of each share, however many series there are.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from laptime.core.cluster import Cluster
+from laptime.core.home import Home
 from laptime.core.tabular import Record
 from laptime.explorer.histories import HISTORIES, History
 from laptime.explorer.parts import Parts
 from laptime.explorer.shares import in_shares
 from laptime.explorer.source import ProjectMarts
 from laptime.findings.points import SEPARATOR
+from laptime.warehouse.published import limit_memory, open_generation
 
 RECENT_SEGMENTS = 8
 """A page loads this many unless it is asked for more, and a report in one file has no more."""
@@ -48,6 +53,30 @@ class Segment:
 
 
 @dataclass(frozen=True)
+class Workers:
+    """A cluster that makes the shares' parts, from the generation that is published."""
+
+    cluster: Cluster
+    home: Home
+
+    def start(
+        self, parts: Parts, project: str, history: History, runs: list[Record], share: "_Share"
+    ) -> Callable[[], Record]:
+        """Returns what waits for the parts and stores them. So a late task changes nothing."""
+        task = self.cluster.submit(
+            _made_apart, self.home, self.home.warehouse.resolve(), project, history, runs, share
+        )
+
+        def finish() -> Record:
+            written, encoded = self.cluster.result(task)
+            for name, text in encoded.items():
+                parts.add_encoded(name, text)
+            return written
+
+        return finish
+
+
+@dataclass(frozen=True)
 class _Share:
     scopes: list[str]
     runs: dict[int, list[Record]]
@@ -60,7 +89,7 @@ class _Share:
 
 
 def write_segments(
-    source: ProjectMarts, parts: Parts, only_recent: bool
+    source: ProjectMarts, parts: Parts, only_recent: bool, workers: Workers | None
 ) -> tuple[dict[str, list[Segment]], list[str]]:
     """Each history's segments from the oldest on, and the histories that lost older ones."""
     written, cut = {}, []
@@ -70,7 +99,7 @@ def write_segments(
         if only_recent and len(groups) > RECENT_SEGMENTS:
             groups = groups[-RECENT_SEGMENTS:]
             cut.append(name)
-        written[name] = [_write(source, parts, history, group) for group in groups]
+        written[name] = [_write(source, parts, history, group, workers) for group in groups]
     return written, cut
 
 
@@ -99,21 +128,42 @@ def _shares(scopes_of_runs: list[list[Record]]) -> Iterator[_Share]:
         yield _Share(names, dict(sorted(by_run.items())))
 
 
-def _write(source: ProjectMarts, parts: Parts, history: History, runs: list[Record]) -> Segment:
-    shares, names = [], []
+def _write(
+    source: ProjectMarts,
+    parts: Parts,
+    history: History,
+    runs: list[Record],
+    workers: Workers | None,
+) -> Segment:
+    shares, names, started = [], [], deque[tuple[_Share, object, Callable[[], Record]]]()
     for share in _shares([run.pop("scopes") for run in runs]):
         own_runs = [runs[position] for position in share.runs]
         # A run's status and its place in the order can change later, so the tables leave them out.
         keys = [run["run_key"] for run in own_runs]
-        written = parts.remembered(
-            [source.project, history.runs, keys, list(share.runs.values())],
-            partial(_write_tables, source, parts, history, own_runs, share),
-        )
+        inputs = [source.project, history.runs, keys, list(share.runs.values())]
+        if workers and not parts.remembers(inputs):
+            write = workers.start(parts, source.project, history, own_runs, share)
+        else:
+            write = partial(_write_tables, source, parts, history, own_runs, share)
+        started.append((share, inputs, write))
+    while started:
+        share, same_inputs, write = started.popleft()
+        written = parts.remembered(same_inputs, write)
         shares.append({"runs": list(share.runs), "tables": written["tables"]})
         names += [
             NameList(kind, share.scopes[0], *found) for kind, found in written["names"].items()
         ]
     return Segment(runs, parts.add({"runs": runs, "shares": shares}), names)
+
+
+def _made_apart(
+    home: Home, generation: Path, project: str, history: History, runs: list[Record], share: _Share
+) -> tuple[Record, dict[str, str]]:
+    with open_generation(generation) as database, TemporaryDirectory() as folder:
+        limit_memory(database, home)
+        parts = Parts(Path(folder), version="")
+        written = _write_tables(ProjectMarts(database, project), parts, history, runs, share)
+        return written, {name: parts.encoded(name) for name in parts.sizes}
 
 
 def _write_tables(

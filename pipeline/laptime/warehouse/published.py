@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from pathlib import Path
+from platform import node
 from tempfile import gettempdir
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -32,19 +34,23 @@ def connect(home: str | os.PathLike[str] | None = None) -> Database:
     `home` defaults to `LAPTIME_HOME`, else `./laptime-data`. The connection keeps seeing the
     generation that it opened, and never blocks a run.
     """
-    import duckdb
-
     link = Home.find(home).warehouse
     if not link.exists():
         raise LaptimeError(
             f"There is no warehouse in {link.parent} yet. Try `laptime demo`, or "
             "`laptime ingest FILE` and then `laptime run`."
         )
+    return open_generation(link)
+
+
+def open_generation(path: Path) -> Database:
+    import duckdb
+
     try:
-        database = duckdb.connect(link.resolve(), read_only=True)
+        database = duckdb.connect(path.resolve(), read_only=True)
     except duckdb.Error as error:
         raise LaptimeError(
-            f"Cannot open {link}: {error}\n`laptime run` publishes a fresh copy."
+            f"Cannot open {path}: {error}\n`laptime run` publishes a fresh copy."
         ) from error
     database.execute("set search_path = 'marts'")
     return database
@@ -79,7 +85,8 @@ def limit_memory(database: Database, home: Home) -> None:
     limit = max(int(whole * _DUCKDB_SHARE), _BYTES_A_THREAD)
     # What a killed process leaves there goes with the generation.
     folder = home.warehouse.resolve().parent
-    spill = f"{folder if os.access(folder, os.W_OK) else gettempdir()}/laptime-spill-{os.getpid()}"
+    process = f"{node()}-{os.getpid()}"
+    spill = f"{folder if os.access(folder, os.W_OK) else gettempdir()}/laptime-spill-{process}"
     [(threads, present_spill)] = database.execute(
         "select current_setting('threads'), current_setting('temp_directory')"
     ).fetchall()
