@@ -13,7 +13,7 @@ from benchmarks.harness import Figure
 from benchmarks.scripted_suite import ScriptedSuite
 from benchmarks.simulation import Run
 from laptime.core.home import Home
-from laptime.gates import quarantine_file
+from laptime.gates.main import quarantine_file
 from laptime.intake.acceptance import Intake
 from laptime.intake.arrivals import Arrival
 from laptime.warehouse.judging import run_verdicts

@@ -3,12 +3,17 @@
 import io
 import json
 import subprocess
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout
+from pathlib import Path
 
 import typer
 
 from laptime.cli import app
 from laptime.core.errors import LaptimeError
+from laptime.core.files import write_atomically
+from laptime.core.settings import read_settings
+from laptime.exports.summary import summary_file
+from laptime.warehouse.published import connect
 from tests.support import as_bytes, git
 
 _COMMAND = typer.main.get_command(app)
@@ -36,8 +41,30 @@ def written(project, content, name="pr"):
 
 
 def compare(project, *arguments, status=0):
+    """Files are judged by the exported summary too, which must give the same answer."""
+    has_files = any(isinstance(argument, Path) for argument in arguments)
     arguments = ("compare", "--project", project.name, "--fail-on-new", *arguments)
-    return command(project.home, *arguments, status=status)
+    done = command(project.home, *arguments, status=status)
+    if has_files and done.stdout:
+        repository = read_settings(project.home).project(project.name).repository
+        with chdir(project.home.root / repository) if repository else nullcontext():
+            again = command(None, *arguments, "--against", summary_of(project), status=status)
+        assert again.stdout.replace("the checkout", "the repository") == done.stdout.replace(
+            "the checkout", "the repository"
+        )
+    return done
+
+
+def summary_of(project):
+    home = project.home
+    path = home.warehouse.resolve().parent.name
+    path = home.root / "summaries" / project.name / f"{path}.json.gz"
+    if not path.exists():
+        with connect(home.root) as database:
+            kept = path.with_name("pieces")
+            summary = summary_file(database, read_settings(home), project.name, kept)
+        write_atomically(path, summary.to_bytes())
+    return path
 
 
 def ledger(project, *arguments, status=0):

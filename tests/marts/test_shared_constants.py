@@ -8,11 +8,11 @@ import yaml
 from laptime.core.clock import FAR_AHEAD
 from laptime.core.installation import BUNDLED
 from laptime.findings.points import STATUSES
-from laptime.gates.baselines import BASELINE_RUNS
 from laptime.gates.changes import STOPPED_EARLY_SHARE
 from laptime.gates.failed_tests import FEWEST_RERUNS
+from laptime.gates.main.baselines import BASELINE_RUNS
+from laptime.gates.main.jobs import RUNS_READ
 from laptime.gates.run.results import RUN_SPAN
-from laptime.warehouse.judging.main_jobs import RUNS_READ
 
 VARS = yaml.safe_load((BUNDLED / "dbt_project.yml").read_bytes())["vars"]
 IN_PYTHON = {

@@ -8,6 +8,7 @@ import errno
 import gc
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -23,19 +24,25 @@ from laptime.cli.commands import (
     health,
     history,
     ingest,
+    label,
     pipeline,
     plan,
     query,
     regressions,
     report,
+    split,
     status,
     sweep,
+    why,
 )
+from laptime.cli.options import IS_CLIENT
 from laptime.cli.terminal import say
 from laptime.core.errors import LaptimeError, shortage
 
 app = typer.Typer(
-    help="A warehouse for the time that tests and GPU kernels take. Start with `laptime demo`.",
+    help="laptime's client, for CI runners. The full install has the warehouse."
+    if IS_CLIENT
+    else "A warehouse for the time that tests and GPU kernels take. Start with `laptime demo`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -43,30 +50,38 @@ app = typer.Typer(
 )
 app.callback()(options.before_any_command)
 
-_PANELS = {
+_IN_CI = "In CI"
+_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Load": (pipeline.demo, ingest.ingest, pipeline.run, sweep.sweep, ingest.accept),
     "Ask": (
         report.report,
         regressions.regressions,
         health.health,
         history.history,
-        compare.compare,
+        why.why,
         diff.diff,
-        check.check,
         regressions.ack,
         query.query,
         plan.plan,
         export.export,
         status.status,
     ),
-    "Operate": (pipeline.ui, pipeline.rebuild, pipeline.forget),
+    _IN_CI: (split.split, label.label, compare.compare, check.check),
+    "Operate": (pipeline.ui, pipeline.rebuild, pipeline.forget, dbt.dbt),
+    "Experiment": (ab.ab, bisect.bisect),
 }
 for panel, commands in _PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
-app.command(rich_help_panel="Operate", context_settings=dbt.TAKES_ANY_ARGUMENTS)(dbt.dbt)
-for experiment in (ab.ab, bisect.bisect):
-    app.command(rich_help_panel="Experiment", cls=experiments.WithCommand)(experiment)
+        if IS_CLIENT and panel != _IN_CI:
+            app.command(command.__name__, hidden=True, context_settings=dbt.TAKES_ANY_ARGUMENTS)(
+                options.needs_the_full_install
+            )
+        else:
+            app.command(
+                rich_help_panel=panel,
+                cls=experiments.WithCommand if panel == "Experiment" else None,
+                context_settings=dbt.TAKES_ANY_ARGUMENTS if command is dbt.dbt else None,
+            )(command)
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 """Prints a gate's rows: for a terminal, as a pull request's comment, or as JSON."""
 
+import html
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -11,8 +13,9 @@ from laptime.core.tabular import Record, as_markdown, shorten
 from laptime.core.text import counted
 from laptime.gates.ledger import Ledger, Row
 
-# A comment on GitHub holds 65,536 characters, and has up to four such tables.
-_MARKDOWN_TABLE_LENGTH = 14_000
+# A comment on GitHub holds 65,536 characters. It has up to four such tables, and the details.
+_MARKDOWN_TABLE_LENGTH, _DETAILS_LENGTH = 11_000, 16_000
+_SHORTEST_DETAILS, _LONGEST_DETAILS = 1_500, 6_000
 _LONGEST_MESSAGE, _LONGEST_CELL = 240, 500
 _NOUNS = {"case": "test", "test": "test file", "kernel": "benchmark", "file": "file of results"}
 _EXCUSES = ("broken on main", "quarantined", "flaky")
@@ -46,6 +49,8 @@ def print_ledger(ledger: Ledger, commit: str | None, format: str, is_strict: boo
     ):
         own = [row for row in rows if (row.kind == "case") == is_of_tests]
         _print_section(title, own, _test_cells if is_of_tests else _result_cells, format)
+        if format == "markdown" and rows is red:
+            _print_details([row for row in own if row.account and any(row.account)])
     print_sentences(sentences, format)
 
 
@@ -90,6 +95,28 @@ def _print_section(
     print_list(without_empty_columns(shown), dict, format)
     if left_out := len(rows) - len(shown):
         print(f"\nAnd {left_out:,} more, which `--format json` lists.")
+
+
+def _print_details(rows: list[Row]) -> None:
+    """A folded block for each of the first failed tests. Many failures get shorter ones."""
+    room = _DETAILS_LENGTH
+    size = min(max(room // (len(rows) + 1), _SHORTEST_DETAILS), _LONGEST_DETAILS)
+    for row in rows:
+        details, url = row.account or (None, None)
+        text = details or row.message or ""
+        if len(text) > size:
+            text = f"{text[: size // 3]}\n[...]\n{text[-(size - size // 3) :]}"
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+        is_link = re.fullmatch(r"https?://[^\s<>\\]+", url or "")
+        title = html.escape(shorten(" ".join(row.name.split()), _LONGEST_CELL))
+        block = (
+            f"\n<details><summary><code>{title}</code></summary>\n\n"
+            + (f"[The CI job](<{url}>)\n\n" if is_link else "")
+            + f"{fence}text\n{printable(text)}\n{fence}\n\n</details>"
+        )
+        if (room := room - len(block)) < 0:
+            return
+        print(block)
 
 
 def _within_a_comment(rows: list[Record]) -> list[Record]:

@@ -2,10 +2,16 @@
 
 import os
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from laptime.core.errors import LaptimeError
+
+IS_CLIENT = find_spec("laptime_assets") is None
+"""The package laptime-client has this same source, without the warehouse's libraries."""
 
 HomeOption = Annotated[
     Path | None,
@@ -39,11 +45,18 @@ def as_called(context: typer.Context) -> str:
     return f"laptime --home {shlex.quote(str(home))}" if home else "laptime"
 
 
+def needs_the_full_install() -> None:
+    raise LaptimeError(
+        "This is laptime-client, which has `split`, `label`, `check` and `compare --against`. "
+        "All else needs the full install of laptime, in an environment of its own."
+    )
+
+
 def _show_version(is_wanted: bool) -> None:
     if is_wanted:
         from importlib.metadata import version
 
-        print(f"laptime {version('laptime')}")
+        print(f"laptime {version('laptime-client' if IS_CLIENT else 'laptime')}")
         raise typer.Exit
 
 

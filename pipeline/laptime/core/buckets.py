@@ -120,7 +120,8 @@ class Bucket:
         """Readers see the old object or the new one, whole."""
         path = f"{self.name}/{key}"
         # Without its type, a browser would download the report and not show it.
-        kind = mimetypes.guess_type(Path(key).name)[0] or "application/octet-stream"
+        kind, packing = mimetypes.guess_type(Path(key).name)
+        kind = f"application/{packing}" if packing else kind or "application/octet-stream"
         if isinstance(content, Path):
             self._call(key, self._files.put_file, str(content), path, ContentType=kind)
         else:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
@@ -17,6 +18,8 @@ _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJE
 _NO_BACKGROUND_WORK = ("-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false")
 # With its optional locks, even `git status` would write to a user's index.
 _SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+# A label that is anything else could be one of git's expressions, and is no commit's name.
+_REVISION = re.compile(r"\w[\w./+@-]*")
 
 
 def outside_any_repository() -> dict[str, str]:
@@ -48,6 +51,13 @@ class Git:
 
     def is_shallow(self) -> bool:
         return self.lines("rev-parse", "--is-shallow-repository") == ["true"]
+
+    def resolve(self, names: Iterable[str]) -> dict[str, str]:
+        """The full hash for each abbreviation, tag or branch that names a commit."""
+        asked = [name for name in names if _REVISION.fullmatch(name)]
+        question = "".join(f"{name}^{{commit}}\n" for name in asked)
+        answers = self.lines("cat-file", "--batch-check=%(objectname)", input=question)
+        return {name: line for name, line in zip(asked, answers, strict=True) if " " not in line}
 
     def paths(self, commit: str) -> list[str]:
         return self.names("ls-tree", "-r", "--full-tree", "--name-only", commit)

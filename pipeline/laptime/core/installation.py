@@ -7,9 +7,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the dbt project inside the package; a checkout has it at the top.
-BUNDLED = next(
-    path for path in (PACKAGE / "dbt_project", PACKAGE.parents[1] / "dbt_project") if path.is_dir()
-)
+BUNDLED = (PACKAGE if (PACKAGE / "dbt_project").is_dir() else PACKAGE.parents[1]) / "dbt_project"
 READERS_GROUP = "laptime.formats"
 _LIBRARIES = ("duckdb", "dbt-core", "dbt-duckdb", "polars", "pyarrow")
 

@@ -19,6 +19,9 @@ PROJECT_PATTERN = r"\w[\w.+ -]{0,99}"
 UNPLACED = rf"gh-readonly-queue/|mergify/merge-queue/|trunk-merge/|gtmq_|/\d+/train$|^{DETACHED}$"
 """Branches whose results become main's if their commit does."""
 
+NUMBERED = ("attempt", "ci_job_id")
+"""The labels that are whole numbers."""
+
 Unit = Literal["ns", "us", "ms", "s"]
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["dmy", "mdy"]
@@ -55,6 +58,10 @@ class Labels:
     map: tuple[tuple[str, str], ...] | None = field(default=None, repr=False)
     """Fields, each with the column of a table that holds it."""
     attempt: int | None = field(default=None, repr=False)
+    # These are as in `REPORT_FIELDS`.
+    ci_job: str | None = field(default=None, repr=False)
+    ci_job_id: int | None = field(default=None, repr=False)
+    job_url: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         # A project names folders in the inbox and in exports.
@@ -85,8 +92,8 @@ class Labels:
         moment = stored.get("committed_at")
         committed_at = datetime.datetime.fromisoformat(moment) if moment else None
         pairs = tuple(map(tuple, json.loads(stored["map"]))) if "map" in stored else None
-        attempt = int(stored["attempt"]) if "attempt" in stored else None
-        parsed = {"date": day, "committed_at": committed_at, "map": pairs, "attempt": attempt}
+        numbers = {name: int(stored[name]) for name in NUMBERED if name in stored}
+        parsed = {"date": day, "committed_at": committed_at, "map": pairs, **numbers}
         return cls(**{**stored, **parsed})
 
 

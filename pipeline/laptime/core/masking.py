@@ -82,8 +82,17 @@ def masked(text: str) -> str:
     return _masked(text, _own_patterns) if len(text) > 1000 else _remembered(text, _own_patterns)
 
 
+def masked_together(texts: Iterable[str]) -> list[str]:
+    """A secret that one of them marks as such is masked in the others too."""
+    return _masked_together(texts, _own_patterns)
+
+
 def _masked(text: str, patterns: tuple[str, ...]) -> str:
-    secrets = set()
+    return _masked_together([text], patterns)[0]
+
+
+def _masked_together(texts: Iterable[str], patterns: tuple[str, ...]) -> list[str]:
+    secrets, hidden = set(), []
 
     def hide(found: re.Match[str]) -> str:
         group = found.lastgroup or 0
@@ -91,15 +100,17 @@ def _masked(text: str, patterns: tuple[str, ...]) -> str:
         start, end = (place - found.start() for place in found.span(group))
         return found[0][:start] + MASK + found[0][end:] if start < end else found[0]
 
-    lower = text.lower()
-    rules = [rule for hint, rule in _RULES if hint.search(lower)]
-    for rule in (*map(re.compile, patterns), *rules):
-        text = rule.sub(hide, text)
+    for text in texts:
+        lower = text.lower()
+        rules = [rule for hint, rule in _RULES if hint.search(lower)]
+        for rule in (*map(re.compile, patterns), *rules):
+            text = rule.sub(hide, text)
+        hidden.append(text)
     # A word may be a weak password, and is more likely to be a word.
     repeated = (x for x in secrets if len(x) >= _SHORTEST_REPEATED and not x.isalpha())
     for secret in sorted(repeated, key=len, reverse=True):
-        text = text.replace(secret, MASK)
-    return text
+        hidden = [text.replace(secret, MASK) for text in hidden]
+    return hidden
 
 
 _remembered = lru_cache(maxsize=4096)(_masked)

@@ -20,8 +20,6 @@ _WEB_ADDRESS = re.compile(
     r"(?P<whole>https?://.+)|(?:(?:ssh|git)://)?(?:[^@/]+@)?(?P<host>[\w.-]+)(?::\d+/|:(?!//)|/)"
     r"(?P<path>.+)"
 )
-# A label that is anything else could be one of git's expressions, and is no commit's name.
-_REVISION = re.compile(r"\w[\w./+@-]*")
 _CODE_OWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 
 
@@ -35,6 +33,8 @@ class Commit:
 
 
 class Repository:
+    noun = "the repository"
+
     def __init__(self, home: Home, name: str, project: Project) -> None:
         assert project.repository
         self._project = project
@@ -88,16 +88,16 @@ class Repository:
     def on_main(self, names: Iterable[str]) -> set[str]:
         """Those that main once ended at. A commit that was only merged into it is not its own."""
         line = set(self._git.lines("rev-list", "--first-parent", *self._main_tips()))
-        return {name for name, hash in self._resolve(names).items() if hash in line}
+        return {name for name, hash in self._git.resolve(names).items() if hash in line}
 
     def main_commits(self, names: Iterable[str]) -> dict[str, Commit]:
         """Those of these hashes, abbreviations and tags that name a commit of the main line."""
         line = _history(self._git, self._main_tips())
-        return {name: line[hash] for name, hash in self._resolve(names).items() if hash in line}
+        return {name: line[hash] for name, hash in self._git.resolve(names).items() if hash in line}
 
     def resolve(self, name: str) -> str | None:
         """The full hash for an abbreviation or a tag."""
-        return self._resolve([name]).get(name)
+        return self._git.resolve([name]).get(name)
 
     def tip(self, branch: str) -> str | None:
         return self.resolve(branch) or self.resolve(f"origin/{branch}")
@@ -109,9 +109,10 @@ class Repository:
             return self._git.lines("merge-base", hash, *tips)[0]
         return None
 
-    def ancestors(self, hash: str) -> frozenset[str]:
-        """With the commit itself."""
-        return frozenset(self._git.lines("rev-list", hash))
+    def fork_point(self, hash: str) -> tuple[str | None, frozenset[str]]:
+        """The merge base, and its ancestors with itself."""
+        base = self.merge_base(hash)
+        return base, _ancestors(self._git, base) if base else frozenset()
 
     def paths(self, hash: str) -> list[str]:
         """Of a commit's files. Of a URL's, git fetches the names when they are first asked for."""
@@ -125,16 +126,10 @@ class Repository:
     def _main_tips(self) -> tuple[str, ...]:
         places = ("refs/heads", "refs/remotes/origin")
         names = [f"{place}/{name}" for name in self._project.main_names for place in places]
-        if not (tips := self._resolve(names)):
+        if not (tips := self._git.resolve(names)):
             missing = " or ".join(self._project.main_names)
             raise LaptimeError(f"It has no branch {missing}. Is main_branch right?")
         return tuple(dict.fromkeys(tips.values()))
-
-    def _resolve(self, names: Iterable[str]) -> dict[str, str]:
-        asked = [name for name in names if _REVISION.fullmatch(name)]
-        question = "".join(f"{name}^{{commit}}\n" for name in asked)
-        answers = self._git.lines("cat-file", "--batch-check=%(objectname)", input=question)
-        return {name: line for name, line in zip(asked, answers, strict=True) if " " not in line}
 
 
 def range_url(home: Home, name: str, project: Project) -> str | None:
@@ -147,6 +142,11 @@ def range_url(home: Home, name: str, project: Project) -> str | None:
     page = without_secrets(found["whole"] or f"https://{found['host']}/{found['path']}")
     page = page.rstrip("/").removesuffix(".git")
     return page + ("/-" if "gitlab" in page.split("/")[2] else "") + "/compare/{good}...{bad}"
+
+
+@lru_cache(maxsize=8)
+def _ancestors(git: Git, hash: str) -> frozenset[str]:
+    return frozenset(git.lines("rev-list", hash))
 
 
 @lru_cache(maxsize=8)

@@ -7,13 +7,13 @@ from laptime.core.text import counted
 from laptime.experiments.comparison import Comparison
 from laptime.experiments.samples import is_named
 from laptime.gates.absences import Absences
-from laptime.gates.baselines import Bar, Baseline, Baselines
 from laptime.gates.judge import judge
 from laptime.gates.ledger import Ledger, Row, rank
+from laptime.gates.main.baselines import Bar, Baseline, Baselines
+from laptime.gates.main.summary import MainFailure, MainFile, MainJob, MainSummary
 from laptime.gates.run.failures import with_failures
 from laptime.gates.run.results import Results
 from laptime.gates.run.tests import JobResults, name_hash
-from laptime.gates.summary import MainFailure, MainFile, MainJob, MainSummary
 
 _OF_ONE_RUNS_TIMES = ("slower", "worse", "faster", "better", "unchanged", "no baseline")
 

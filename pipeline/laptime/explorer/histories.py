@@ -74,7 +74,9 @@ _REPORT_RUNS = f"""
         * exclude (project, run_on, started_at, checksum), run_on as day, started_at as run_at,
         test_count as point_count,
         [{{
-            name: {points.TEST_PLACE}, size: test_count, checksum: checksum,
+            name: {points.TEST_PLACE}, checksum: checksum,
+            -- A failure's details take about as much as this many points.
+            size: test_count + 20 * failed_count,
             -- `published_case_days` may leave its cases out.
             has_cases: run_on >= (
                 select min(run_on) from test_case_results where project = $project
@@ -109,14 +111,18 @@ _SHARDS = f"""
     failures as (
         select
             load_id,
-            list([test_file, test_class, test_name, name, message] order by case_number) as failed
+            list([test_file, test_class, test_name, name, message] order by case_number)
+                filter (where not is_retried) as failed,
+            list([test_file, test_class, test_name, name] order by case_number)
+                filter (where is_retried) as retried
         from (select *, run_on as day from test_failures)
-        where {_IN_SEGMENT} and not is_retried group by load_id
+        where {_IN_SEGMENT} group by load_id
     )
     select run_key, to_json(list({{
         file_name: file_name, shard: shard, attempt: attempt, started_at: started_at,
         is_replaced: is_replaced, wall_s: wall_s, test_s: test_s, predicted_s: predicted_s,
-        test_count: test_count, files: coalesce(files, []), failed: coalesce(failed, [])
+        test_count: test_count, files: coalesce(files, []), failed: coalesce(failed, []),
+        retried: coalesce(retried, []), job_url: job_url
     }} order by started_at, load_id))
     from run_reports
     semi join numbered using (run_key)
@@ -124,6 +130,17 @@ _SHARDS = f"""
     left join contents using (load_id)
     left join failures using (load_id)
     group by run_key
+"""
+_FAILURES = f"""
+    select key, to_json(list_sort(list({{
+        attempt: attempt, case_number: case_number, is_retried: is_retried, job_url: job_url,
+        details: details
+    }})))
+    from (
+        select *, run_on as day, {points.TEST_KEY} || chr(31) || run_key as key
+        from test_failures
+    )
+    where {_IN_SEGMENT} and {_IN_SLICE} group by key
 """
 
 _KERNEL_RUNS = f"""
@@ -198,6 +215,7 @@ HISTORIES = {
             "file": _series(points.FILE_POINTS),
             "test": _series(points.TEST_POINTS, _TEST_NAMES),
             "shards": _SHARDS,
+            "failures": _FAILURES,
         },
         narrowed={
             "test_case_results": _OF_THE_REPORTS,

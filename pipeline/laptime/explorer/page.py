@@ -72,7 +72,7 @@ def write_report(
 def _gather(
     home: Home, parts: Parts, project: str | None, only_recent: bool, cluster: Cluster | None = None
 ) -> list[ProjectEntry]:
-    settings, workers = read_settings(home), cluster and Workers(cluster, home)
+    settings, workers = read_settings(home), Workers(cluster, home) if cluster else None
     with connect_within_limit(home) as database:
         check_project(database, project)
         states_before = today.states_before_today(home, database)

@@ -5,9 +5,10 @@ from collections import defaultdict
 from typing import Any
 
 from laptime.exports import pytorch
-from laptime.gates import quarantine_file
-from laptime.warehouse.judging.main_jobs import main_jobs
-from laptime.warehouse.judging.merge_base import Base
+from laptime.gates.main import quarantine_file
+from laptime.gates.main.jobs import main_jobs
+from laptime.gates.main.merge_base import Base
+from laptime.warehouse.judging.main_marts import MainMarts
 from laptime.warehouse.published import Database, records
 
 _NEWEST_SNAPSHOT = """
@@ -53,10 +54,8 @@ def list_files(database: Database, project: str) -> dict[str, str]:
     texts = {
         name: json.dumps(body, indent=2, sort_keys=True) + "\n" for name, body in documents.items()
     }
-    quarantined, jobs = (
-        records(database, _QUARANTINED, [project]),
-        main_jobs(database, project, Base()),
-    )
+    quarantined = records(database, _QUARANTINED, [project])
+    jobs = main_jobs(MainMarts(database, project), Base())
     return {**texts, "quarantine.json": quarantine_file.as_text(quarantined, jobs)}
 
 

@@ -39,7 +39,8 @@ def _export_everything(home: Home, settings: Settings) -> list[Path]:
     with suppress(FileNotFoundError, ValueError):
         stamps = Stamps(before=set(path.read_text().split()))
     with connect_within_limit(home) as database:
-        written = folder.export_everything(database, settings, home.exports, stamps)
+        kept = folder.Kept(stamps, home.build / "summaries")
+        written = folder.export_everything(database, settings, home.exports, kept)
     write_atomically(path, "\n".join(stamps.now))
     return written
 

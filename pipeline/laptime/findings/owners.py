@@ -5,7 +5,8 @@ from collections.abc import Collection
 from laptime.core.errors import LaptimeError
 from laptime.core.tabular import Record
 from laptime.core.text import counted, shown, some_of
-from laptime.warehouse.judging.summary import read_owners
+from laptime.gates.main.summarising import read_owners
+from laptime.warehouse.judging.main_marts import MainMarts
 from laptime.warehouse.published import Database
 
 # Code hosts ignore the case, and people leave out the `@`.
@@ -47,7 +48,8 @@ def is_among(owner: str, owners: Collection[str]) -> bool:
 
 def with_owners(database: Database, series: list[Record]) -> list[Record]:
     """The marts give owners to findings, but not to series. A test's `scope` is its job."""
-    by_project = {name: read_owners(database, name) for name in {row["project"] for row in series}}
+    projects = {row["project"] for row in series}
+    by_project = {name: read_owners(MainMarts(database, name)) for name in projects}
 
     def owners(row: Record) -> list[str]:
         known = by_project[row["project"]]

@@ -11,6 +11,7 @@ from laptime.core.clock import FAR_AHEAD, WIDEST_ZONE, midnight
 from laptime.core.labels import DEFAULT, Labels
 from laptime.core.schemas import TEST_CASES, TEST_TIMES, Table
 from laptime.formats.parsing.parts import FrameParts
+from laptime.formats.stated_labels import OF_THE_CI_JOB
 
 _UNSTATED = {
     "job": DEFAULT,
@@ -109,8 +110,7 @@ class Labelling:
 
     def _given(self, table: Table) -> list[tuple[str, object]]:
         names = ("job", "config", "suite", "device", "run_id", "commit", "branch", "committed_at")
-        given = {name: getattr(self.labels, name) for name in names}
-        given["attempt"] = self.labels.attempt
+        given = {name: getattr(self.labels, name) for name in (*names, *OF_THE_CI_JOB)}
         given["run_at"] = self.labels.date and midnight(self.labels.date)
         return [
             (name, value) for name, value in given.items() if value and name in table.column_types

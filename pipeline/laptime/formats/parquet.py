@@ -21,7 +21,7 @@ from laptime.formats.parsing.parts import FrameParts
 
 _READER, _ABOUT, _CHECKSUM = "laptime.reader", "laptime.about", "laptime.crc32"
 # Raise it when every format's files give other tables than before. All are then read again.
-_LAYOUT, _LAYOUT_VERSION = "laptime.layout", "3"
+_LAYOUT, _LAYOUT_VERSION = "laptime.layout", "4"
 # The checksum is that of the rest of the file, so it is filled in last.
 _UNSET = b"crc32:--------"
 # These seldom repeat within a file, and compress better without a dictionary.

@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from laptime.core.errors import BadInput
+from laptime.core.labels import NUMBERED
+from laptime.core.masking import masked
 from laptime.core.text import shown, valid_text
 from laptime.formats.parsing.dates import parse_moment
 
 NAMES = ("job", "config", "suite", "device", "run_id", "commit", "branch", "committed_at", "date")
-_IN_JSON = (*NAMES, "attempt")
+OF_THE_CI_JOB = (*NUMBERED, "ci_job", "job_url")
+_IN_JSON = (*NAMES, *OF_THE_CI_JOB)
 
 
 def from_texts(texts: Mapping[str, str]) -> dict[str, Any]:
@@ -20,10 +23,12 @@ def from_texts(texts: Mapping[str, str]) -> dict[str, Any]:
         labels["committed_at"] = parse_moment(labels["committed_at"], "committed_at")
     if "date" in labels:
         labels["date"] = parse_moment(labels["date"], "date").date()
-    if "attempt" in labels:
-        labels["attempt"] = whole_number(text := labels["attempt"])
-        if not labels["attempt"]:
-            raise BadInput(f"{shown(text)} is not a whole number from 1", "attempt")
+    if "job_url" in labels:
+        labels["job_url"] = masked(labels["job_url"])
+    for name in labels.keys() & NUMBERED:
+        labels[name] = whole_number(text := labels[name])
+        if not labels[name]:
+            raise BadInput(f"{shown(text)} is not a whole number from 1", name)
     return labels
 
 

@@ -9,9 +9,9 @@ from laptime.core.text import some_of
 from laptime.gates.absences import Absences
 from laptime.gates.judge import judge
 from laptime.gates.ledger import Ledger
+from laptime.gates.main.summary import MainJob, MainSummary
 from laptime.gates.run.results import Results
 from laptime.gates.run.tests import Job
-from laptime.gates.summary import MainJob, MainSummary
 
 
 def check(run: Results, main: MainSummary, absences: Absences, status: int | None) -> Ledger:

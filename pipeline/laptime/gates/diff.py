@@ -9,7 +9,7 @@ from typing import Literal
 
 from laptime.core.errors import LaptimeError
 from laptime.gates import changes
-from laptime.gates.baselines import Bar, Baseline, Baselines
+from laptime.gates.main.baselines import Bar, Baseline, Baselines
 from laptime.gates.renames import likely_renames
 from laptime.gates.run.failures import with_failures
 from laptime.gates.run.results import Result, Results, ratio_of

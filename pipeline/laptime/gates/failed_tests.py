@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 
 from laptime.core.messages import gist, signature
 from laptime.core.text import counted, shown, some_of
 from laptime.gates.ledger import Row, Verdict
+from laptime.gates.main.summary import MainFailure, MainFile, MainJob, MainSummary, Quarantined
 from laptime.gates.run.tests import Failure, Job, JobResults, Test, name_hash
-from laptime.gates.summary import MainFailure, MainFile, MainJob, MainSummary, Quarantined
 
 _LEGS = (
     "Several reports with the same labels ran it, and none is stated to retry all the others, so "
@@ -40,7 +41,8 @@ def failed_test_rows(
             if tests.files[test.test_file].leg_count > 1:
                 evidence = f"{evidence}. {_LEGS}"
         series = job.series(failure.name)
-        yield Row(verdict, "case", failure.name, series.place, evidence, message, series, test)
+        row = Row(verdict, "case", failure.name, series.place, evidence, message, series, test)
+        yield replace(row, account=failure.accounts.get(message))
 
 
 def _judge(

@@ -9,13 +9,13 @@ from laptime.gates import changes, measurements, missing_series
 from laptime.gates.absences import Absences
 from laptime.gates.failed_tests import failed_test_rows
 from laptime.gates.ledger import Ledger, Row, rank
+from laptime.gates.main.summary import MainJob, MainSummary
 from laptime.gates.missing_tests import MissingTests, lost_part, missing_shards
 from laptime.gates.run.failures import with_failures
 from laptime.gates.run.results import Result, Results
 from laptime.gates.run.series import Series
 from laptime.gates.run.tests import Job
 from laptime.gates.runner_status import status_row
-from laptime.gates.summary import MainJob, MainSummary
 
 
 def judge(

@@ -8,7 +8,7 @@ from laptime.core.messages import gist
 from laptime.core.tabular import Record
 from laptime.gates.run.results import ratio_of
 from laptime.gates.run.series import Series
-from laptime.gates.run.tests import Test
+from laptime.gates.run.tests import Account, Test
 
 Verdict = Literal[
     "wrong", "failed", "unreadable", "unpublished", "unfinished", "slower", "worse", "other unit",
@@ -47,6 +47,7 @@ class Row:
     """The last commit up to the merge base that measured it. None means main's present level."""
     renamed_to: str | None = None
     owners: tuple[str, ...] = ()
+    account: Account | None = None
 
     @classmethod
     def of_series(cls, verdict: Verdict, series: Series, evidence: str | None = None) -> "Row":

@@ -7,11 +7,11 @@ from laptime.core.messages import signature
 from laptime.core.text import shown
 from laptime.gates import changes, units
 from laptime.gates.absences import Absences, remedy
-from laptime.gates.baselines import Baseline
 from laptime.gates.ledger import Row
+from laptime.gates.main.baselines import Baseline
+from laptime.gates.main.summary import MainSummary
 from laptime.gates.run.results import WRONG, Result
 from laptime.gates.run.series import Series
-from laptime.gates.summary import MainSummary
 
 
 def measured_rows(

@@ -7,13 +7,13 @@ from datetime import datetime
 
 from laptime.core.text import shown
 from laptime.gates.absences import Absences, remedy
-from laptime.gates.baselines import Baselines
 from laptime.gates.ledger import Row
+from laptime.gates.main.baselines import Baselines
+from laptime.gates.main.summary import MainSummary
 from laptime.gates.measurements import against
 from laptime.gates.renames import likely_renames
 from laptime.gates.run.results import RUN_SPAN, Result
 from laptime.gates.run.series import Series
-from laptime.gates.summary import MainSummary
 
 
 def expected_series(baselines: Baselines) -> list[Series]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from laptime.core.text import counted, some_of
 from laptime.gates.absences import Absences, remedy
 from laptime.gates.ledger import Row, Verdict
+from laptime.gates.main.summary import MainJob
 from laptime.gates.run.tests import FileSize, Job, JobResults, name_hash
-from laptime.gates.summary import MainJob
 
 # A pull request may remove this many tests from a file, and from a whole job, or else this share.
 _FEW_OF_A_FILE, _FEW_OF_A_JOB, _FEW_AS_A_SHARE = 3, 5, 0.1

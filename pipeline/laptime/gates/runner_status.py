@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from laptime.core.text import some_of
 from laptime.gates.absences import Absences
 from laptime.gates.ledger import Row
+from laptime.gates.main.summary import MainSummary
 from laptime.gates.run.results import Results
-from laptime.gates.summary import MainSummary
 
 _TESTS_FAILED = 1
 _OTHER_STATUSES = {"ctest": 8, "nextest": 100}

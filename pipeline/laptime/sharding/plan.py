@@ -3,6 +3,7 @@
 import hashlib
 import heapq
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -102,7 +103,8 @@ class Plan:
                 Shard([_read_item(item) for item in shard["items"]], shard["predicted_s"])
                 for shard in stored["shards"]
             ]
-            return cls(shards, stored.get("lanes", 1), stored.get("shard_cost_s", 0))
+            lanes = max(int(stored.get("lanes", 1)), 1)
+            return cls(shards, lanes, float(stored.get("shard_cost_s", 0)))
         except (ValueError, KeyError, TypeError) as error:
             raise LaptimeError(f"{path} is not a plan file ({error!r}).") from error
 
@@ -119,4 +121,7 @@ def _item_json(item: Item) -> dict[str, Any]:
 
 
 def _read_item(stored: dict[str, Any]) -> Item:
-    return Item(**{**stored, "tests": tuple(stored.get("tests", ()))})
+    seconds = float(stored["predicted_s"])
+    if not (isinstance(stored["name"], str) and 0 <= seconds < math.inf):
+        raise ValueError("an item needs a name and a time")
+    return Item(**{**stored, "predicted_s": seconds, "tests": tuple(stored.get("tests", ()))})

@@ -1,4 +1,4 @@
-"""The job, run, commit, branch and attempt, from a CI system's variables and from git.
+"""The job, run, commit, branch, attempt and link, from a CI system's variables and from git.
 
 laptime has this file too, as a link. So it must import nothing but Python's own modules.
 """
@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Optional
 
-NAMES = ("job", "config", "run_id", "commit", "branch", "committed_at", "attempt")
+NAMES = ("job", "config", "run_id", "commit", "branch", "committed_at", "attempt", "job_url")
 DETACHED = "detached"
 """Results with no branch count as main's, so a commit that cannot be placed needs a name."""
 
@@ -38,6 +38,14 @@ def find_labels(
         if dated := _git(folder, "log", "-1", "--format=%cI", commit):
             labels["committed_at"] = dated[-1]
         labels |= {"commit": commit, "branch": branch}
+    return labels
+
+
+def with_given(found: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:
+    """What the user gives wins."""
+    labels = {**found, **given}
+    if labels.get("commit") != found.get("commit") and "committed_at" not in given:
+        labels.pop("committed_at", None)
     return labels
 
 
@@ -93,7 +101,11 @@ def _github(env: Mapping[str, str]) -> Labels:
         branch = _proposed(name, branch) if is_proposed else name
     elif (issue := _github_event(env, "issue")).get("pull_request") is not None:
         commit, branch = None, f"pull/{issue.get('number')}"
+    parts = [env.get(f"GITHUB_{name}", "") for name in ("SERVER_URL", "REPOSITORY", "RUN_ID")]
+    attempt = f"/attempts/{number}" if (number := env.get("GITHUB_RUN_ATTEMPT")) else ""
     return {
+        # No variable has the job's own number, so this is the page of its run.
+        "job_url": "{}/{}/actions/runs/{}".format(*parts) + attempt if all(parts) else None,
         "job": env.get("GITHUB_JOB"),
         "run_id": env.get("GITHUB_RUN_ID"),
         "attempt": env.get("GITHUB_RUN_ATTEMPT"),
@@ -112,6 +124,7 @@ def _gitlab(env: Mapping[str, str]) -> Labels:
     head = env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME")
     return {
         "job": _without_shard(env.get("CI_JOB_NAME", "")),
+        "job_url": env.get("CI_JOB_URL"),
         "run_id": env.get("CI_PIPELINE_ID"),
         # Older versions of GitLab count no retries.
         **(
@@ -131,7 +144,9 @@ def _buildkite(env: Mapping[str, str]) -> Labels:
     branch = env.get("BUILDKITE_BRANCH", "")
     is_proposed = env.get("BUILDKITE_PULL_REQUEST", "") not in ("", "false")
     base = env.get("BUILDKITE_PULL_REQUEST_BASE_BRANCH")
+    page, job = env.get("BUILDKITE_BUILD_URL"), env.get("BUILDKITE_JOB_ID")
     return {
+        "job_url": f"{page}#{job}" if page and job else page,
         "job": env.get("BUILDKITE_STEP_KEY") or _without_shard(env.get("BUILDKITE_LABEL", "")),
         "run_id": env.get("BUILDKITE_BUILD_NUMBER") or env.get("BUILDKITE_BUILD_ID"),
         "attempt": _attempt_after(env.get("BUILDKITE_RETRY_COUNT")),
@@ -143,6 +158,7 @@ def _buildkite(env: Mapping[str, str]) -> Labels:
 def _circleci(env: Mapping[str, str]) -> Labels:
     return {
         "job": env.get("CIRCLE_JOB"),
+        "job_url": env.get("CIRCLE_BUILD_URL"),
         # A workflow that is run again gets a new id, and keeps its workspace's.
         "run_id": env.get("CIRCLE_WORKFLOW_WORKSPACE_ID")
         or env.get("CIRCLE_WORKFLOW_ID")
@@ -159,6 +175,7 @@ def _jenkins(env: Mapping[str, str]) -> Labels:
     return {
         # A multibranch pipeline has a job for each branch, named `pipeline/branch`.
         "job": env.get("JOB_NAME", "").removesuffix("/" + name.replace("/", "%2F")),
+        "job_url": env.get("BUILD_URL"),
         "run_id": env.get("BUILD_NUMBER") or env.get("BUILD_ID"),
         "commit": env.get("GIT_COMMIT"),
         "branch": _proposed(head, env.get("CHANGE_TARGET"))

@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from pytest_laptime.labels import find_labels
+from pytest_laptime.labels import find_labels, with_given
 
 _NODE_ID = "laptime_node_id"
 _FILE_SETUP, _SESSION_SETUP = "laptime_file_setup_s", "laptime_session_setup_s"
@@ -85,9 +85,7 @@ class Recorder:
     def pytest_sessionstart(self) -> None:
         # Early, so that what the tests record themselves comes later, and wins.
         found = find_labels(os.environ, self._config.rootpath)
-        if self._given.get("commit", found.get("commit")) != found.get("commit"):
-            found.pop("committed_at", None)
-        for name, value in (found | self._given).items():
+        for name, value in with_given(found, self._given).items():
             self._record(name, value)
 
     def pytest_runtest_logstart(self) -> None:

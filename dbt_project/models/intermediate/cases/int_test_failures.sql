@@ -12,6 +12,7 @@ select
     test_name,
     node_id,
     message,
+    details,
     retries,
     is_superseded or not is_failure as is_retried_in_report,
     coalesce(has_file_gone_on, false) as has_file_gone_on

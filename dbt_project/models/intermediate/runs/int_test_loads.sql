@@ -84,6 +84,7 @@ select
     attempt,
     ci_job,
     ci_job_id,
+    job_url,
     -- With no label, nothing says that two reports tested the same code.
     hash(
         project, job, config,

@@ -15,7 +15,8 @@ select
     loads.wall_s,
     loads.overhead_s,
     loads.shard,
-    loads.predicted_s
+    loads.predicted_s,
+    loads.job_url
 from {{ ref('int_run_reports') }} as reports
 inner join {{ ref('stg_raw__test_loads') }} as loads on reports.load_hash = hash(loads.load_id)
 order by loads.project, loads.started_at

@@ -63,3 +63,6 @@ models:
       - name: predicted_s
         data_type: double
         description: Seconds that the plan predicted for that shard.
+      - name: job_url
+        data_type: varchar
+        description: '{{ doc("job_url") }}'

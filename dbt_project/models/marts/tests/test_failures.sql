@@ -20,6 +20,8 @@ select
     failures.test_name,
     coalesce(loads.attempt, 1) as attempt,
     failures.message,
+    coalesce(failures.details, failures.message) as details,
+    loads.job_url,
     failures.is_retried_in_report or retried.load_hash is not null as is_retried,
     failures.retries,
     failures.has_file_gone_on,

@@ -38,7 +38,15 @@ models:
         description: Which attempt at the run its report says that it is, or else 1.
       - name: message
         data_type: varchar
-        description: What the failure says.
+        description: The start of what the failure says. Gates compare these.
+      - name: details
+        data_type: varchar
+        description: >-
+          Its whole message, its trace and what the test printed, for each try that the case holds.
+          A long part keeps both its ends.
+      - name: job_url
+        data_type: varchar
+        description: '{{ doc("job_url") }}'
       - name: is_retried
         data_type: boolean
         description: Whether a stated retry replaces it. If not, the failure stands.

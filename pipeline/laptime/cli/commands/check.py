@@ -27,7 +27,7 @@ def check(
     from laptime.gates import check as gate
     from laptime.gates.absences import Absences
     from laptime.gates.checkout import Checkout, paths_here
-    from laptime.gates.quarantine_file import read_summary
+    from laptime.gates.main.quarantine_file import read_summary
     from laptime.gates.run.candidate import from_readings
     from laptime.intake.preview import read_each
 

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,18 +14,23 @@ from laptime.cli.labels import (
     Job,
     Map,
     Order,
-    Project,
     Suite,
     UnitOption,
     checked_labels,
 )
 from laptime.cli.ledger import print_ledger
-from laptime.cli.options import AllowMissing, HomeOption, RunnerStatus
+from laptime.cli.options import (
+    IS_CLIENT,
+    AllowMissing,
+    HomeOption,
+    RunnerStatus,
+    needs_the_full_install,
+)
 from laptime.cli.output import ListFormat
 from laptime.cli.terminal import say
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
-from laptime.core.labels import DEFAULT, Labels
+from laptime.core.labels import Labels
 from laptime.core.text import shown
 from laptime.findings.staleness import old_baseline_warnings, unpublished_warnings
 from laptime.warehouse.published import check_project, connect_current
@@ -32,8 +38,10 @@ from laptime.warehouse.published import check_project, connect_current
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+    from laptime.gates.gate import Gate
+    from laptime.gates.ledger import Ledger
+    from laptime.gates.main.summary import MainSummary
     from laptime.gates.run.results import Results
-    from laptime.warehouse.judging.gate import Gate
 
 
 def compare(
@@ -44,7 +52,17 @@ def compare(
             "stored for --branch."
         ),
     ] = None,
-    project: Project = DEFAULT,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Judge by an exported `main.json.gz`, with no home: a file, an HTTP address or "
+            "an `s3://` address.",
+        ),
+    ] = None,
+    project: Annotated[
+        str | None, typer.Option(help="The project. Default: that of --against, or `default`.")
+    ] = None,
     job: Job = None,
     config: Config = None,
     suite: Suite = None,
@@ -91,30 +109,44 @@ def compare(
         branch=branch, run_id=run_id, map=columns, unit=unit, decimal=decimal,
         date_order=date_order, encoding=encoding,
     )  # fmt: skip
-    if not paths and not branch:
-        raise typer.BadParameter("name the files to compare, or a stored --branch")
+    if IS_CLIENT and against is None:
+        needs_the_full_install()
+    if not paths and (against is not None or not branch):
+        stored = ", or a stored --branch" if against is None else ""
+        raise typer.BadParameter(f"name the files to compare{stored}")
     folder = Home.find(home)
     use_secret_patterns(folder)
-    with connect_current(home) as database:
-        for warning in unpublished_warnings(database, folder, project, None if paths else branch):
-            say(warning)
-        if fail_on_new or fail_on_missing:
-            check_project(database, project)
-        if paths:
-            run = from_readings(read_each(paths, labels), labels)
-        else:
-            run = _stored(database, folder, labels)
-        absences = Absences(
-            tuple(allow_missing or ()),
-            expects_other_configs=not config,
-            expects_other_devices=not device,
-        )
-        ledger, main = _gate(database, folder, project).judge(
-            run,
-            absences,
-            runner_status,
-            lambda: paths_here(Path.cwd(), run.commit) if paths else [],
-        )
+    absences = Absences(
+        tuple(allow_missing or ()),
+        expects_other_configs=not config,
+        expects_other_devices=not device,
+    )
+
+    def judged(gate: "Gate", run: "Results") -> tuple["Ledger", "MainSummary"]:
+        own_paths = partial(paths_here, Path.cwd(), run.commit) if paths else list
+        return gate.judge(run, absences, runner_status, own_paths)
+
+    if against is not None:
+        from laptime.cli import exported_gate
+
+        summary = exported_gate.read_summary(against, project)
+        project = summary.about.project
+        run = from_readings(read_each(paths or [], labels), labels)
+        ledger, main = exported_gate.judge(summary, lambda gate: judged(gate, run))
+    else:
+        project = labels.project
+        with connect_current(home) as database:
+            for warning in unpublished_warnings(
+                database, folder, project, None if paths else branch
+            ):
+                say(warning)
+            if fail_on_new or fail_on_missing:
+                check_project(database, project)
+            if paths:
+                run = from_readings(read_each(paths, labels), labels)
+            else:
+                run = _stored(database, folder, labels)
+            ledger, main = judged(_gate(database, folder, project), run)
 
     print_ledger(ledger, run.commit, format, is_strict=fail_on_missing)
     unread = [
@@ -153,7 +185,8 @@ def _stored(database: "DuckDBPyConnection", home: Home, labels: Labels) -> "Resu
 def _gate(database: "DuckDBPyConnection", home: Home, name: str) -> "Gate":
     from laptime.core.repository import Repository
     from laptime.core.settings import read_settings
-    from laptime.warehouse.judging.gate import Gate
+    from laptime.gates.gate import Gate
+    from laptime.warehouse.judging.main_marts import MainMarts
     from laptime.warehouse.writer import writer_lock
 
     project = read_settings(home).project(name)
@@ -164,4 +197,4 @@ def _gate(database: "DuckDBPyConnection", home: Home, name: str) -> "Gate":
                 repository.fetch()
         except (LaptimeError, OSError) as error:
             say(f"Warning: the repository cannot be fetched, so its last copy serves: {error}")
-    return Gate(database, name, project, repository)
+    return Gate(MainMarts(database, name), project, repository)

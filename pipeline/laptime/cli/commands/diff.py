@@ -65,7 +65,8 @@ def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "D
     from laptime.findings import diff_inputs
     from laptime.findings.staleness import unpublished_warnings
     from laptime.gates import diff as differ
-    from laptime.warehouse.judging.baselines import read_baselines
+    from laptime.gates.main.summarising import read_baselines
+    from laptime.warehouse.judging.main_marts import MainMarts
 
     stored_names = [name for name in (a, b) if not diff_inputs.is_path(name)]
     if not home.warehouse.exists():
@@ -93,7 +94,7 @@ def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "D
             results.get(name) or diff_inputs.from_files(name, labels) for name in (a, b)
         )
         kinds = {series.kind for side in (first, second) for series in side.by_series}
-        return differ.diff(first, second, read_baselines(database, project, kinds))
+        return differ.diff(first, second, read_baselines(MainMarts(database, project), kinds))
 
 
 def _summary(found: "Diff") -> Iterator[str]:

@@ -23,7 +23,7 @@ def export(
     ] = None,
     format: Annotated[Literal["parquet", "csv"], Option(help="For `--mart`.")] = "parquet",
     plan: Annotated[
-        Path | None, Option(help="Write this plan file's matrix and lists of files instead.")
+        Path | None, Option(help="Write this plan file, with its matrix, instead.")
     ] = None,
     output: Annotated[
         str | None,
@@ -34,7 +34,7 @@ def export(
     ] = None,
     home: HomeOption = None,
 ) -> None:
-    """Write test times, skip lists, plans or marts as files for other tools."""
+    """Write main's summary, test times, skip lists, plans or marts as files for other tools."""
     here = Home.find(home)
     destination = destinations.folder(output) or here.exports / (project or "")
     write = partial(_write, here, project, mart, format, plan)
@@ -54,7 +54,7 @@ def export(
     for path in written:
         print(printable(str(path)))
     if not written:
-        say("There are no test times or skip lists to export. `--mart` exports other data.")
+        say("There is nothing to export yet.")
 
 
 def _write(

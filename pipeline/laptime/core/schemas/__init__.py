@@ -51,6 +51,7 @@ REPORT_FIELDS = (
         optional=True,
     ),
     Field("ci_job_id", COUNT, "That job's number, which rises with each retry.", optional=True),
+    Field("job_url", PROSE, "A link to the CI job that wrote the report.", optional=True),
     Field("wall_s", AMOUNT, "Seconds that the whole report took by the clock.", optional=True),
     Field(
         "overhead_s",
@@ -103,6 +104,12 @@ TEST_CASES = Table(
         Field("node_id", TEXT, "pytest's id for it, if it is a Python test.", optional=True),
         Field("outcome", one_of("passed", "failed", "error", "skipped"), "How it ended."),
         Field("message", PROSE, "The start of what its first failure says.", optional=True),
+        Field(
+            "details",
+            PROSE,
+            "The whole message, the trace and the output of each of its tries that failed.",
+            optional=True,
+        ),
         Field("duration_s", AMOUNT, "Seconds that it took; null if impossible.", optional=True),
         Field("file_setup_s", AMOUNT, "The part that set up its whole file.", optional=True),
         Field("session_setup_s", AMOUNT, "The part that set up its session.", optional=True),

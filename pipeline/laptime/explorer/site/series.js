@@ -62,6 +62,8 @@ async function loadPieces(project, history, kind, key, all) {
           run: runs[run],
           value: piece.values[i],
           mark: piece.marks[i],
+          key,
+          tables,
         })),
         ...partialRunsWithout(piece, runs).map((run) => ({ run, value: null, isGap: true })),
       ],

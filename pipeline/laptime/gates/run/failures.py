@@ -89,6 +89,18 @@ def with_failures(results: Results, known: Mapping[Series, str | None]) -> dict[
     }
 
 
+def bearing_on_failures(results: Results) -> Results:
+    """Without the results that `with_failures` has no use for, which are most."""
+    index = _Index({series: result.op for series, result in results.by_series.items()})
+    named = {series for failure in results.without_result for series in index.named(failure)}
+    kept = {
+        series: result
+        for series, result in results.by_series.items()
+        if series in named or result.fault or (series.kind == "kernel" and result.value == 0)
+    }
+    return Results(kept, results.without_result)
+
+
 def _affected(
     failure: NoResult,
     matches: set[Series],
@@ -143,7 +155,7 @@ class _Index:
         devices = set(map(without_index, failure.devices))
         found = [
             series
-            for series in self._named(failure)
+            for series in self.named(failure)
             if (not failure.shape or series.shape == failure.shape)
             and (not failure.suites or series.suite in failure.suites)
             and (not devices or without_index(series.device) in devices)
@@ -151,7 +163,7 @@ class _Index:
         found = [series for series in found if series.device in failure.devices] or found
         return [series for series in found if series.suite == failure.op_file] or found
 
-    def _named(self, failure: NoResult) -> list[Series]:
+    def named(self, failure: NoResult) -> list[Series]:
         if failure.name is None:
             return self._all
         if failure.op_file is not None and failure.name in self._by_op:

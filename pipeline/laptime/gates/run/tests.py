@@ -31,6 +31,13 @@ class Test(NamedTuple):
         return cls(row["test_file"], row["test_class"], row["test_name"])
 
 
+class Account(NamedTuple):
+    """All that a report says of one failure."""
+
+    details: str | None
+    job_url: str | None
+
+
 @dataclass(frozen=True)
 class Failure:
     """All that went wrong with one test."""
@@ -43,6 +50,8 @@ class Failure:
     """Whether its file is known to have run on after it."""
     attempt_count: int
     """How often it was tried in a row."""
+    accounts: Mapping[str | None, Account] = field(default_factory=dict, compare=False)
+    """For each of its messages, that of the last attempt that gave it."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +103,10 @@ def failures_of(rows: Iterable[Record]) -> dict[Test, Failure]:
             attempt_count=max(
                 len(attempts) // len(messages), *(x["retries"] + 1 for x in attempts)
             ),
+            accounts={
+                row["message"]: Account(row.get("details"), row["job_url"])
+                for row in sorted(standing or attempts, key=lambda row: row["attempt"] or 1)
+            },
         )
     return failures
 

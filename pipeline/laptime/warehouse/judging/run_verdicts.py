@@ -13,9 +13,10 @@ from laptime.core.schemas import Table
 from laptime.core.settings.projects import Project
 from laptime.core.tabular import Record
 from laptime.gates.absences import Absences
+from laptime.gates.gate import Gate
 from laptime.gates.ledger import Row
 from laptime.gates.run.results import Results
-from laptime.warehouse.judging.gate import Gate
+from laptime.warehouse.judging.main_marts import MainMarts
 from laptime.warehouse.judging.stored import Selection, StoredResults, test_results
 from laptime.warehouse.load import raw
 from laptime.warehouse.published import records
@@ -63,18 +64,19 @@ def update_verdicts(
     for key in judged - settled:
         database.execute(f"delete from {verdicts.name} where {_HAS_KEY}", [name, *key])
     repository = Repository(home, name, project) if project.repository else None
-    gate = Gate(database, name, project, repository)
+    marts = MainMarts(database, name)
+    gate = Gate(marts, project, repository)
     for key, runs in by_key.items():
         if key not in settled:
-            raw.insert(database, "temp", verdicts, _verdicts(gate, runs))
+            raw.insert(database, "temp", verdicts, _verdicts(gate, marts, runs))
 
 
-def _verdicts(gate: Gate, runs: list[Record]) -> list[Record]:
+def _verdicts(gate: Gate, marts: MainMarts, runs: list[Record]) -> list[Record]:
     first, by_config = runs[0], {run["config"]: run for run in reversed(runs)}
     if first["job"]:
-        results = test_results(gate.database, by_config.values())
+        results = test_results(marts.database, by_config.values())
     else:
-        results = _kernels(gate, first)
+        results = _kernels(marts, first)
     results = replace(results, commit=first["commit"], branch=first["branch"])
     ledger, _ = gate.judge(results, Absences())
     return [
@@ -83,9 +85,10 @@ def _verdicts(gate: Gate, runs: list[Record]) -> list[Record]:
     ]
 
 
-def _kernels(gate: Gate, run: Record) -> Results:
-    labels = Labels(gate.name, branch=run["branch"], run_id=run["run_id"], commit=run["commit"])
-    return StoredResults(gate.database, Selection(labels, False, run["run_on"])).newest_benchmarks()
+def _kernels(marts: MainMarts, run: Record) -> Results:
+    labels = Labels(marts.project, branch=run["branch"], run_id=run["run_id"], commit=run["commit"])
+    selection = Selection(labels, False, run["run_on"])
+    return StoredResults(marts.database, selection).newest_benchmarks()
 
 
 def _record(row: Row, run: Record, number: int) -> Record:

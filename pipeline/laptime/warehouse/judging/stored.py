@@ -180,7 +180,9 @@ def run_files(database: Database, run: Record) -> list[Record]:
 
 
 def run_failures(database: Database, run: Record) -> dict[Test, Failure]:
-    return failures_of(records(database, f"from test_failures where {_OF_A_RUN}", _key_of(run)))
+    """Without their details, which are large. `laptime why` reads those."""
+    sql = f"select * exclude (details) from test_failures where {_OF_A_RUN}"
+    return failures_of(records(database, sql, _key_of(run)))
 
 
 def test_results(database: Database, runs: Collection[Record]) -> Results:

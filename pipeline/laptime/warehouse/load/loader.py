@@ -14,6 +14,7 @@ from laptime.core.labels import DEFAULT
 from laptime.core.schemas import TEST_CASES, Table
 from laptime.core.schemas.bookkeeping import LOADS
 from laptime.formats.parquet import Summary
+from laptime.formats.stated_labels import OF_THE_CI_JOB
 from laptime.warehouse.load import audit, changes, raw, stored_cases
 from laptime.warehouse.load.backlog import Backlog
 from laptime.warehouse.load.stored_cases import StoredCases
@@ -150,7 +151,7 @@ def _record(table: Table, load: Load, summary: Summary) -> raw.Row:
         first = {**job, **commit, "run_at": about.measured_at}
     return {
         **vars(load),
-        "attempt": labels.attempt,
+        **{name: getattr(labels, name) for name in OF_THE_CI_JOB},
         **first,
         "table_name": table.name,
         "project": load.labels.project,

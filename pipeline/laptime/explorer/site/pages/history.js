@@ -17,6 +17,7 @@ async function testPage(project, fields, filters) {
   const content = [
     await healthOf(project, (test) => test.key === key),
     await historySection(project, "test", [key], filters),
+    await failuresOfTest(project, key, filters.runs === "all"),
   ];
   return {
     what: ["Test in ", subjectAnchor(project, "file", fields[0])],

@@ -92,6 +92,7 @@ async function jobSection(project, run) {
         inShard,
       ]),
     ],
+    failuresOfRun(run, shards),
     el("figure", {}, shardTimeline(shards), note(source)),
     shardsTable(shards),
     folded(
@@ -227,7 +228,7 @@ function shardsTable(shards) {
     shard.label,
     " ",
     pill(shard.is_replaced && "replaced"),
-    small(shard.file_name),
+    small(shard.file_name, shard.job_url && " ", ciLink(shard.job_url)),
   ];
   const columns = [
     textColumn("Shard", (shard) => `${shard.label} ${shard.file_name}`, name),

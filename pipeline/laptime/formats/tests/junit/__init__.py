@@ -30,6 +30,7 @@ def read(document: Document) -> Contents:
         **report.setups,
         "suite_setup_s": times.suite_setups(report.suites, seconds),
         "has_file_gone_on": dict.fromkeys(report.outlived_failures, True),
+        "details": report.details.by_case,
     }
     shared = suites.report_fields(report.suites)
 
@@ -64,4 +65,4 @@ def _sparse(name: str, by_index: Mapping[int, object], offset: int, count: int) 
     return pl.Series(name, values, TEST_CASES.column_types[name])
 
 
-FORMAT = Format("junit", TEST_CASES, recognises, read, version=6)
+FORMAT = Format("junit", TEST_CASES, recognises, read, version=7)

@@ -12,8 +12,10 @@ from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.parts import ROWS_IN_PART, FrameParts
 from laptime.formats.parsing.xml import OnText, scan_xml
 from laptime.formats.stated_labels import whole_number
+from laptime.formats.tests.details import Details, Part
 from laptime.formats.tests.junit import messages, runners
 from laptime.formats.tests.junit.accounting import Accounts
+from laptime.formats.tests.junit.attempt_texts import OUTPUTS, AttemptTexts
 from laptime.formats.tests.junit.runners import Runner
 from laptime.formats.tests.junit.suites import Span, Suites, seconds_in, stated_seconds
 
@@ -57,6 +59,7 @@ class Report:
     outlived_failures: list[int] = field(default_factory=list)
     """The indexes of the failures after which a test of the same file passed."""
     runners: set[Runner] = field(default_factory=set)
+    details: Details = field(default_factory=Details)
 
 
 @dataclass(slots=True)
@@ -76,6 +79,9 @@ class _Suite:
     has_inner: bool = False
     files: set[str | None] = field(default_factory=set)
     """Up to two of its cases' files. None stands for a case whose suite's time is no file's."""
+    failed_cases: list[int] = field(default_factory=list)
+    outputs: list[Part] = field(default_factory=list)
+    """Gradle and Jest give what a suite printed, and not what each of its cases did."""
 
 
 @dataclass(slots=True)
@@ -86,12 +92,18 @@ class _Case:
     reruns: int = 0
     node_id: str | None = None
     message: str | None = None
-    text: list[str] | None = None
+    text: Part | None = None
     """What its first failure holds, if the message alone says too little."""
     failures: tuple[str, ...] = ()
     """The messages of those that stand. A test with subtests can have several."""
     skip_message: str | None = None
     setups: dict[str, float] | None = None
+    attempts: AttemptTexts | None = None
+
+    def texts(self) -> AttemptTexts:
+        """Most cases have none."""
+        self.attempts = self.attempts or AttemptTexts()
+        return self.attempts
 
 
 def scan(document: Document) -> Report:
@@ -135,6 +147,11 @@ class _Scanner:
                 case.skip_message = attributes.get("message", "")
             elif tag in _FAILURE_TAGS:
                 return self._open_failure(case, tag, attributes.get("message", "").strip())
+            elif tag in OUTPUTS:
+                return case.texts().add_output(tag).add
+        elif tag in OUTPUTS:
+            self._open[-1].outputs.append(output := Part(f"{OUTPUTS[tag]} of its whole suite"))
+            return output.add
         elif tag in _FAILURE_TAGS:
             self._accounts.add_stray_failure(line, attributes.get("message", ""))
         return None
@@ -145,11 +162,10 @@ class _Scanner:
             self._accounts.count_failure()
         if tag in _OUTCOMES:
             case.failures += (stated,)
+        trace = case.texts().add_failure(stated, is_rerun=tag in _RERUN_TAGS)
         if case.message is None or (tag in _OUTCOMES and len(case.failures) == 1):
-            case.message, case.text = stated, []
-            if messages.needs_text(stated):
-                return case.text.append
-        return None
+            case.message, case.text = stated, trace if messages.needs_text(stated) else None
+        return trace.add
 
     def end(self, tag: str) -> None:
         if tag == "testcase" and self._case:
@@ -157,6 +173,8 @@ class _Scanner:
             self._case = None
         elif tag in _SUITE_TAGS:
             self._close_suite(tag)
+        elif tag in _RERUN_TAGS and self._case:
+            self._case.texts().open_rerun = None
 
     def finish(self) -> Report:
         self._flush()
@@ -208,6 +226,9 @@ class _Scanner:
         suite, suites = self._open.pop(), self._report.suites
         outer, count = self._open[-1], self._case_count - suite.first_case
         self._accounts.close_suite()
+        if suite.outputs:
+            self._report.details.add(suite.failed_cases, suite.outputs)
+            suite.outputs.clear()
         self._report.runners.add(suite.runner)
         # pytest-laptime's measure includes Python's own start, which pytest's leaves out.
         outer.inner_s += suite.measured_s or suite.stated_s or suite.inner_s
@@ -233,7 +254,7 @@ class _Scanner:
             runner = "pytest"
         self._report.runners.add(runner)
         if case.message is not None:
-            text = "".join(case.text or ())
+            text = case.text.text if case.text else ""
             case.message = messages.kept_message(case.message, text, case.failures[1:])
         if runner == "pytest" and "@" in name:
             name = runners.without_group(name)
@@ -261,6 +282,9 @@ class _Scanner:
             is_of_file = not (case.reruns or (node_id and test_class not in suite.name))
             suite.files.add(file if is_of_file and runner not in ("pytest", "ctest") else None)
         self._keep_setups(case, self._case_count)
+        if case.reruns or case.outcome in ("failed", "error"):
+            suite.failed_cases.append(self._case_count)
+            self._report.details.add([self._case_count], case.texts().parts())
         if case.outcome in ("failed", "error"):
             # Go's reports list the failures first, whenever they came.
             if not runners.is_go_test(test_class, name, suite.name):
@@ -313,6 +337,7 @@ class _Scanner:
             if index is not None:
                 self._report.teardowns[index] = time
                 self._keep_setups(case, index)
+                self._report.details.add([index], case.texts().parts())
                 return True
         return False
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from laptime.core import clock
 from laptime.core.errors import BadInput
 from laptime.core.labels import Labels
+from laptime.core.masking import masked
 from laptime.core.text import shown
 from laptime.formats import stated_labels
 from laptime.formats.parsing.dates import parse_moment
@@ -121,6 +122,7 @@ def report_fields(suites: Suites) -> dict[str, float | str | None]:
         "attempt": max(attempts, default=None),
         "ci_job": ", ".join(sorted(suites.properties["ci_job"])),
         "ci_job_id": max(job_ids, default=None),
+        "job_url": masked(max(suites.properties["job_url"], default="")),
         "wall_s": suites.wall_s,
         "overhead_s": sum(overheads),
         "shard": ", ".join(shards),

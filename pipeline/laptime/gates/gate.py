@@ -1,27 +1,25 @@
-"""Judges a run against the warehouse."""
+"""Judges a run against main's record, wherever that is kept."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from laptime.core.repository import Repository
 from laptime.core.settings.projects import Project
 from laptime.gates.absences import Absences
 from laptime.gates.checkout import Checkout
 from laptime.gates.judge import judge
 from laptime.gates.ledger import Ledger
+from laptime.gates.main.merge_base import History, find_base, paths_at_head
+from laptime.gates.main.record import MainRecord
+from laptime.gates.main.summarising import main_summary
+from laptime.gates.main.summary import MainSummary
 from laptime.gates.run.results import Results
-from laptime.gates.summary import MainSummary
-from laptime.warehouse.judging.merge_base import find_base, paths_at_head
-from laptime.warehouse.judging.summary import main_summary
-from laptime.warehouse.published import Database
 
 
 @dataclass(frozen=True)
 class Gate:
-    database: Database
-    name: str
+    record: MainRecord
     project: Project
-    repository: Repository | None
+    repository: History | None
 
     def judge(
         self,
@@ -32,7 +30,7 @@ class Gate:
     ) -> tuple[Ledger, MainSummary]:
         """`own_paths` lists the checkout's files, in case the repository lacks the commit."""
         base = find_base(self.repository, self.project, run.commit, run.branch)
-        main = main_summary(self.database, self.name, base, run)
+        main = main_summary(self.record, base, run)
         checkout = Checkout(lambda: paths_at_head(self.repository, base) or own_paths())
         ledger = judge(run, main, replace(absences, checkout=checkout), runner_status)
 

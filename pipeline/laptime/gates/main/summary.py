@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from laptime.core.owners import Owners
-from laptime.gates.baselines import Baselines
+from laptime.core.tabular import Record
+from laptime.gates.main.baselines import Baselines
 from laptime.gates.run.results import Result
 from laptime.gates.run.series import Series
 from laptime.gates.run.tests import Job, Test
@@ -18,6 +19,10 @@ class MainFile:
     leg_count: int
     name_sample: frozenset[str]
     """What `name_hash` gives for some of its tests' names."""
+
+    @classmethod
+    def from_row(cls, row: Record) -> "MainFile":
+        return cls(row["ran_count"], row["leg_count"], frozenset(row["name_sample"].split()))
 
 
 @dataclass(frozen=True)

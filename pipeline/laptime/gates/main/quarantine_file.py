@@ -8,8 +8,8 @@ from typing import Any
 from laptime.core.errors import LaptimeError
 from laptime.core.messages import signature
 from laptime.core.tabular import Record
+from laptime.gates.main.summary import MainFile, MainJob, MainSummary, Quarantined
 from laptime.gates.run.tests import Job, Test
-from laptime.gates.summary import MainFile, MainJob, MainSummary, Quarantined
 
 _VERSION = 1
 
