@@ -20,3 +20,4 @@ def run(scratch: Path) -> Iterator[Figure]:
         usage = width.in_all(width.add_runs(laptime, home, tests, range(jobs), runs))
         detail = f"{usage.seconds:.0f} s, and {usage.cpu_s:.0f} s of CPU"
         yield Figure(f"GB of memory to {name}", usage.peak_gb, 4, detail=detail)
+    yield width.summary_size(home)

@@ -12,6 +12,7 @@ from benchmarks import reports
 from benchmarks.harness import Figure, Usage, laptime, ratio, release
 from laptime.core.clock import midnight
 from laptime.core.home import Home
+from laptime.gates.main.summary_file import NAME as SUMMARY
 
 TESTS, SHARDS, RUNS = 100_000, 10, 2
 FEW, MANY = 4, 72
@@ -60,6 +61,11 @@ def in_all(steps: list[Usage]) -> Usage:
     return Usage(sum(seconds), max(peaks_gb), sum(cpu_s))
 
 
+def summary_size(home: Home) -> Figure:
+    (path,) = home.exports.glob(f"*/{SUMMARY}")
+    return Figure(f"MB of {SUMMARY}", path.stat().st_size / 1e6, 5)
+
+
 def compare(scratch: Path, command: Laptime, many: int, is_ours: bool) -> Iterator[Figure]:
     tests, who = reports.suite(TESTS), "" if is_ours else "Release: "
     homes = [Home(scratch / f"home-{is_ours}-{jobs}") for jobs in (FEW, many)]
@@ -75,6 +81,8 @@ def compare(scratch: Path, command: Laptime, many: int, is_ours: bool) -> Iterat
     yield ratio(name, many_s, few_s, 1.3 if is_ours else None)
     peak_gb = max(usage.peak_gb for _, usage in turns)
     yield Figure(f"{who}GB of memory of the largest process", peak_gb, 2 if is_ours else None)
+    if is_ours:
+        yield summary_size(homes[-1])
 
 
 def run(scratch: Path) -> Iterator[Figure]:
