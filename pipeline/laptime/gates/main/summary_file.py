@@ -151,9 +151,12 @@ def _packed(values: list[Any], type: object) -> object:
     def placed(texts: list[Any]) -> list[int]:
         return [places.setdefault(text, len(places)) for text in texts]
 
-    if type not in (*_TEXTS, list[str]):
+    if type in _TEXTS:
+        found: object = placed(values)
+    elif type == list[str]:
+        found = list(map(placed, values))
+    else:
         return values
-    found: object = placed(values) if type in _TEXTS else [placed(own) for own in values]
     return {"values": list(places), "places": found}
 
 
