@@ -4,7 +4,7 @@ PYTHON ?= $(shell /usr/bin/python3 -c \
 	'import ensurepip, sys; assert (3, 11) <= sys.version_info < (3, 14); print(sys.executable)' \
 	2>/dev/null || echo python3)
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python .venv -c constraints.txt
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode -c constraints.txt
 
 .PHONY: setup demo test test-slow lint docs bench pins
 
@@ -13,7 +13,7 @@ setup: .venv/.installed
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -c constraints.txt uv
-	$(INSTALL) -e '.[cluster,dev]' -e plugins/pytest-laptime
+	$(INSTALL) --python .venv -e '.[cluster,dev]' -e plugins/pytest-laptime
 	touch $@
 
 demo: setup
@@ -37,12 +37,25 @@ demo: setup
 	micromamba create --quiet --yes --prefix $(CURDIR)/.venv-seaweedfs -c conda-forge seaweedfs=4.18
 	touch $@
 
+# The recipes for hosted CI are tested with real runners, and with only the client. They skip
+# without these two, or without Go and gotestsum.
+.venv-client/.installed: plugins/laptime-client/pyproject.toml .venv/.installed
+	$(BIN)/uv venv --quiet --clear --python .venv .venv-client
+	$(INSTALL) --python .venv-client -e plugins/laptime-client
+	touch $@
+
+.venv-hosted/.installed:
+	micromamba create --quiet --yes --prefix $(CURDIR)/.venv-hosted -c conda-forge \
+		actionlint=1.7 awscli=2 gh=2 shellcheck
+	npm install --silent --no-package-lock --prefix .venv-hosted jest@30.5.2 jest-junit@17.0.0
+	touch $@
+
 # These kill or time processes, start servers or a browser, follow the tutorials, or take half a
 # minute for one test.
 SLOW_TESTS := tests/assets tests/buckets tests/faults tests/partitions tests/tutorials \
 	tests/sweep/test_slurm.py tests/warehouse/test_large_homes.py tests/marts/test_devices.py \
 	tests/explorer/test_shares.py \
-	tests/cli/test_run_news.py tests/plugin/test_recipe.py tests/sweep/test_torch_runner.py \
+	tests/cli/test_run_news.py tests/hosted tests/sweep/test_torch_runner.py \
 	tests/cli/test_dbt.py tests/warehouse/test_team_models.py tests/formats/test_extending.py \
 	tests/releases/test_migrations.py tests/cli/test_demo.py tests/marts/test_any_order.py \
 	tests/explorer/test_awkward_data.py tests/explorer/test_pages.py tests/cli/test_history.py \
@@ -57,7 +70,7 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist loadfile --no-loads
 test: setup .venv-worker/.installed
 	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS))
 
-test-slow: setup .venv-worker/.installed
+test-slow: setup .venv-worker/.installed .venv-client/.installed
 	$(PYTEST) $(SLOW_TESTS)
 
 lint: setup

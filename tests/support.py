@@ -252,7 +252,7 @@ def serving(*replies):
                 self.end_headers()
                 self.wfile.write(body)
 
-        do_POST = do_GET
+        do_POST = do_PUT = do_GET
 
         def log_message(self, *arguments):
             pass

@@ -28,11 +28,11 @@ def _free_ports(count):
 
 
 @contextmanager
-def seaweedfs(folder):
-    """Yields its port, and a client that goes straight to it."""
+def seaweedfs(folder, *others):
+    """Yields its port, and a client that goes straight to it. `others` are more identities."""
     credentials = [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}]
     identity = {"name": "test", "credentials": credentials, "actions": ["Admin"]}
-    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    (folder / "s3.json").write_text(json.dumps({"identities": [identity, *others]}))
     parts = ("s3", "master", "volume", "filer")
     names = [f"{part}.{port}" for part in parts for port in ("port", "port.grpc")]
     ports = dict(zip(names, _free_ports(len(names)), strict=True))

@@ -57,7 +57,8 @@ def export_everything(
 ) -> list[Path]:
     """Also removes what an earlier call wrote and this one does not, such as a dropped plan."""
     written = []
-    for project in projects(database):
+    # A project that has no results yet gets a summary too, so that its first day has a gate.
+    for project in sorted({*projects(database), *settings.projects}):
         written += export_project(database, settings, project, folder / project, kept)
     written += export_marts(database, settings, folder)
     for pieces in kept.summaries.glob("*") if kept else ():
