@@ -11,9 +11,11 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.support import ROOT, ingest, rows
+from tests.formats.examples import ALL
+from tests.support import ROOT, as_bytes, ingest, rows
 
-PLUGIN = ROOT / "plugins/pytest-laptime"
+PLUGIN, CLIENT = ROOT / "plugins/pytest-laptime", ROOT / "plugins/laptime-client"
+CLIENT_PYTHON = ROOT / ".venv-client/bin/python"
 
 
 def unpacked_wheel(project, folder):
@@ -89,6 +91,41 @@ def test_the_plugins_wheel_is_whole_and_needs_only_pytest(plugin_site):
     assert undeclared_imports(plugin_site) == set()
     [entry] = distribution(plugin_site).entry_points
     assert (entry.group, entry.value) == ("pytest11", "pytest_laptime.plugin")
+
+
+def test_the_clients_wheel_has_the_same_source_and_none_of_the_warehouses_libraries(site, tmp_path):
+    client = unpacked_wheel(CLIENT, tmp_path)
+    assert packages(client) == {"laptime"}
+    for path in (ROOT / "pipeline").rglob("*.py"):
+        if "samples" not in path.parts:
+            assert (client / path.relative_to(ROOT / "pipeline")).read_bytes() == path.read_bytes()
+    own, full = distribution(client), distribution(site)
+    assert own.version == full.version and set(own.requires) < set(full.requires)
+    assert not [x for x in own.requires if x.startswith(("dagster", "dbt", "duckdb", "scipy"))]
+
+
+@pytest.mark.skipif(not CLIENT_PYTHON.exists(), reason="`make test-slow` installs the client")
+def test_the_client_reads_every_format_and_names_what_it_lacks(tmp_path):
+    def run(*arguments):
+        command = [CLIENT_PYTHON, *arguments]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    for number, (_, text) in enumerate(ALL):
+        (tmp_path / str(number)).write_bytes(as_bytes(text))
+    script = f"""
+from pathlib import Path
+from laptime.core.labels import Labels
+from laptime.intake.preview import read_each
+for number in range({len(ALL)}):
+    [(_, reading)] = read_each([Path(str(number))], Labels())
+    print(reading.format)
+"""
+    assert run("-c", script).stdout.split() == [name for name, _ in ALL]
+    for arguments in (["run", "--verbose"], ["compare", "0"]):
+        done = run("-m", "laptime", *arguments)
+        assert done.returncode == 1 and "needs the full install" in done.stderr
 
 
 def test_a_wheel_works_outside_the_checkout(site, demo_copy, tmp_path):

@@ -12,16 +12,17 @@ from laptime.exports.folder import WRITTEN, written_names
 from laptime.orchestration.names import BUCKET
 from laptime.orchestration.run_history import instance_of
 from tests.buckets.server import SECRET_KEY
-from tests.support import build, ingest, kernel_csv, laptime, value
+from tests.gates.helpers import command
+from tests.support import build, ingest, junit, kernel_csv, laptime, value
 
 PLAN = "exports/default/plans/ci"
 
 
-def prepare(home, bucket, shards):
+def prepare(home, bucket, shards, name="ci"):
     """All of a run but the upload."""
     home.settings_file.write_text(
         f'[publish]\nurl = "{bucket.url}/out/"\nretries = 0\n'
-        f'[[plans]]\nname = "ci"\njob = "j"\nconfig = "c"\nshards = {shards}\n'
+        f'[[plans]]\nname = "{name}"\njob = "j"\nconfig = "c"\nshards = {shards}\n'
     )
     build(home)
     upkeep.refresh(home, read_settings(home))
@@ -48,21 +49,31 @@ def test_the_bucket_follows_the_exports_and_keeps_what_others_wrote(home, bucket
     assert bucket.client.info(f"{bucket.url}/out/report/index.html")["ContentType"] == "text/html"
     assert "private.txt" not in bucket.keys("out/exports/")
 
-    # An upload of ten shards is cut short, and the next has eight.
+    # An upload of another plan is cut short, and the next no longer has that one.
     relay.drops = lambda request: request.endswith("/plan.json")
     with pytest.raises(LaptimeError, match="The next run tries again"):
-        upkeep.upload(home, prepare(home, bucket, shards=10))
+        upkeep.upload(home, prepare(home, bucket, shards=10, name="other"))
     assert upkeep.is_upload_due(home, settings)
     relay.drops = lambda request: False
     relay.requests.clear()
     upkeep.upload(home, prepare(home, bucket, shards=8))
-    shards = [f"shard-{number}.txt" for number in range(1, 9)]
-    assert bucket.keys(f"out/{PLAN}/") == ["matrix.json", "notes.txt", "plan.json", *shards]
+    plans = bucket.keys("out/exports/default/plans/")
+    assert plans == ["ci/matrix.json", "ci/notes.txt", "ci/plan.json"]
     sent = relay.keys("PUT")
     assert "out/exports/default/test-times.json" not in sent
     assert bucket.keys("out/report/data/") == sorted(p.name for p in home.report_data.glob("*.js"))
     *parts, page = (key for key in sent if key.endswith((".js", ".html")))
     assert (len(parts) > 0, page) == (True, "out/report/index.html")
+
+
+def test_a_gate_reads_the_summary_from_the_bucket(home, bucket, tmp_path):
+    upkeep.upload(home, prepare(home, bucket, shards=2))
+    (report := tmp_path / "report.xml").write_text(junit(("test_a", "test_x", 1), job="new"))
+    gate = ("compare", report, "--fail-on-new", "--against")
+    address = f"{bucket.url}/out/exports/default/main.json.gz"
+    assert "may merge" in command(None, *gate, address).stdout
+    said = command(None, *gate, address.replace("default", "other"), status=1).stderr
+    assert "Nothing is judged" in said and "no such object" in said
 
 
 def test_a_failed_upload_fails_its_run_and_the_next_run_makes_it(home, bucket, relay):

@@ -38,8 +38,7 @@ def test_the_mart_and_the_files_hold_one_plan(demo):
     sql = "select distinct plan_id, shard_count from shard_plans where plan_name = 'cuda'"
     assert rows(demo, sql) == [(plan["plan_id"], 8)]
     assert len(json.loads((folder / "matrix.json").read_text())["include"]) == 8
-    listed = [name for path in folder.glob("shard-*.txt") for name in path.read_text().splitlines()]
-    assert sorted(listed) == sorted({i["name"] for shard in plan["shards"] for i in shard["items"]})
+    assert sorted(path.name for path in folder.iterdir()) == ["matrix.json", "plan.json"]
 
 
 @pytest.mark.parametrize(("options", "folder"), [(PYTORCH, "."), ((), "pytorch")])

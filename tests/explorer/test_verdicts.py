@@ -9,6 +9,7 @@ from laptime.explorer.page import write_report
 from tests.support import build, day, ingest, junit, kernel_csv
 
 MARKUP = "<b>total</b> is 3"
+CI = "https://ci.test/jobs"
 
 
 def report(home, number, messages, **labels):
@@ -26,6 +27,10 @@ def page(new_home):
     report(home, 0, on_main)
     report(home, 1, on_main | {"test_pays": MARKUP}, branch="broken")
     report(home, 2, on_main, branch="harmless")
+    trace = f"<failure>{html.escape(MARKUP)}\n  at pay:3</failure><system-out>paying</system-out>"
+    for attempt, inside in ((1, trace), (2, "")):
+        retried = junit(("tests.test_b", "test_ships", 1, inside), job_url=f"{CI}/{attempt}")
+        ingest(home, retried, date=day(3), run_id="n3", job="b", branch="flaky", attempt=attempt)
     ingest(home, kernel_csv({"k": [100] * 5}))
     ingest(home, kernel_csv({"k": [300]}, 9), branch="slower", run_id="n9")
     build(home)
@@ -54,6 +59,16 @@ def test_a_run_of_main_has_its_failures_and_no_verdict(page, visit):
     visitor = visit(page, run_page(0))
     assert "the gate" not in visitor.text
     assert visitor.column("Message") == ["no route"]
+
+
+def test_a_runs_page_and_a_tests_say_why_it_failed(page, visit):
+    test = link("test", "default", "tests/test_b.py", "tests.test_b", "test_ships")
+    for place in (run_page(3), test):
+        failures = visit(page, place).page.locator(".failures")
+        whole = f"{MARKUP}\n  at pay:3\n\n--- Standard output ---\npaying"
+        assert failures.locator("pre").inner_text() == whole
+        assert "Attempt 1, which was retried" in failures.inner_text()
+        assert failures.get_by_text("Open the CI job").get_attribute("href") == f"{CI}/1"
 
 
 def test_a_run_of_benchmarks(page, visit):

@@ -5,6 +5,7 @@ import json
 import subprocess
 from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout
 from pathlib import Path
+from urllib.parse import unquote
 
 import typer
 
@@ -47,7 +48,8 @@ def compare(project, *arguments, status=0):
     done = command(project.home, *arguments, status=status)
     if has_files and done.stdout:
         repository = read_settings(project.home).project(project.name).repository
-        with chdir(project.home.root / repository) if repository else nullcontext():
+        checkout = project.home.root / unquote((repository or "").removeprefix("file://"))
+        with chdir(checkout) if repository else nullcontext():
             again = command(None, *arguments, "--against", summary_of(project), status=status)
         assert again.stdout.replace("the checkout", "the repository") == done.stdout.replace(
             "the checkout", "the repository"

@@ -1,12 +1,16 @@
-"""What the plugin adds to a JUnit report."""
+"""What the plugin adds to a JUnit report. `laptime label` follows the same cases."""
 
 import json
+import os
+from contextlib import chdir
+from unittest import mock
 
 import pytest
 
 from laptime.core.labels import Labels
 from laptime.gates.run.candidate import from_readings
-from pytest_laptime.labels import find_labels
+from pytest_laptime import labels as plugins
+from tests.gates.helpers import command
 from tests.support import git, junit, read
 
 SHA = 40 * "a"
@@ -38,15 +42,58 @@ def variables(text, branch="main"):
     return dict(pair.split("=") for pair in text.format(sha=SHA, branch=branch).split())
 
 
+@pytest.fixture(params=["the plugin", "laptime label"])
+def find_labels(request, tmp_path):
+    def by_the_command(environment, checkout):
+        path = tmp_path / "reports/laptime.json"
+        path.unlink(missing_ok=True)
+        own = {"PATH": os.environ["PATH"], **environment}
+        with mock.patch.dict(os.environ, own, clear=True), chdir(checkout):
+            command(None, "label", path.parent)
+        return json.loads(path.read_text())
+
+    return plugins.find_labels if request.param == "the plugin" else by_the_command
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        (
+            "GITHUB_ACTIONS=true GITHUB_SERVER_URL=https://ci.test GITHUB_REPOSITORY=a/b "
+            "GITHUB_RUN_ID=7 GITHUB_RUN_ATTEMPT=2",
+            "https://ci.test/a/b/actions/runs/7/attempts/2",
+        ),
+        ("GITLAB_CI=true CI_JOB_URL=https://ci.test/jobs/9", "https://ci.test/jobs/9"),
+        (
+            "BUILDKITE=true BUILDKITE_BUILD_URL=https://ci.test/7 BUILDKITE_JOB_ID=j",
+            "https://ci.test/7#j",
+        ),
+        ("CIRCLECI=true CIRCLE_BUILD_URL=https://ci.test/7", "https://ci.test/7"),
+        ("JENKINS_URL=x BUILD_URL=https://ci.test/job/7/", "https://ci.test/job/7/"),
+    ],
+)
+def test_each_ci_system_gives_a_link(find_labels, tmp_path, text, link):
+    assert find_labels(variables(text), tmp_path)["job_url"] == link
+
+
+def test_labelling_again_keeps_only_what_the_user_chose(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    said = command(None, "label", ".", "--config", "py3", "--run-id", "1", "--attempt", "2").stderr
+    assert "will count as main's" in said
+    command(None, "label", ".", "--branch", "topic")
+    found = json.loads((tmp_path / "laptime.json").read_text())
+    assert found == {"config": "py3", "branch": "topic"}
+
+
 @pytest.mark.parametrize("common", SYSTEMS, ids=lambda text: text.partition("=")[0])
-def test_each_ci_system_labels_a_push_and_a_forks_main(tmp_path, common):
+def test_each_ci_system_labels_a_push_and_a_forks_main(find_labels, tmp_path, common):
     push, fork = (find_labels(variables(f"{common} {own}"), tmp_path) for own in SYSTEMS[common])
     expected = {"job": "unit", "run_id": "7", "commit": SHA}
     assert push.items() >= {**expected, "branch": "main"}.items()
     assert fork.items() >= {**expected, "branch": "pull/main"}.items()
 
 
-def test_shards_and_attempts_share_their_job(tmp_path):
+def test_shards_and_attempts_share_their_job(find_labels, tmp_path):
     assert find_labels({"GITLAB_CI": "1", "CI_JOB_NAME": "unit 2/8"}, tmp_path)["job"] == "unit"
     retried = {"BUILDKITE": "true", "BUILDKITE_RETRY_COUNT": "1", "BUILDKITE_COMMIT": "HEAD"}
     assert find_labels(retried, tmp_path) == {"attempt": "2"}
@@ -70,7 +117,9 @@ def test_shards_and_attempts_share_their_job(tmp_path):
         ("JENKINS_URL=x BUILD_NUMBER=7", "AXIS=a", "AXIS=b", False),
     ],
 )
-def test_a_retry_is_stated_and_another_leg_is_not(tmp_path, common, first, second, is_retry):
+def test_a_retry_is_stated_and_another_leg_is_not(
+    find_labels, tmp_path, common, first, second, is_retry
+):
     readings = []
     for inside, own in (("<failure/>", first), ("", second)):
         labels = find_labels(variables(f"{common} {own}"), tmp_path) | {"job": "unit"}
@@ -79,7 +128,7 @@ def test_a_retry_is_stated_and_another_leg_is_not(tmp_path, common, first, secon
     assert [failure.stands for failure in tests.failures.values()] == [not is_retry]
 
 
-def test_without_a_ci_system_git_says_it(tmp_path):
+def test_without_a_ci_system_git_says_it(find_labels, tmp_path):
     assert find_labels({}, tmp_path) == {}
     git(tmp_path, "init", "-qb", "topic")
     git(tmp_path, "commit", "--allow-empty", "-qm", "work", at="2026-01-01T12:00:00+02:00")
@@ -135,7 +184,9 @@ COMMENT = {"issue": {"number": 7, "pull_request": {}}}
         ("issue_comment", COMMENT, "main", "main"),
     ],
 )
-def test_what_is_checked_out_is_labelled(history, tmp_path, event, payload, checked_out, branch):
+def test_what_is_checked_out_is_labelled(
+    find_labels, history, tmp_path, event, payload, checked_out, branch
+):
     folder, hashes = history
     git(folder, "switch", "-q", "--detach", hashes[checked_out])
     text = json.dumps(payload).replace("{fork}", hashes["fork"]).replace("{old}", hashes["old"])
@@ -146,7 +197,7 @@ def test_what_is_checked_out_is_labelled(history, tmp_path, event, payload, chec
     assert (labels["commit"], labels["branch"]) == (hashes[checked_out], branch)
 
 
-def test_a_forks_main_that_a_comment_checked_out_is_not_main(tmp_path):
+def test_a_forks_main_that_a_comment_checked_out_is_not_main(find_labels, tmp_path):
     git(tmp_path, "init", "-qb", "main")
     git(tmp_path, "commit", "--allow-empty", "-qm", "work")
     github = (

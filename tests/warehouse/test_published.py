@@ -69,7 +69,7 @@ def test_a_warehouse_serves_the_version_that_published_it_and_earlier_ones(demo,
 def test_the_version_goes_up_with_the_marts_columns(demo):
     with connect(demo.root) as database:
         columns = database.execute(COLUMNS).fetchall()
-    assert (WAREHOUSE_VERSION, short_hash(columns)) == (2, "5926b88f9932576d"), (
+    assert (WAREHOUSE_VERSION, short_hash(columns)) == (3, "cfdf948c4e5f0cad"), (
         "The marts' columns have changed. Unless WAREHOUSE_VERSION has gone up since the last "
         "release, raise it. Then put both values here."
     )

@@ -87,4 +87,4 @@ def _several_runs(column: str) -> str:
     return f"a table of tests is one run, but it has several values of {column}. Split it."
 
 
-FORMAT = sheet_format("test-csv", TEST_CASES, is_header, read, _NAMES, version=3)
+FORMAT = sheet_format("test-csv", TEST_CASES, is_header, read, _NAMES, version=4)

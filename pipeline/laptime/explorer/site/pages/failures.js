@@ -47,7 +47,7 @@ function failuresOfRun(run, shards) {
       .map((fields) => [fields.slice(0, 3).join(SEPARATOR), fields[3]]),
   );
   const failures = [...named].map(([key, name]) => ({ title: name, key, run, tables: run.tables }));
-  return failures.length > 0 && [el("h3", {}, "Why they failed"), failureList(failures)];
+  return failures.length > 0 && [el("h3", {}, "Why tests failed"), failureList(failures)];
 }
 
 /** For the page of a test: the newest first, on any branch. */
