@@ -20,6 +20,7 @@ NAMES = (
     "sweeps",
     "explorer",
     "startup",
+    "client",
     "scale",
     "cases",
     "runs",

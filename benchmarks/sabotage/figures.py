@@ -35,7 +35,7 @@ def errors(judge: str, verdicts: Sequence[Verdict], has_targets: bool = False) -
     misses, total, detail = _tally(verdicts, Truth.HARMLESS)
     yield figure("share of harmless ones that fail", misses / total, MOST_FALSE_ALARMS, detail)
     if crashed := [verdict.pull_request for verdict in verdicts if verdict.answer.status is None]:
-        yield figure("crashes, which count as misses too", len(crashed), 0, _breakdown(crashed))
+        yield figure("crashes, which count as misses too", len(crashed), 0, breakdown(crashed))
 
 
 def counted_apart(judge: str, verdicts: Sequence[Verdict]) -> Iterator[Figure]:
@@ -48,10 +48,10 @@ def _tally(verdicts: Sequence[Verdict], truth: Truth) -> tuple[int, int, str]:
     """How many were missed, of how many, and both in words."""
     own = [verdict for verdict in verdicts if verdict.pull_request.truth is truth]
     missed = [verdict.pull_request for verdict in own if verdict.is_miss]
-    return len(missed), len(own), f"{len(missed)} of {len(own)} {_breakdown(missed)}"
+    return len(missed), len(own), f"{len(missed)} of {len(own)} {breakdown(missed)}"
 
 
-def _breakdown(missed: Sequence[PullRequest]) -> str:
+def breakdown(missed: Sequence[PullRequest]) -> str:
     if not missed:
         return ""
     groups = []

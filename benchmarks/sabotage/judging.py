@@ -47,6 +47,25 @@ def judge(
     return verdicts
 
 
+def judged_otherwise(
+    client: Version, verdicts: dict[str, list[Verdict]], folder: Path
+) -> tuple[list[PullRequest], int]:
+    """Of `judge`'s answers, those that the client does not give word for word, and how many it is
+    asked for. It has only the exports of that home.
+    """
+    pairs = [(gate, verdict) for gate in (RECIPE, CHECK) for verdict in verdicts[gate]]
+    home = folder / "home"
+    calls = [_call(gate, client, home, x.pull_request, is_exported=True) for gate, x in pairs]
+    differing = [
+        (verdict, answer)
+        for (_, verdict), answer in zip(pairs, client.ask(calls), strict=True)
+        if answer != verdict.answer
+    ]
+    account = (f"== {x.pull_request.folder}\n{x.answer}\n{other}\n" for x, other in differing)
+    (folder / "differences-of-the-client.txt").write_text("".join(account))
+    return [verdict.pull_request for verdict, _ in differing], len(pairs)
+
+
 def _learn_mains(version: Version, home: Path, pull_requests: Sequence[PullRequest]) -> None:
     """All go into one home, as projects, so that laptime runs only once."""
     projects = {pull_request.project: pull_request for pull_request in pull_requests}
@@ -75,10 +94,14 @@ def _suits_check(pull_request: PullRequest) -> bool:
     return pull_request.runner in TESTS and not pull_request.is_main_red
 
 
-def _call(gate: str, version: Version, home: Path, pull_request: PullRequest) -> Call:
+def _call(
+    gate: str, version: Version, home: Path, pull_request: PullRequest, is_exported: bool = False
+) -> Call:
     folder, project = version.corpus / pull_request.folder, pull_request.project
     reports, status = folder / "reports", ("--runner-status", pull_request.status)
-    compare = ("--home", home, "compare", reports, "--project", project, "--fail-on-new")
+    summary = home / "exports" / project / "main.json.gz"
+    main = ("--against", summary) if is_exported else ("--home", home)
+    compare = ("compare", reports, *main, "--project", project, "--fail-on-new")
     check = ("check", reports, "--quarantine", _quarantine(home, project))
     arguments = {RECIPE: compare + status, WITHOUT_STATUS: compare, CHECK: check + status}
     return Call(folder / "checkout", arguments[gate])

@@ -1,4 +1,4 @@
-"""The two versions of laptime, each behind its command line."""
+"""The versions of laptime, each behind its command line."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks import harness
+from benchmarks import client, harness
 
 RELEASE = "4c54b2c"
 
@@ -33,6 +33,7 @@ class Version:
     corpus: Path
     environment: Mapping[str, str]
     compares_with_status: bool
+    python: str | Path = sys.executable
 
     def ask(self, calls: Sequence[Call]) -> list[Answer]:
         lines = (json.dumps([str(call.folder), list(map(str, call.arguments))]) for call in calls)
@@ -43,7 +44,7 @@ class Version:
         self._python("-m", "laptime", "--home", home, "run")
 
     def _python(self, *arguments: str | Path, input: str = "") -> str:
-        command = [sys.executable, "-P", *arguments]
+        command = [self.python, "-P", *arguments]
         done = subprocess.run(
             command, input=input, env=self.environment, capture_output=True, text=True
         )
@@ -54,6 +55,11 @@ class Version:
 
 def working_tree(corpus: Path) -> Version:
     return Version("Working tree", corpus, os.environ, compares_with_status=True)
+
+
+def its_client(corpus: Path, scratch: Path) -> Version:
+    python = client.install(client.PROJECT, scratch / "client")
+    return Version("Client", corpus, os.environ, compares_with_status=True, python=python)
 
 
 def release(corpus: Path, scratch: Path) -> Version:
