@@ -61,7 +61,7 @@ def a_summary_that_cannot_be_trusted_is_an_error(project):
         (b"", "empty"),
         (whole[:-4], "truncated"),
         (whole[: len(whole) // 2], "truncated"),
-        (text[:-1], "cut off"),
+        (text[:-1], "truncated"),
         (b"<html>Sign in</html>", "not the main.json.gz"),
         ({"tests": []}, "not the main.json.gz"),
         (stored | {"version": 2}, "newer laptime"),
