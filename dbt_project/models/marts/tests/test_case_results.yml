@@ -4,10 +4,8 @@ models:
       A `<testcase>` of a JUnit report, of any branch. It has all of history, unless
       `published_case_days` is set.
     data_tests:
-      - has_grain:
+      - has_each_case_once:
           name: test_case_results_grain
-          arguments:
-            columns: [load_id, case_number]
           config:
             # All of history is too much to test every day.
             where: >-
