@@ -66,6 +66,11 @@ _DETAIL = {
     "result": [{"shape_detail": [[64]], "latency": 0.25, "latency_base": 0.5}],
 }
 _CASE = {"kernel": "abs", "dtype": "float32", "shape": "64", "method": "cpu", "time_us": 2}
+_TRIES = [
+    {"status": "timedOut", "error": {"message": "late"}, "stdout": [{"text": "x"}]},
+    {"status": "passed", "duration": 5},
+]
+_FLAKY = {"status": "flaky", "projectName": "chromium", "results": _TRIES}
 _JSON = {
     "flaggems-record": {"abs": {"details": [_DETAIL], "result": "passed"}},
     "flaggems-sweep": {
@@ -143,6 +148,60 @@ _JSON = {
             ]
         },
     },
+    "playwright": {
+        "config": {"projects": []},
+        "suites": [{"file": "a.spec.ts", "specs": [{"title": "é", "tests": [_FLAKY]}]}],
+        "errors": [],
+        "stats": {"startTime": "2026-01-01T03:04:05Z", "duration": 9},
+    },
+    "ctrf": {
+        "results": {
+            "tool": {"name": "jest"},
+            "summary": {"failed": 1, "start": 1_767_236_645_000, "stop": 1_767_236_646_000},
+            "tests": [
+                {"name": "é", "status": "failed", "duration": 5, "suite": ["a"], "retries": 1}
+            ],
+        }
+    },
+    "benchmarkdotnet": {
+        "Title": "Shop.Cart-20260101-030405",
+        "HostEnvironmentInfo": {"ProcessorName": "EPYC"},
+        "Benchmarks": [
+            {
+                "DisplayInfo": "Cart.Add: Job-QZXKWP(Runtime=.NET 8.0, WarmupCount=3) [N=1, M=2]",
+                "Type": "Cart",
+                "Method": "Add",
+                "Parameters": "N=1&M=2",
+                "Statistics": {"Mean": 2000, "Min": 1000, "N": 4},
+                "Memory": {"BytesAllocatedPerOperation": 16},
+            }
+        ],
+    },
+    "jmh": {
+        "benchmark": "shop.Cart.add",
+        "mode": "avgt",
+        "params": {"n": "1"},
+        "primaryMetric": {"score": 2, "scoreUnit": "ms/op", "scorePercentiles": {"0.0": 1}},
+        "secondaryMetrics": {"gc.alloc.rate.norm": {"score": 16, "scoreUnit": "B/op"}},
+    },
+    "vllm": {
+        "date": "20260101-030405",
+        "model_id": "m",
+        "request_rate": "inf",
+        "num_prompts": 9,
+        "completed": 8,
+        "total_input_tokens": 80,
+        "request_throughput": 2.5,
+        "p99_ttft_ms": 45.5,
+    },
+    "pytorch-v3": {
+        "timestamp": 1_767_236_645,
+        "head_sha": "abc123",
+        "workflow_id": 7,
+        "benchmark": {"name": "b", "extra_info": {"arch": "H100", "args": {"batch_size": 2}}},
+        "model": {"name": "m", "backend": "eager"},
+        "metric": {"name": "peak_memory_mb", "benchmark_values": [1, 2, 9]},
+    },
     "pytest-benchmark": {
         "machine_info": {"cpu": {"brand_raw": "EPYC"}},
         "commit_info": {"id": "abc123"},
@@ -162,6 +221,36 @@ DOCUMENTS = {
         "FAILED     N/A    N/A     N/A    [torch.Size([128])]\n"
     ),
     "go-benchmark": "pkg: shop\nBenchmarkK-8  \t 4\t 2000 ns/op\t 16 B/op\nPASS\n",
+    "triton": "M,N,Triton (ms),Torch (ms)\n64.000000,8.000000,0.250000,0.500000\n",
+    "cargo-bench": "k    time:   [1.5 µs 2.0 µs 2.5 µs]\ntest j ... bench:  1,200 ns/iter (+/- 5)\n",
+    "go-test": "".join(
+        json.dumps({"Action": action, "Package": "shop", **more}) + "\n"
+        for action, more in (
+            ("run", {"Test": "TestA"}),
+            ("output", {"Test": "TestA", "Output": "    a_test.go:3: no\n"}),
+            ("fail", {"Test": "TestA", "Elapsed": 1.5}),
+            ("fail", {"Elapsed": 2}),
+        )
+    ),
+    "trx": (
+        '<TestRun xmlns="http://microsoft.com/schemas/VisualStudio/TeamTest/2010">\n'
+        '<Times start="2026-01-01T03:04:05Z" finish="2026-01-01T03:04:09Z"/><Results>\n'
+        '<UnitTestResult testId="1" testName="Shop.Cart.é" duration="00:00:01.5" outcome="Failed">'
+        "<Output><ErrorInfo><Message>no</Message></ErrorInfo></Output></UnitTestResult></Results>\n"
+        '<TestDefinitions><UnitTest id="1"><TestMethod className="Shop.Cart, Shop"/></UnitTest>'
+        '</TestDefinitions><ResultSummary outcome="Failed"/></TestRun>'
+    ),
+    "nunit": (
+        '<test-run testcasecount="1" failed="1" start-time="2026-01-01 03:04:05Z" duration="2">\n'
+        '<test-suite result="Failed"><test-case name="é" fullname="Shop.Cart.é" result="Failed" '
+        'duration="1.5"><failure><message>no</message></failure></test-case></test-suite>'
+        "</test-run>"
+    ),
+    "xunit": (
+        '<assemblies><assembly run-date="2026-01-01" run-time="03:04:05" failed="1" time="2">\n'
+        '<collection><test name="Shop.Cart.é" type="Shop.Cart" result="Fail" time="1.5">'
+        "<failure><message>no</message></failure></test></collection></assembly></assemblies>"
+    ),
     "junit": junit(
         ("tests.test_a.TestA", "test_é", 1.5), ("tests.test_a", "test_b", 2, "<failure/>")
     ),

@@ -56,7 +56,7 @@ def with_one_value_replaced(node, new):
                 yield copy
 
 
-@pytest.mark.parametrize("format", [name for name, text in DOCUMENTS.items() if text[0] == "{"])
+@pytest.mark.parametrize("format", [name for name, text in DOCUMENTS.items() if text[:2] == "{\n"])
 def test_any_json_value_of_the_wrong_kind(format):
     document = json.loads(DOCUMENTS[format])
     changes = (changed for value in VALUES for changed in with_one_value_replaced(document, value))

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from laptime.formats.parsing import document, parts
-from laptime.formats.tests.junit import scanning
+from laptime.formats.tests.report import cases as report_cases
 from tests.support import corpus, frame, junit, read, refusal, warnings
 
 
@@ -167,7 +167,7 @@ def test_a_report_of_many_parts_reads_as_one(monkeypatch):
     whole = frame(report)
     assert whole.select("duration_s", "retries").tail(3).rows() == [(2, 1), (2, 0), (None, 0)]
     monkeypatch.setattr(parts, "_FEW_ROWS", 0)
-    monkeypatch.setattr(scanning, "ROWS_IN_PART", 4)
+    monkeypatch.setattr(report_cases, "ROWS_IN_PART", 4)
     assert frame(report).equals(whole)
 
 

@@ -53,6 +53,53 @@ def test_a_metric_or_a_test_may_be_named():
     assert "one run" in refusal("test_file,run_id,duration_s\na,r1,1\na,r2,1\n")
 
 
+@pytest.mark.parametrize(
+    "title", ["Triton (GB/s)", "TFLOPS", "tokens/s", "items per ms", "Peak MB"]
+)
+def test_a_rate_or_a_size_is_never_a_time(title):
+    text = f"Op,{title}\nadd,5\n"
+    for unit in (None, "ms"):
+        found = read(text, map=(("kernel", "Op"), ("mean_us", title)), unit=unit)
+        assert [table.name for table in found.frames] == ["measurements"]
+        assert found.frames[MEASUREMENTS]["better"][0] == ("lower" if "MB" in title else "higher")
+    assert "is no time" in "".join(found.warnings)
+    assert "no time" in refusal(text, map=(("test_name", "Op"), ("duration_s", title)))
+    assert f"value={title}" in refusal(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Op,Score\nadd,5\n",
+        "Op,Compile (ms),Run (ms)\nadd,5,6\n",
+        "Op,Time (ms),N\nadd,5,1\nadd,6,2\n",
+        "Kernel name,Model,Time (ms)\nadd,bert,5\n",
+    ],
+)
+def test_no_command_is_suggested_where_there_is_a_choice(text):
+    said = refusal(text)
+    assert "--map FIELD=COLUMN" in said and "laptime ingest" not in said
+
+
+def test_a_constant_and_several_columns_as_providers():
+    text = "size,ours,theirs (ms)\n8,1.5,2\n16,3,\n"
+    pairs = (
+        ("kernel", "=gemm"),
+        ("shape", "size"),
+        ("mean_us", "ours"),
+        ("mean_us", "theirs (ms)"),
+    )
+    assert frame(text, map=pairs).select("kernel", "suite", "shape", "mean_us").rows() == [
+        ("gemm", "ours", "8", 1.5),
+        ("gemm", "ours", "16", 3),
+        ("gemm", "theirs", "8", 2000),
+    ]
+    rates = (*pairs[:2], ("value", "ours"), ("value", "theirs"), ("unit", "=GB/s"))
+    found = frame(text.replace(" (ms)", ""), map=rates)
+    assert found.select("unit", "better").rows() == [("GB/s", "higher")] * 3
+    assert frame("kernel,mean_us\nk,1\n", map=(("dtype", "=half"),))["dtype"][0] == "half"
+
+
 def test_a_column_that_is_not_there_is_named():
     assert "'Opp', but its columns are 'Op', 'M'" in refusal(TABLE, map=(("kernel", "Opp"),))
     assert "lacks a column that --map" in warnings("kernel,mean_us\nk,1\n", map=(("suite", "x"),))
@@ -68,7 +115,8 @@ def test_the_refusal_suggests_a_command_that_works(new_home, tmp_path):
     for path in Archive(home).rows.folder.glob("*/*"):
         path.unlink()
     build(home)
-    assert rows(home, "select kernel, mean_us from kernel_timings") == [("add", 2000)]
+    found = rows(home, "select kernel, shape, mean_us from kernel_timings order by all")
+    assert found == [("add", "M=1 N=2", 1500), ("add", "M=3 N=4", 2500)]
     assert "no field" in laptime(home, "ingest", "x", "--map", "kernal=Op", status=2).stderr
 
 

@@ -73,7 +73,7 @@ def test_one_bad_launch_cannot_hide_in_the_mean():
         ("ncu_raw_wide.csv", "vecAdd", 2.72, 1),
         ("nvprof_gpu_trace.csv", "_Z6vecAddIfEvPT_S1_S1_i", 3.264, 1),
         ("google_benchmark.json", "fib_10", 0.21499, 2),
-        ("pytest_benchmark.json", "bench.py::test_fib_1", 0.149956, 4),
+        ("pytest_benchmark.json", "bench.py::test_fib_1", 0.14376, 4),
         ("nvbench.json", "simple", 1003.47, 88),
         ("asv_result.json.gz", "bench_core.Core.time_arange_100", 1.0910, 2048),
         (

@@ -250,6 +250,27 @@ def a_lost_device(project):
     compare(project, folder, "--allow-missing", "A100")
 
 
+@story
+def a_deleted_class_of_dotnet_is_told_from_a_lost_one(project):
+    def report(*classes):
+        tests = (
+            f'<test name="t{n}{x}" type="Shop.{x}" result="Pass"/>' for x in classes for n in "abc"
+        )
+        return (
+            f'<assemblies><assembly run-date="2026-01-01">{"".join(tests)}</assembly></assemblies>'
+        )
+
+    project.ingest(report("CartTests", "PayTests"))
+    yield
+    (folder := project.home.root / project.name).mkdir()
+    touch(folder, "Shop.Tests/CartTests.cs")
+    results = written(project, report("CartTests"))
+    with chdir(folder):
+        assert "deleted" in compare(project, results).stdout
+        touch(folder, "Shop.Tests/PayTests.cs")
+        assert "missing" in compare(project, results, status=1).stdout
+
+
 test_story = story.as_test()
 
 

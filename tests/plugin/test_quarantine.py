@@ -155,7 +155,7 @@ def test_a_flake_is_known_in_a_moved_file_but_not_in_a_copy(tmp_path, is_moved, 
             "outside any test",
         ),
         (junit(("C", "fine", 1))[:-9], [], 1, "truncated"),
-        ("kernel,mean_us\nk,1", [], 1, "no JUnit report"),
+        ("kernel,mean_us\nk,1", [], 1, "no test report"),
     ],
     ids=["quarantined", "namesake", "crash", "stray", "cut off", "no report"],
 )

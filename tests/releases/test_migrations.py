@@ -15,6 +15,8 @@ from laptime.archive.loads import Archive
 from laptime.archive.migrations import migrate
 from laptime.archive.migrations.renamed_devices import renamed_ids
 from laptime.core.home import FORMAT_VERSION, Home
+from laptime.formats.kernels import columns, go_benchmark, pytest_benchmark
+from laptime.warehouse.writer import open_writer
 from tests.gates.helpers import nvbench
 from tests.releases.earlier import restore
 from tests.support import build, day, ingest, laptime, rows
@@ -135,6 +137,40 @@ def test_damaged_files_are_left_as_they_are(home, tmp_path, junk):
 def test_a_label_that_is_not_utf8_is_escaped(new_home):
     build(home := with_a_label_that_is_not_utf8(restore(FIRST, new_home())))
     assert rows(home, "select distinct job from runs order by all") == [("caf\\udce9",), ("linux",)]
+
+
+def test_a_slowdown_stays_acknowledged_when_its_series_is_renamed(new_home, monkeypatch):
+    def pytests(number, time):
+        stats = {"mean": time, "median": time, "min": time, "max": time, "rounds": 1}
+        case = {"fullname": "a.py::test_a[8]", "params": {"n": 8}, "stats": stats}
+        return {"machine_info": {}, "datetime": f"{day(number)}T03:04:05", "benchmarks": [case]}
+
+    home = new_home()
+    with monkeypatch.context() as patch:
+        # As the release read them.
+        patch.setattr(pytest_benchmark, "_series", lambda found: {"kernel": found.fullname})
+        patch.setattr(go_benchmark, "_whole_names", lambda _: set())
+        patch.setattr(columns, "_metric_name", lambda sheet, name: sheet.title(name))
+        for number, time in enumerate([100, 101, 99, 100, 200, 201, 199]):
+            go = f"BenchmarkGet 1 5 ns/op\nBenchmarkPut/size-4 1 {time}000 ns/op\n"
+            table = f"Kernel,Mean_us,Peak MB\nk,5,{time}\n"
+            for project, content in (("py", pytests(number, time)), ("go", go), ("csv", table)):
+                labels = {} if project == "py" else {"date": day(number)}
+                ingest(home, content, project=project, **labels)
+        build(home)
+    before = {id for (id,) in rows(home, "select finding_id from findings where state = 'open'")}
+    assert len(before) == 3
+    for id in before:
+        laptime(home, "ack", id)
+
+    home.write_format(1, home.read_format()[1])
+    migrate(home)
+    shutil.rmtree(Archive(home).rows.folder)
+    with open_writer(home, from_scratch=True):
+        pass
+    build(home)
+    after = dict(rows(home, "select finding_id, state from findings"))
+    assert list(after.values()) == ["acknowledged"] * 3 and after.keys() != before
 
 
 def test_the_ids_of_renamed_devices_are_those_of_the_marts(new_home):

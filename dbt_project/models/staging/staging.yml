@@ -12,7 +12,7 @@ models:
   - name: stg_raw__test_durations
     description: Every snapshot of pytest-split's durations, named as test cases are.
   - name: stg_raw__test_cases
-    description: Every test case of every JUnit report.
+    description: Every test case of every test report.
   - name: stg_raw__changed_test_cases
     description: Those of the reports that have changed since the last publish, for incremental models.
   - name: stg_raw__slow_tests

@@ -13,6 +13,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
 from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.files import GZIP_MAGIC, as_json, replacing, write_together
@@ -39,6 +40,8 @@ class Load:
     """Of the loads that share a scope and a date, the last to arrive counts. None: all do."""
     row_counts: dict[str, int]
     warnings: list[str]
+    likeness: dict[str, Any] | None = None
+    """Tells the same run in another format, should their folder be ingested again."""
 
 
 def gzipped(content: bytes) -> bytes:

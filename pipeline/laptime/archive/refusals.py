@@ -65,5 +65,9 @@ class Refusals:
     def has(self, refusal_id: str) -> bool:
         return (self.folder / refusal_id / _RECORD).exists()
 
+    def retire(self, refusal_id: str) -> None:
+        """It is no longer listed, but the file and the reason stay."""
+        (self.folder / refusal_id / _RECORD).unlink(missing_ok=True)
+
     def remove(self, refusal_id: str) -> None:
         shutil.rmtree(self.folder / refusal_id, ignore_errors=True)

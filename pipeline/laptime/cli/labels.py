@@ -49,7 +49,8 @@ Map = Annotated[
     Option(
         "--map",
         metavar="FIELD=COLUMN",
-        help="Read any table by naming its columns, as in `kernel=Name`. May repeat.",
+        help="Read any table by naming its columns, as in `kernel=Name`. `kernel==gemm` gives all "
+        "rows that text. May repeat.",
     ),
 ]
 

@@ -27,6 +27,10 @@ class UnknownFormat(BadInput):
     """A file that is sound as far as we can tell, but is nothing that laptime reads."""
 
 
+class UnreadFormat(UnknownFormat):
+    """It is known, and its tool can write something that laptime reads."""
+
+
 def check_text(text: str, option: str) -> None:
     if valid_text(text) != text:
         raise BadInput(f"{option} {shown(text)} is not valid UTF-8")

@@ -71,6 +71,11 @@ class Labels:
                 "use up to 100 letters, digits, spaces, dots, hyphens and underscores."
             )
 
+    @property
+    def constants(self) -> dict[str, str]:
+        """The text of each `--map FIELD==TEXT`."""
+        return {field: text[1:] for field, text in self.map or () if text.startswith("=")}
+
     def filled_from(self, weaker: Mapping[str, Any]) -> "Labels":
         """With these values for the labels that it lacks."""
         return replace(self, **{k: v for k, v in weaker.items() if getattr(self, k) is None})
@@ -102,8 +107,10 @@ def checked_pairs(texts: Iterable[str]) -> tuple[tuple[str, str], ...]:
     pairs = []
     for text in texts:
         field, _, column = (part.strip() for part in text.partition("="))
-        if not column:
-            raise LaptimeError(f"--map {shown(text)} must be FIELD=COLUMN, as in kernel=Name.")
+        if not column.removeprefix("="):
+            raise LaptimeError(
+                f"--map {shown(text)} must be FIELD=COLUMN, as in kernel=Name, or FIELD==TEXT."
+            )
         if field not in _MAP_FIELDS and not _TIME_FIELD.fullmatch(field):
             choices = ", ".join(_MAP_FIELDS)
             raise LaptimeError(f"--map has no field {shown(field)}. Choose from {choices}.")

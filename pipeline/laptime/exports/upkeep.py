@@ -46,7 +46,9 @@ def _export_everything(home: Home, settings: Settings) -> list[Path]:
 
 
 def _made_from(home: Home, settings: Settings) -> str:
-    return short_hash(generations.current(home), settings.exports.model_dump(), [*settings.projects])
+    return short_hash(
+        generations.current(home), settings.exports.model_dump(), [*settings.projects]
+    )
 
 
 def is_upload_due(home: Home, settings: Settings) -> bool:

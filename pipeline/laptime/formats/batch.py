@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from polars.exceptions import PanicException
 
-from laptime.core.errors import LaptimeError, UnknownFormat
+from laptime.core.errors import LaptimeError, UnknownFormat, UnreadFormat
 from laptime.core.masking import masked
 from laptime.formats import parquet, reading
 from laptime.formats.format import Format
@@ -37,7 +37,10 @@ def _read(task: Task) -> Reading | Unreadable:
     except UnknownFormat as error:
         is_empty_json = bool(document and document.is_blank and document.is_json)
         return replace(
-            _unreadable(error, format), is_unknown_format=True, is_empty_json=is_empty_json
+            _unreadable(error, format),
+            is_unknown_format=True,
+            is_empty_json=is_empty_json,
+            has_remedy=isinstance(error, UnreadFormat),
         )
     except _FAULTS as error:
         return _unreadable(error, format)
@@ -68,6 +71,7 @@ def _encode(task: Task, found: Reading, is_validated: bool) -> Outcome:
         labels=found.labels,
         own_labels=found.own_labels,
         arrived_at=task.arrived_at,
+        likeness=found.likeness,
     )
 
 

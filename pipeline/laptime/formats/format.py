@@ -44,6 +44,9 @@ class Format:
     """Raise it when the rows that a file gives change. Archived files are then read again."""
     allows_repeated_keys: bool = False
     """Whether its JSON may have a key twice. Elsewhere nothing says which of them is right."""
+    twin_rank: int | None = None
+    """If a tool can write one run in several formats, the file with the lowest of these counts."""
+    takes_json_lines: bool = False
 
 
 def sheet_format(

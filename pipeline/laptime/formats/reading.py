@@ -20,10 +20,12 @@ from laptime.formats import odd_rows, samples
 from laptime.formats.faults import fault_rows
 from laptime.formats.format import Contents, Format
 from laptime.formats.labelling import Labelling
+from laptime.formats.likeness import likeness_of
 from laptime.formats.parsing.dates import date_in_name
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import is_mapped, possible_headers
 from laptime.formats.parsing.parts import FrameParts
+from laptime.formats.twins import Likeness
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Reading:
     """Those that it carries, and the first run, commit and branch that its rows name."""
     runners: frozenset[str] = frozenset()
     """For a test report, the programs that seem to have written it."""
+    likeness: Likeness | None = None
 
     @cached_property
     def frames(self) -> dict[Table, pl.DataFrame]:
@@ -130,6 +133,7 @@ def read_unvalidated(
         labels=labels,
         own_labels=own_labels,
         runners=contents.runners,
+        likeness=likeness_of(format, tables, contents.measured_at, bool(contents.labels)),
     )
 
 

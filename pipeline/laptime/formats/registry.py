@@ -3,19 +3,22 @@
 from functools import cache
 
 from laptime.core import progress
-from laptime.core.errors import BadInput, LaptimeError, UnknownFormat
+from laptime.core.errors import BadInput, LaptimeError, UnknownFormat, UnreadFormat
 from laptime.core.masking import masked
 from laptime.core.text import shown
-from laptime.formats import installed_rows, map_advice
+from laptime.formats import installed_rows, map_advice, unread
 from laptime.formats.format import Format
 from laptime.formats.installed import installed_readers
 from laptime.formats.kernels import (
     action_benchmark,
     asv,
     bencher,
+    benchmarkdotnet,
+    criterion,
     go_benchmark,
     google_benchmark,
     hyperfine,
+    jmh,
     kernel_csv,
     kernel_table,
     liger,
@@ -25,9 +28,12 @@ from laptime.formats.kernels import (
     nvbench,
     nvprof,
     pytest_benchmark,
+    pytorch_v3,
     rocprof,
     torch_trace,
     torchbench,
+    triton,
+    vllm,
 )
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.headers import is_mapped
@@ -40,20 +46,34 @@ from laptime.formats.sweeps import (
     sweep_summary,
 )
 from laptime.formats.tests import (
+    ctrf,
     disabled_tests,
+    go_test,
     junit,
+    playwright,
     slow_tests,
     test_csv,
     test_durations,
     test_times,
 )
+from laptime.formats.tests.dotnet import nunit, trx, xunit
 
 # The first format to recognise a file reads it, so the more particular ones come first.
 FORMATS = {
     format.name: format
     for format in (
+        trx.FORMAT,
+        nunit.FORMAT,
+        xunit.FORMAT,
         junit.FORMAT,
+        go_test.FORMAT,
+        pytorch_v3.FORMAT,
+        vllm.FORMAT,
+        jmh.FORMAT,
         torch_trace.FORMAT,
+        playwright.FORMAT,
+        ctrf.FORMAT,
+        benchmarkdotnet.FORMAT,
         sweep.FORMAT,
         flaggems_sweep.FORMAT,
         flaggems.RECORD,
@@ -79,11 +99,13 @@ FORMATS = {
         torchbench.FORMAT,
         liger.FORMAT,
         go_benchmark.FORMAT,
+        criterion.FORMAT,
         slow_tests.FORMAT,
         disabled_tests.FORMAT,
         test_durations.FORMAT,
         test_times.FORMAT,
         test_csv.FORMAT,
+        triton.FORMAT,
     )
 }
 _MAPPED = (metric_csv.FORMAT, kernel_csv.FORMAT, test_csv.FORMAT)
@@ -131,7 +153,7 @@ def detect(document: Document) -> Format:
     try:
         return _own_format(document)
     except BadInput as error:
-        # Not only `UnknownFormat`: to our readers, lines of JSON are bad JSON.
+        # Not only `UnknownFormat`: what is bad JSON to our readers may be another's format.
         formats, faults = _installed()
         remarks = list(faults.values())
         for format in formats.values():
@@ -147,9 +169,13 @@ def detect(document: Document) -> Format:
 
 
 def _own_format(document: Document) -> Format:
-    for format in _MAPPED if is_mapped(document) else FORMATS.values():
-        if format.recognises(document):
+    labels = document.labels
+    names_columns = len(labels.map or ()) > len(labels.constants) and is_mapped(document)
+    for format in _MAPPED if names_columns else FORMATS.values():
+        if (format.takes_json_lines or not document.is_json_lines) and format.recognises(document):
             return format
+    if not names_columns and (advice := unread.advice(document)):
+        raise UnreadFormat(advice)
     if document.is_blank:
         raise UnknownFormat(
             "the file is empty. If it is a skip list with no entries, say so with "

@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from laptime.core import clock
 from laptime.core.labels import Labels
+from laptime.formats.twins import Likeness
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Parsed:
     """Those that it was given, and those that it carries."""
     own_labels: Mapping[str, object]
     arrived_at: datetime
+    likeness: Likeness | None
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Unreadable:
     table: str | None = None
     is_unknown_format: bool = False
     is_empty_json: bool = False
+    has_remedy: bool = False
+    """Whether the reason names its format, and what to use in its place."""
 
 
 Outcome = Parsed | Unreadable

@@ -16,7 +16,7 @@ from laptime.gates.run.tests import Job
 
 def check(run: Results, main: MainSummary, absences: Absences, status: int | None) -> Ledger:
     if not run.jobs and all(fault.verdict == "passed over" for fault in run.file_faults):
-        raise LaptimeError("Those hold no JUnit report, so nothing is known to have passed.")
+        raise LaptimeError("Those hold no test report, so nothing is known to have passed.")
     # It has no baselines to judge other results by.
     run = replace(run, by_series={s: r for s, r in run.by_series.items() if s.kind == "test"})
     if status == 0 and not run.has_failed_report:

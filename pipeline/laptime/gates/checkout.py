@@ -15,16 +15,17 @@ from laptime.core.errors import LaptimeError
 from laptime.core.git import Git
 
 _HASH = re.compile(r"[0-9a-f]{7,64}")
-_CLASS = re.compile(r"([a-z_]\w*\.)*[A-Z]\w*")
+_CLASS = re.compile(r"(\w+\.)*[A-Z]\w*")
 _FILE = re.compile(r".*(\.[a-z]+)")
 _CLASS_SUFFIXES = (".java", ".kt", ".scala", ".groovy")
+_DOTNET_SUFFIXES = (".cs", ".fs", ".vb")
 _IGNORED_BY_GO = re.compile(r"(^|/)(vendor|testdata|[._][^/]*)/")
 # A folder with more files than this is no checkout, and is not searched to its end.
 _MOST_FILES = 200_000
 
 
 class Checkout:
-    """Reports name a file by its path from some folder, by its Go package or by its Java class."""
+    """Reports name a file by its path from some folder, by its Go package or by its class."""
 
     def __init__(self, list_paths: Callable[[], Iterable[str]] = tuple) -> None:
         """The paths are listed only if they are needed."""
@@ -132,6 +133,9 @@ class Checkout:
             found[known.rpartition("/")[2]].setdefault(known, path)
             if path.endswith(_CLASS_SUFFIXES):
                 found[PurePosixPath(path).stem][path.rpartition(".")[0]] = path
+            elif path.endswith(_DOTNET_SUFFIXES):
+                # Its folders need not be its namespace.
+                found[PurePosixPath(path).stem][PurePosixPath(path).stem] = path
         return found
 
 

@@ -92,7 +92,9 @@ def diff(a: Results, b: Results, history: Baselines | None) -> Diff:
 
 
 def _ignored_labels(a: Results, b: Results) -> tuple[str, ...]:
-    for labels in ((), *_MAY_DIFFER):
+    # Triton's file is of one kernel, which is named after the file.
+    is_one_plot = all({x.method for x in side.by_series} == {"triton"} for side in (a, b))
+    for labels in ((), *_MAY_DIFFER, *[("name",)] * is_one_plot):
         keys = [{_key(series, labels) for series in side.by_series} for side in (a, b)]
         are_distinct = list(map(len, keys)) == [len(a.by_series), len(b.by_series)]
         if keys[0] & keys[1] and (are_distinct or not labels):

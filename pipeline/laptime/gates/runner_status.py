@@ -33,7 +33,7 @@ def _doubts(status: int, run: Results, main: MainSummary, absences: Absences) ->
     if run.runners.get("vitest", 0) > run.runners.get("vitest-errors", 0):
         yield (
             "and Vitest's report leaves out unhandled errors. Add the reporter that counts them, "
-            "from the manual's page on gates"
+            "from the manual's page on test runners"
         )
     for job, tests in run.jobs.items():
         if job not in main.jobs and not absences.allowance(str(job)):
@@ -50,8 +50,8 @@ def _doubts(status: int, run: Results, main: MainSummary, absences: Absences) ->
 
 def _statuses_for_failures(run: Results) -> set[int]:
     statuses = {_TESTS_FAILED, *(_OTHER_STATUSES.get(name, _TESTS_FAILED) for name in run.runners)}
-    if "mocha" in run.runners:
-        # It exits with the number of failures.
+    if run.runners.keys() & {"mocha", "nunit"}:
+        # Each exits with the number of failures.
         failures = [failure for tests in run.jobs.values() for failure in tests.failures.values()]
         statuses |= set(range(1, min(sum(len(f.messages) for f in failures) + 1, _FIRST_SIGNAL)))
     return statuses

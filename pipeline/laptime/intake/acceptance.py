@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import date
 from functools import cached_property
 from typing import cast
@@ -20,8 +20,11 @@ from laptime.formats import pool
 from laptime.formats.parsing import containers
 from laptime.formats.sweeps.flaggems_folders import sweep_folders
 from laptime.formats.tasks import Outcome, Parsed, Task, Unreadable
+from laptime.formats.twins import Likeness, Twins
 from laptime.intake import guards, label_files
 from laptime.intake.arrivals import Arrival, Bundle, Receipt
+from laptime.intake.earlier_refusals import EarlierRefusals
+from laptime.intake.replacing import Replacements
 
 # A file this large is compressed for the archive on another core, while it is being read.
 _LARGE_BYTES = 4 << 20
@@ -41,7 +44,10 @@ class Intake:
         use_secret_patterns(home)
         self._unsaved: dict[str, tuple[Load, bytes]] = {}
         self._gzipping: dict[str, Future[bytes]] = {}
-        self._mislabelled: set[str] = set()
+        self._unwanted: set[str] = set()
+        self._twins = Twins[Load]()
+        self._replacements = Replacements(self.archive, lambda: self._history)
+        self._earlier_refusals = EarlierRefusals(self.refusals)
         self._unsaved_rows: dict[str, dict[str, bytes]] = {}
 
     def take(self, arrival: Arrival) -> None:
@@ -157,12 +163,12 @@ class Intake:
         """`outcome` is that of reading the file ahead, under the id that it most likely gets."""
         load_id = self._load_id(arrival)
         if arrival.is_relabelled:
-            self._mislabelled |= self._earlier_ids(arrival) - {load_id}
+            self._unwanted |= self._earlier_ids(arrival) - {load_id}
         if known := self._known_load(load_id):
             if load_id not in self._unsaved and not self.archive.is_intact(known):
                 self._unsaved[load_id] = (known, gzipped(arrival.content))
             self.receipt.known.append(known)
-            self.receipt.is_last_refused = False
+            self._note_taken(known, arrival)
         else:
             if outcome is None or load_id != arrival.identity:
                 [outcome] = pool.read_here([_task(arrival, load_id)])
@@ -172,7 +178,10 @@ class Intake:
             if isinstance(outcome, Parsed):
                 self._accept(_load(load_id, arrival, outcome), arrival, outcome, is_confirmed)
             elif arrival.bundle and outcome.is_unknown_format:
-                self.receipt.passed_over.append(arrival.name)
+                if outcome.has_remedy:
+                    self.receipt.remarks.append(f"Passed over {arrival.name}: {outcome.reason}")
+                else:
+                    self.receipt.passed_over.append(arrival.name)
                 return
             else:
                 self.refuse(arrival, outcome)
@@ -186,6 +195,9 @@ class Intake:
                 guards.check_date(load)
             if load.snapshot_scope and (previous := self._in_force(load, load.measured_on)):
                 load.warnings.extend(guards.review(load, previous, is_confirmed))
+                if previous.measured_on == load.measured_on:
+                    remark = f"{load.name} replaces {previous.name}, a snapshot of the same day."
+                    self.receipt.remarks.append(remark)
         except guards.Held as error:
             day = load.measured_on if load.snapshot_scope else arrival.labels.date
             labels = replace(arrival.labels, date=day, format=load.format)
@@ -199,7 +211,26 @@ class Intake:
         self._unsaved[load.load_id] = (load, stored)
         self._unsaved_rows[load.load_id] = parsed.parquet
         self.receipt.accepted.append(load)
+        self._note_taken(load, arrival)
+        if load.load_id in self._unsaved:
+            self.receipt.remarks += self._replacements.add(load, parsed.parquet)
+
+    def _note_taken(self, load: Load, arrival: Arrival) -> None:
         self.receipt.is_last_refused = False
+        self._earlier_refusals.note_taken(arrival)
+        likeness = load.likeness and Likeness(**load.likeness)
+        if not (pair := likeness and self._twins.add(load, likeness, arrival.labels)):
+            return
+        # What an earlier command has stored stays.
+        spare, kept = (pair[1], pair[0]) if pair[1] in self.receipt.accepted else pair
+        if spare in self.receipt.accepted:
+            self.receipt.accepted.remove(spare)
+            self._unsaved.pop(spare.load_id, None)
+            self._unsaved_rows.pop(spare.load_id, None)
+            self._unwanted.add(spare.load_id)
+            self.receipt.remarks.append(
+                f"Passed over {spare.name}: it is the same run as {kept.name}."
+            )
 
     def _save(self) -> None:
         self.archive.add(list(self._unsaved.values()))
@@ -209,8 +240,9 @@ class Intake:
         for load_id in self._unsaved:
             self.refusals.remove(load_id)
         self._unsaved.clear()
-        while self._mislabelled:
-            self.archive.remove(self._mislabelled.pop())
+        while self._unwanted:
+            self.archive.remove(self._unwanted.pop())
+        self._earlier_refusals.save()
 
     def _earlier_ids(self, arrival: Arrival) -> set[str]:
         file = (arrival.origin, arrival.name, arrival.sha256)
@@ -301,4 +333,5 @@ def _load(load_id: str, arrival: Arrival, parsed: Parsed) -> Load:
         snapshot_scope=parsed.snapshot_scope,
         row_counts=parsed.row_counts,
         warnings=list(parsed.warnings),
+        likeness=asdict(parsed.likeness) if parsed.likeness else None,
     )

@@ -17,6 +17,8 @@ from laptime.formats.parsing.dates import date_in_name
 from laptime.intake.ci_job import CiJob
 from laptime.intake.label_files import LabelFile, is_of_its_run, labelled
 
+_REMARKS_SHOWN = 10
+
 
 @dataclass
 class Bundle:
@@ -93,6 +95,8 @@ class Receipt:
     refused: list[Refusal] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
     """Files of no known format that lay among others, as logs do among reports."""
+    remarks: list[str] = field(default_factory=list)
+    """On what a file replaces, and on files that are passed over for another reason."""
     unreachable: list[str] = field(default_factory=list)
     """Why a path or address gave no file."""
     is_last_refused: bool = False
@@ -107,4 +111,10 @@ class Receipt:
         if others := self.passed_over:
             names = ", ".join(others[:3]) + (", ..." if others[3:] else "")
             lines.append(f"Passed over {counted(len(others), 'file')} of no known format: {names}")
-        return lines
+        if (more := len(self.remarks) - _REMARKS_SHOWN) > 0:
+            return [
+                *lines,
+                *self.remarks[:_REMARKS_SHOWN],
+                f"And {counted(more, 'more such remark')}.",
+            ]
+        return lines + self.remarks

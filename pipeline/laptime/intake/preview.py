@@ -14,8 +14,8 @@ from laptime.formats.parsing.xml import scan_xml
 from laptime.formats.reading import Reading, Unread, read
 from laptime.formats.registry import detect
 from laptime.formats.sweeps.flaggems_folders import SUMMARY, sweep_folders
+from laptime.formats.twins import Twins
 from laptime.intake import label_files
-from laptime.intake.arrivals import Receipt
 from laptime.intake.label_files import LabelFile
 from laptime.intake.sources.local import files_below, packed_sweep
 
@@ -24,26 +24,27 @@ _File = tuple[str, bytes, LabelFile | None]
 
 def read_only(path: Path, labels: Labels) -> Iterator[tuple[str, Reading]]:
     """As `read_each`, for callers that stop at a file that cannot be read."""
-    passed_over = []
     for name, reading in read_each([path], labels):
         if isinstance(reading, Reading):
             yield name, reading
         elif reading.is_foreign:
-            passed_over.append(name)
+            progress.log.warning("Passed over %s: %s.", name, reading.cause.removesuffix("."))
         else:
             raise LaptimeError(f"{name}: {reading.cause}")
-    for warning in Receipt(passed_over=passed_over).warnings:
-        progress.log.warning("%s", warning)
 
 
-def read_each(paths: list[Path], labels: Labels) -> Iterator[tuple[str, Reading | Unread]]:
-    """Each file, or each in a folder or archive, with its name. A copy counts once."""
-    seen = set()
+def read_each(paths: list[Path], labels: Labels) -> list[tuple[str, Reading | Unread]]:
+    """Each file, or each in a folder or archive, with its name.
+
+    A copy counts once, and so does a run that is there in two formats.
+    """
+    files: list[tuple[str, Reading | Unread]] = []
+    twins, seen = Twins[int](), set()
     for path in paths:
         for found in _files(path):
             name = valid_text(found[0])
             if isinstance(found[1], Unread):
-                yield name, found[1]
+                files.append((name, found[1]))
                 continue
             reading = _read(found, labels, is_among_others=found[0] != str(path))
             if isinstance(reading, Reading):
@@ -52,7 +53,13 @@ def read_each(paths: list[Path], labels: Labels) -> Iterator[tuple[str, Reading 
                 seen.add(identity)
                 for warning in reading.warnings:
                     progress.log.warning("Warning: %s: %s", name, warning)
-            yield name, reading
+            files.append((name, reading))
+            if isinstance(reading, Reading) and reading.likeness:
+                given = label_files.labelled(labels, found[2])
+                if pair := twins.add(len(files) - 1, reading.likeness, given):
+                    kept, spare = (files[index][0] for index in pair)
+                    files[pair[1]] = spare, Unread(f"it is the same run as {kept}", is_foreign=True)
+    return files
 
 
 def _read(file: _File, labels: Labels, is_among_others: bool) -> Reading | Unread:

@@ -1,7 +1,7 @@
 models:
   - name: run_reports
     description: >-
-      A JUnit report, which is usually one attempt at one shard of a run. `laptime plan` learns from
+      A test report, which is usually one attempt at one shard of a run. `laptime plan` learns from
       these what a shard costs beyond its tests.
     data_tests:
       - has_grain:

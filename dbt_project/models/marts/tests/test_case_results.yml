@@ -1,7 +1,7 @@
 models:
   - name: test_case_results
     description: >-
-      A `<testcase>` of a JUnit report, of any branch. It has all of history, unless
+      A case of a test report, of any branch. It has all of history, unless
       `published_case_days` is set.
     data_tests:
       - has_each_case_once:

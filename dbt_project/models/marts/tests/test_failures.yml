@@ -1,7 +1,7 @@
 models:
   - name: test_failures
     description: >-
-      A case of a JUnit report that failed, or that passed only on a retry within its report, for
+      A case of a test report that failed, or that passed only on a retry within its report, for
       all of history and every branch.
     data_tests:
       - has_grain:

@@ -37,12 +37,12 @@ def _ids(load: Record, kernel: str, device: str, shape: str) -> Iterator[str]:
     run_id = labels.get("run_id") or "-".join(filter(None, [day, labels.get("commit", "")[:12]]))
     # A run whose id is used again is named with its day.
     for run in (run_id, f"{run_id}@{day}"):
-        yield _hash("shift", project, device, run)[:12]
+        yield stable_hash("shift", project, device, run)[:12]
         for method in _METHODS:
-            series_id = int(_hash(project, suite, kernel, device, "", shape, method)[:15], 16)
-            yield _hash(series_id, run, "slower")[:12]
+            series_id = int(stable_hash(project, suite, kernel, device, "", shape, method)[:15], 16)
+            yield stable_hash(series_id, run, "slower")[:12]
 
 
-def _hash(*parts: object) -> str:
+def stable_hash(*parts: object) -> str:
     """As the marts' `stable_id` and `stable_number` make it."""
     return md5("\x1f".join(map(str, parts)).encode(), usedforsecurity=False).hexdigest()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from gzip import BadGzipFile
 from pathlib import Path
 
-from laptime.archive.migrations.renamed_devices import renamed_ids
+from laptime.archive.migrations import renamed_devices, renamed_series
 from laptime.core.files import sync_to_disk, write_json
 from laptime.core.home import Home
 from laptime.core.lock import locked
@@ -26,16 +26,19 @@ def migrate(home: Home) -> None:
         with suppress(*_DAMAGE):
             stored_ids.update(_read(path)["announced" if path == notifications else "covers"])
 
-    new_ids: dict[str, str] = {}
+    new_ids: set[tuple[str, str]] = set()
     for path in home.archive.glob("loads/*.json"):
         _update(path, _valid_labels)
         with suppress(*_DAMAGE):
-            if stored_ids and (load := _read(path))["format"] == "nvbench":
-                pairs = renamed_ids(load, path.with_suffix(".gz"))
+            if stored_ids:
+                load = _read(path)
+                renamed = renamed_devices if load["format"] == "nvbench" else renamed_series
+                pairs = renamed.renamed_ids(load, path.with_suffix(".gz"))
                 new_ids.update(pair for pair in pairs if pair[0] in stored_ids)
 
     def with_new_ids(ids: list[str]) -> list[str]:
-        return sorted({*ids, *(new_ids[id] for id in ids if id in new_ids)})
+        own = set(ids)
+        return sorted(own | {new for old, new in new_ids if old in own})
 
     def of_acknowledgement(old: Record) -> Record:
         return {"covers": with_new_ids(old["covers"]), "names_runs": old.get("names_runs", False)}

@@ -15,7 +15,7 @@ from laptime.core.text import counted
 
 
 def check(
-    reports: Annotated[list[Path], Argument(help="JUnit reports: files, folders or archives.")],
+    reports: Annotated[list[Path], Argument(help="Test reports: files, folders or archives.")],
     quarantine: Annotated[Path, Option(metavar="FILE", help="An exported `quarantine.json`.")],
     runner_status: RunnerStatus = None,
     job: Job = None,

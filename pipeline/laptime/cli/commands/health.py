@@ -26,7 +26,7 @@ _COMMONEST_SHOWN = 3
 _THE_REST = "`--all` lists them all."
 _INCIDENTS = "Incidents: tests that failed together, and then passed"
 _KINDS_OF_TEST = ("failing", "flaky", "quarantined", "returnable")
-_NO_REPORTS = "There is no JUnit report of the main line, so no test is known to pass or fail."
+_NO_REPORTS = "There is no test report of the main line, so no test is known to pass or fail."
 
 
 def health(

@@ -92,7 +92,7 @@ TEST_DURATIONS = Table(
 
 TEST_CASES = Table(
     "test_cases",
-    "Each `<testcase>` of each JUnit report.",
+    "Each case of each test report.",
     (
         *_JOB,
         *_RUN,

@@ -24,7 +24,9 @@ SHAPE_REMEDY = " If one tells rows apart, give --map shape=COLUMN, or they count
 def series_and_run(sheet: Sheet) -> pl.DataFrame:
     """Under the names that laptime's own tables give them. Absent columns are left out."""
     columns = {LINE: sheet.lines}
-    for field in (*_TEXTS, "run_at", "committed_at"):
+    if sheet.find("runat", "date"):
+        columns["run_at"] = sheet.run_times()
+    for field in (*_TEXTS, "committed_at"):
         if name := sheet.find(field.replace("_", "")):
             columns[field] = sheet.text(name) if field in _TEXTS else sheet.moments(name)
     return pl.DataFrame(columns)
@@ -40,6 +42,15 @@ def further_metrics(sheet: Sheet) -> list[str]:
     ]
 
 
+def _metric_name(sheet: Sheet, name: str) -> str:
+    """If `kernel` is not spelt so, someone has restyled the header. That starts no new series."""
+    title = sheet.title(name)
+    is_restyled = sheet.find("kernel") and not sheet.mapped and sheet.title("kernel") != "kernel"
+    return (
+        title.lower().replace(" ", "_") if is_restyled and re.fullmatch(r"[\w ]+", title) else title
+    )
+
+
 def add_metrics(
     rows: FrameParts,
     sheet: Sheet,
@@ -50,7 +61,7 @@ def add_metrics(
 ) -> None:
     """A row for each number in these columns. `known` has units and directions, by column."""
     for name in names:
-        metric = sheet.title(name)
+        metric = _metric_name(sheet, name)
         unit, better = known.get(name) or (metrics.unit_in(metric), None)
         rows.add(
             kernels.with_columns(

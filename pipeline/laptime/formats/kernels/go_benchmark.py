@@ -1,6 +1,9 @@
 """What `go test -bench` prints, among whatever else was printed."""
 
+import io
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 
 from laptime.core.errors import BadInput
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
@@ -9,6 +12,7 @@ from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.kernels import metrics
 from laptime.formats.kernels.results import BenchmarkRows
+from laptime.formats.parsing import go_events
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import number
 
@@ -17,6 +21,7 @@ _RECOGNISED = re.compile(
     rf"^({_NAME}\s+(\d+\s+\S+ \S+/\S|panic:)|\s*--- FAIL: {_NAME}|goarch: \w+\r?\npkg: )",
     re.MULTILINE,
 )
+_THREADS = re.compile(r"(.+)-([2-9]|[1-9]\d{1,3})")
 _STARTED = re.compile(rf"({_NAME})(.*)")
 _RESULT = re.compile(r"\s+(\d{1,15})((?:\s+\S+\s+\S+)+)\s*")
 _OUTCOME = re.compile(rf"--- (FAIL|SKIP): ({_NAME})")
@@ -28,12 +33,13 @@ def read(document: Document) -> Contents:
     notes = document.notes
     results = BenchmarkRows("go", notes)
     settings: Record = {}
+    whole = _whole_names(document)
     # What a benchmark prints itself comes between its name and its result.
     waiting: tuple[int, str, str] | None = None
     # Those of the present package.
     failed: list[str] = []
     cpu_counts: set[str | None] = set()
-    for line_number, whole_line in enumerate(document.lines(), start=1):
+    for line_number, whole_line in enumerate(_lines(document), start=1):
         line = whole_line.rstrip("\r\n")
         key, _, value = line.partition(": ")
         if key in _SETTINGS:
@@ -46,7 +52,7 @@ def read(document: Document) -> Contents:
             failed = []
         if outcome := _OUTCOME.search(line):
             # Go adds no count of threads to the name of one that fails in its first call.
-            series = _series(outcome[2])
+            series = _series(outcome[2], whole)
             has_count = line.startswith(outcome[2]) or series.get("shape") in cpu_counts
             waiting, name = None, series["kernel"] if has_count else outcome[2]
             if outcome[1] == "FAIL" and not any(f"{x}/".startswith(f"{name}/") for x in failed):
@@ -54,7 +60,7 @@ def read(document: Document) -> Contents:
                 notes.failed(name, "it failed", **where)
             continue
         if waiting and line.startswith(("panic:", "fatal error:", "signal:", "exit status")):
-            failed.append(name := _series(waiting[1])["kernel"])
+            failed.append(name := _series(waiting[1], whole)["kernel"])
             said = waiting[2].strip() if "panic:" in waiting[2] else line
             notes.failed(name, f"it crashed ({shown(said)})", **where)
             waiting = None
@@ -64,7 +70,7 @@ def read(document: Document) -> Contents:
         if waiting and (found := _RESULT.fullmatch(line)) and "/" in found[2]:
             if whole_line == whole_line.rstrip("\r\n") and not line.endswith(("/op", "/s")):
                 break
-            benchmark = {**settings, **_series(waiting[1]), LINE: line_number}
+            benchmark = {**settings, **_series(waiting[1], whole), LINE: line_number}
             cpu_counts.add(benchmark.get("shape"))
             with notes.row(place := f"line {line_number}", line_number):
                 _add(results, benchmark, int(found[1]), found[2].split(), place)
@@ -82,9 +88,35 @@ def _give_up(waiting: tuple[int, str, str] | None, document: Document) -> None:
         document.notes.odd(f"line {line}", f"{name} has {shown(rest.strip())} for a result", line)
 
 
-def _series(name: str) -> Record:
-    """A name ends with the number of threads, unless that is one."""
-    found = re.fullmatch(r"(.+)-(\d+)", name)
+def _lines(document: Document) -> Iterator[str]:
+    """`-json` wraps them in events, and may cut one in two."""
+    if not go_events.are_events(document):
+        yield from document.lines()
+        return
+    printed = defaultdict[str, list[str]](list)
+    for _, event in go_events.events(document):
+        printed[event.Package].append(event.Output)
+    for pieces in printed.values():
+        yield from io.StringIO("".join(pieces))
+
+
+def _whole_names(document: Document) -> set[str]:
+    """Those that end in a number of their own. Go adds none for a run on one thread."""
+    names = {
+        found[1] for found in map(_STARTED.match, _lines(document)) if found and found[2].strip()
+    }
+    ends = {name: found.groups() for name in names if (found := _THREADS.fullmatch(name))}
+    stems = {stem for stem, _ in ends.values()}
+    if len(ends) == len(names) and stems.isdisjoint(names):
+        return set()
+    # Only a sub-benchmark's name can hold a hyphen.
+    counts = {count for stem, count in ends.values() if stem in names or "/" not in stem}
+    ran_on_more = {stem for stem, count in ends.values() if count in counts}
+    return {name for name, (_, count) in ends.items() if name in ran_on_more or count not in counts}
+
+
+def _series(name: str, whole: set[str]) -> Record:
+    found = name not in whole and _THREADS.fullmatch(name)
     return {"kernel": found[1], "shape": f"cpu={found[2]}"} if found else {"kernel": name}
 
 
@@ -99,6 +131,9 @@ def _add(
             results.add_metric(benchmark, unit, value, unit)
 
 
-FORMAT = Format(
-    "go-benchmark", KERNEL_TIMINGS, lambda d: _RECOGNISED.search(d.head), read, version=2
-)
+def recognises(document: Document) -> object:
+    is_text = not (document.is_json or document.xml_root)
+    return go_events.are_of_benchmarks(document) or (is_text and _RECOGNISED.search(document.head))
+
+
+FORMAT = Format("go-benchmark", KERNEL_TIMINGS, recognises, read, version=3, takes_json_lines=True)

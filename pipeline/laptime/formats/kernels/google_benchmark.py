@@ -33,6 +33,7 @@ _OLD_AGGREGATE = re.compile(r"(.+)_(mean|median|stddev|BigO|RMS)")
 class _Row(BaseModel):
     name: str
     run_name: str | None = None
+    run_type: str | None = None
     aggregate_name: str | None = None
     iterations: Count | None = None
     real_time: float | None = None
@@ -71,8 +72,15 @@ def read(document: Document) -> Contents:
     for place, row in rows:
         name, statistic = row.run_name or row.name, row.aggregate_name
         old = not row.run_name and _OLD_AGGREGATE.fullmatch(row.name)
-        if old and (statistic or {f"{old[1]}_stddev", f"{old[1]}_RMS"} & names):
+        if old and (
+            statistic
+            or row.run_type == "aggregate"
+            or {f"{old[1]}_stddev", f"{old[1]}_RMS"} & names
+        ):
             name, statistic = old[1], old[2]
+        elif row.run_type == "aggregate" and not statistic:
+            stem, _, statistic = row.name.rpartition("_")
+            name = row.run_name or stem
         if row.error_occurred:
             notes.failed(name, f"it failed ({row.error_message})")
         elif statistic in _STATISTICS and not row.skipped:
@@ -125,5 +133,5 @@ def _add(
 
 
 FORMAT = Format(
-    "google-benchmark", KERNEL_TIMINGS, recognises, read, version=3, allows_repeated_keys=True
+    "google-benchmark", KERNEL_TIMINGS, recognises, read, version=4, allows_repeated_keys=True
 )

@@ -12,6 +12,8 @@ from laptime.formats.kernels.results import BenchmarkRows
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.values import each_as, expect
 
+_CLEAR_GROWTH = 1.1
+
 
 class _Command(BaseModel):
     command: str
@@ -35,7 +37,14 @@ def read(document: Document) -> Contents:
     notes = document.notes
     results = BenchmarkRows("hyperfine", notes)
     stored = expect(document.json_object.get("results"), list, "results")
-    for run in each_as(_Command, stored, "results", notes):
+    runs = list(each_as(_Command, stored, "results", notes))
+    # Most versions give the peak of all commands so far. It is a command's own if it has grown.
+    peaks = [size for run in runs for size in run.memory_usage_byte]
+    is_cumulative, peak_before = peaks == sorted(peaks), 0.0
+    for run in runs:
+        memory = median(run.memory_usage_byte or [0])
+        is_own_memory = memory > (_CLEAR_GROWTH * peak_before if is_cumulative else 0)
+        peak_before = max([peak_before, *run.memory_usage_byte])
         command = masked(run.command)
         shape = masked(" ".join(f"{name}={value}" for name, value in run.parameters.items()))
         # A command that fails often fails early, which would pass for a speed-up.
@@ -47,9 +56,9 @@ def read(document: Document) -> Contents:
         least, most = (seconds and seconds * 1e6 for seconds in (run.min, run.max))
         calls = len(run.times) or None
         results.add_time(benchmark, run.mean * 1e6, min_us=least, max_us=most, calls=calls)
-        if any(run.memory_usage_byte):
-            results.add_metric(benchmark, "memory", median(run.memory_usage_byte), "B")
+        if is_own_memory:
+            results.add_metric(benchmark, "memory", memory, "B")
     return results.contents()
 
 
-FORMAT = Format("hyperfine", KERNEL_TIMINGS, recognises, read)
+FORMAT = Format("hyperfine", KERNEL_TIMINGS, recognises, read, version=2)

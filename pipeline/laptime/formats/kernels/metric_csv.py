@@ -4,7 +4,7 @@ import polars as pl
 
 from laptime.core.schemas import MEASUREMENTS
 from laptime.formats.format import Contents, sheet_format
-from laptime.formats.kernels import columns, metrics
+from laptime.formats.kernels import columns, metrics, providers
 from laptime.formats.parsing.parts import FrameParts
 from laptime.formats.parsing.sheet import Sheet
 
@@ -21,6 +21,8 @@ def is_header(names: set[str]) -> bool:
 def read(sheet: Sheet) -> Contents:
     if "value" not in sheet.mapped:
         sheet.require("metric")
+    elif len(sheet.positions["value"]) > 1:
+        return providers.read_mapped(sheet, "value", usual_measure="value")
     rows = FrameParts(_measurements(part) for part in sheet.parts())
     sheet.warn_of_unused(columns.SHAPE_REMEDY)
     return Contents({MEASUREMENTS: rows})
@@ -47,4 +49,4 @@ def _measurements(sheet: Sheet) -> pl.DataFrame:
     return rows.with_columns(better=pl.coalesce("better", "guess")).drop("guess")
 
 
-FORMAT = sheet_format("metric-csv", MEASUREMENTS, is_header, read, ["kernel"])
+FORMAT = sheet_format("metric-csv", MEASUREMENTS, is_header, read, ["kernel"], version=2)

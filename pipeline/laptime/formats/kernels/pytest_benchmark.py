@@ -1,5 +1,6 @@
-"""pytest-benchmark's JSON, which is always in seconds."""
+"""pytest-benchmark's JSON, which is always in seconds. One slow round can multiply its mean."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -18,6 +19,7 @@ from laptime.formats.parsing.values import COUNT_LIMIT, Count, each_as, parse_as
 
 class _Stats(BaseModel):
     mean: float
+    median: float | None = None
     min: float
     max: float
     rounds: Count
@@ -26,6 +28,7 @@ class _Stats(BaseModel):
 
 class _Benchmark(BaseModel):
     fullname: str
+    params: dict[str, Any] | None = None
     stats: _Stats
 
 
@@ -71,8 +74,8 @@ def read(document: Document) -> Contents:
     for benchmark in each_as(_Benchmark, results.benchmarks, "benchmarks", document.notes):
         stats = benchmark.stats
         timings.add_time(
-            {**run, "kernel": benchmark.fullname},
-            stats.mean * 1e6,
+            run | _series(benchmark),
+            (stats.mean if stats.median is None else stats.median) * 1e6,
             min_us=stats.min * 1e6,
             max_us=stats.max * 1e6,
             calls=min(stats.rounds * stats.iterations, COUNT_LIMIT),
@@ -84,4 +87,15 @@ def read(document: Document) -> Contents:
     return replace(timings.contents(measured_at), labels={"branch": branch} if branch else {})
 
 
-FORMAT = Format("pytest-benchmark", KERNEL_TIMINGS, recognises, read, version=3)
+def _series(benchmark: _Benchmark) -> dict[str, str]:
+    """The shape names each parameter if the case's id is only their values, and is else that id."""
+    found = re.fullmatch(r"(.*?::[^\[]+|[^\[:]+)\[(.*)\]", benchmark.fullname, re.DOTALL)
+    if not found:
+        return {"kernel": benchmark.fullname}
+    values = (benchmark.params or {}).values()
+    is_spelt_out = values and sorted("-".join(map(str, values))) == sorted(found[2])
+    named = " ".join(f"{name}={value}" for name, value in (benchmark.params or {}).items())
+    return {"kernel": found[1], "shape": named if is_spelt_out else found[2]}
+
+
+FORMAT = Format("pytest-benchmark", KERNEL_TIMINGS, recognises, read, version=4)

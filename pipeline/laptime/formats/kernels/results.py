@@ -1,5 +1,6 @@
 """Collects the times and other metrics of a benchmark library's file."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from laptime.core.schemas import KERNEL_TIMINGS, MEASUREMENTS
@@ -7,6 +8,14 @@ from laptime.core.tabular import Record
 from laptime.formats.format import Contents
 from laptime.formats.kernels import metrics
 from laptime.formats.parsing.notes import Notes
+
+
+def shape_of(parameters: Mapping[str, object]) -> str:
+    """As in `M=1 N=2`. A whole number is written alike whether it came as a float or not."""
+    plain = {
+        k: int(v) if isinstance(v, float) and v.is_integer() else v for k, v in parameters.items()
+    }
+    return " ".join(f"{name}={value}" for name, value in plain.items() if value is not None)
 
 
 class BenchmarkRows:

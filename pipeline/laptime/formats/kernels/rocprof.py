@@ -1,5 +1,8 @@
 """AMD's profilers: rocprof's statistics, and traces with a row for each launch."""
 
+import re
+from dataclasses import replace
+
 import polars as pl
 
 from laptime.core.schemas import KERNEL_TIMINGS, LINE
@@ -12,6 +15,13 @@ _NAMES = ("kernelname", "name")
 _STEMS = {"mean_us": ["average"], "min_us": ["min"], "max_us": ["max"]}
 # As rocprofv3 and rocprof name a launch's start and end, in nanoseconds.
 _CLOCKS = (("starttimestamp", "endtimestamp"), ("beginns", "endns"))
+# Beside the kernels' statistics it writes others, with the same columns.
+_OTHER_FILE = re.compile(
+    r"(^|[/_.])(domain|\w+_api|memory_[a-z]+|scratch_memory|hip|hsa|copy)_stats\.csv"
+)
+_NO_KERNEL = (
+    r"^((__)?hip[A-Z]\w*|hsa_\w+|KERNEL_DISPATCH|MEMORY_(COPY|ALLOCATION)\w*|[A-Z_]+_API\w*)$"
+)
 
 
 def is_statistics(names: set[str]) -> bool:
@@ -24,7 +34,14 @@ def is_trace(names: set[str]) -> bool:
 
 def read_statistics(sheet: Sheet) -> Contents:
     groups = groups_in(sheet, _STEMS, calls="calls", mean_title="AverageNs")
-    return Contents({KERNEL_TIMINGS: summarise([groups], _METHOD, sheet.document.notes)})
+    is_other_file = bool(_OTHER_FILE.search(sheet.document.name))
+    kernels = groups.remove(pl.col("kernel").str.contains(_NO_KERNEL) | is_other_file)
+    if has_others := kernels.height < groups.height:
+        sheet.document.notes.warn(
+            "its calls of an API, copies and totals are no kernels, and are left out"
+        )
+    timings = summarise([kernels], _METHOD, sheet.document.notes)
+    return Contents({KERNEL_TIMINGS: timings}, may_be_empty=has_others)
 
 
 def read_trace(sheet: Sheet) -> Contents:
@@ -47,5 +64,12 @@ def _launches(sheet: Sheet) -> pl.DataFrame:
     )
 
 
-STATISTICS = sheet_format("rocprof-stats", KERNEL_TIMINGS, is_statistics, read_statistics, _NAMES)
-TRACE = sheet_format("rocprof-trace", KERNEL_TIMINGS, is_trace, read_trace, _NAMES)
+STATISTICS = replace(
+    sheet_format(
+        "rocprof-stats", KERNEL_TIMINGS, is_statistics, read_statistics, _NAMES, version=2
+    ),
+    twin_rank=1,
+)
+TRACE = replace(
+    sheet_format("rocprof-trace", KERNEL_TIMINGS, is_trace, read_trace, _NAMES), twin_rank=2
+)

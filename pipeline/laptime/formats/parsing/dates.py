@@ -30,6 +30,12 @@ def date_in_name(name: str) -> date | None:
     return None
 
 
+def without_date(name: str) -> str:
+    """`softmax-2026-07-23` is `softmax`."""
+    is_dated = date_in_name(name) is not None
+    return (_IN_NAME.sub("", name).strip("-_. ") if is_dated else name) or name
+
+
 def infer_order(texts: Iterable[str]) -> DateOrder | None:
     """Whether day or month comes first, if any of a column's values gives it away."""
     for found in filter(None, map(_YEAR_LAST.search, texts)):

@@ -23,6 +23,9 @@ from laptime.formats.parsing.notes import Notes
 _BLOCK_BYTES = 1 << 20
 _WINDOWS = "cp1252"
 _XML_DECLARATION = re.compile(rb'<\?xml[^>]* encoding=["\'](?!(?i:utf))([\w-]+)')
+_XML_ROOT = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!\w[^>]*>|\]\s*>)*+<(?:\w+:)?([\w.-]+)", re.DOTALL
+)
 
 Pairs = list[tuple[str, Any]]
 
@@ -86,6 +89,26 @@ class Document:
     def is_json(self) -> bool:
         return re.match(r'\s*(\{\s*("|\}|$)|\[\s*([\[\]{"]|$))', self.head) is not None
 
+    @cached_property
+    def is_json_lines(self) -> bool:
+        return re.match(r'\s*\{\s*"[^\r\n]*\}[ \t]*[\r\n]\s*\{', self.head) is not None
+
+    def json_records(self) -> Iterator[tuple[str, Any]]:
+        """Each with its place: the items of a list, or objects that follow one another."""
+        if self.head.lstrip().startswith("["):
+            yield from ((f"[{index}]", item) for index, item in enumerate(self.json))
+        elif not self.is_json_lines and self.head.lstrip().startswith(("{\n", "{\r")):
+            yield "", self.json
+        else:
+            for number, line in enumerate(self.lines(), start=1):
+                if line.strip():
+                    yield f"line {number}", parse_json(line, self._make_object, number)
+
+    @property
+    def xml_root(self) -> str | None:
+        found = _XML_ROOT.match(self.head)
+        return found[1] if found else None
+
     @property
     def is_blank(self) -> bool:
         """Whether the file holds nothing, or an empty JSON value."""
@@ -105,7 +128,8 @@ class Document:
     @property
     def json_object(self) -> dict[str, Any]:
         """The top-level object, or an empty one if the file is something else."""
-        return self.json if self.is_json and isinstance(self.json, dict) else {}
+        is_one_value = self.is_json and not self.is_json_lines
+        return self.json if is_one_value and isinstance(self.json, dict) else {}
 
     @cached_property
     def encoding(self) -> str:
@@ -174,13 +198,14 @@ def unique_keys(pairs: Pairs) -> dict[str, Any]:
     return mapping
 
 
-def parse_json(text: str, make_object: Callable[[Pairs], Any] = unique_keys) -> Any:
+def parse_json(text: str, make_object: Callable[[Pairs], Any] = unique_keys, line: int = 0) -> Any:
+    """`line` is its number, if the text is one line of a file."""
     try:
         return json.loads(text, object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
         is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the JSON ends early: the file is truncated" if is_cut else f"bad JSON: {error.msg}"
-        raise BadInput(cause, f"line {error.lineno}, column {error.colno}") from error
+        raise BadInput(cause, f"line {line or error.lineno}, column {error.colno}") from error
     except RecursionError as error:
         raise BadInput("the JSON is nested too deeply") from error
     except ValueError as error:

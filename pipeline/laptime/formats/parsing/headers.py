@@ -45,10 +45,14 @@ class Header:
         return next(iter(exact or loose), None)
 
     def mapped(self, pairs: tuple[tuple[str, str], ...]) -> dict[str, list[int]] | None:
-        """The columns of each field in `--map`, or None if this header lacks one of them."""
+        """The columns of each field in `--map`, or None if this header lacks one of them.
+
+        A constant stands beyond the last column.
+        """
         found = defaultdict(list)
-        for field, column in pairs:
-            if (position := self.position_of(column)) is None:
+        for number, (field, column) in enumerate(pairs):
+            position = len(self.cells) + number if column[0] == "=" else self.position_of(column)
+            if position is None:
                 return None
             found[normalise(field)].append(position)
         return dict(found)
@@ -72,7 +76,7 @@ def likely_header(document: Document) -> tuple[Header, Header] | None:
     line_count = len({line.line for line in early if any(line.cells)})
     # A comma is tried last, since under another delimiter it may be the decimal mark.
     for delimiter in reversed(_DELIMITERS):
-        lines = [line for line in early if line.delimiter == delimiter]
+        lines = [line for line in early if line.delimiter == delimiter and any(line.cells)]
         for header, row in pairwise(lines):
             width = len(header.cells)
             is_named = sum(bool(cell.strip()) for cell in header.cells) >= max(width - 1, 2)

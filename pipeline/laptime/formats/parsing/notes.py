@@ -61,6 +61,9 @@ class Notes:
             ending = "" if cause.endswith((".", "?")) else "."
             self.remark(place, f"{cause}{ending} {kept or 'It is left out.'}")
 
+    def is_odd(self, line: int) -> bool:
+        return line in self._odd
+
     @contextmanager
     def row(self, place: str, line: int | None = None) -> Iterator[None]:
         """Reads one row. A fault in it is noted, and the rest of the block is passed over."""

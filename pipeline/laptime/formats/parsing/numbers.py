@@ -14,6 +14,8 @@ MICROSECONDS = {
 }
 """Microseconds in each unit, by the spellings that profilers use."""
 
+WITH_UNIT = rf"(?i)^(.*\d) ?({'|'.join(MICROSECONDS)})$"
+
 _SPACERS = " \u00a0\u202f'\u2019"
 MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
 
@@ -32,6 +34,12 @@ def to_floats(texts: pl.Series, mark: DecimalMark) -> pl.Series:
     plain = bare.when(~text.str.contains(grouping, literal=True)).then(text)
     value = plain.str.replace(decimal, ".", literal=True).cast(pl.Float64, strict=False)
     return texts.to_frame().select(value).to_series()
+
+
+def stated_units(texts: pl.Series) -> pl.Series:
+    """The microseconds in the unit of each text such as `12.5 ms`."""
+    units = texts.str.extract(WITH_UNIT, 2).str.to_lowercase()
+    return units.replace_strict(MICROSECONDS, default=None, return_dtype=pl.Float64)
 
 
 def infer_mark(columns: Iterable[pl.Series]) -> DecimalMark | None:

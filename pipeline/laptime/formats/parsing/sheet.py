@@ -1,7 +1,7 @@
 """A delimited table as typed columns. A faulty cell is null, and its row is noted as odd."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -60,7 +60,12 @@ class Sheet:
 
     def title(self, name: str) -> str:
         """A column's header, as the file spells it."""
-        return self.layout.headers[self.positions[name][0]].strip()
+        return self._titles[self.positions[name][0]].strip()
+
+    def by_position(self) -> "Sheet":
+        """The same cells, with each column under its number."""
+        positions = {str(at): [at] for at in range(len(self._titles))}
+        return replace(self, positions=positions, mapped=frozenset(), _part=self._cells)
 
     def header(self, name: str) -> str:
         return shown(self.title(name))
@@ -106,7 +111,11 @@ class Sheet:
         cells = self._cells.whole(*dict.fromkeys(map(str, positions)))
         if len(positions) == 1:
             return cells.to_series().replace("", None)
-        named = (f"{self.layout.headers[at].strip()}=" + pl.col(str(at)) for at in positions)
+        is_constant = range(len(self.layout.headers), len(self._titles)).__contains__
+        named = (
+            ("" if is_constant(at) else f"{self._titles[at].strip()}=") + pl.col(str(at))
+            for at in positions
+        )
         return cells.select(pl.concat_str(named, separator=" ")).to_series()
 
     def is_numeric(self, name: str) -> bool:
@@ -123,17 +132,24 @@ class Sheet:
         names: Sequence[str],
         where: pl.Series | None = None,
         native: DecimalMark | None = None,
+        units: Mapping[str, float] = {},
     ) -> dict[str, pl.Series]:
         """These columns as floats, read together because one decimal mark serves them all.
 
         Rows outside `where` are null. `native` is the mark that the format's producer writes.
+        `units` has the microseconds in a time column's unit. Its cells may state their own.
         """
         texts = {name: _without_blanks(self.text(name), where) for name in names}
+        scales = {}
+        for name in units:
+            if (stated := numbers.stated_units(texts[name])).null_count() < len(stated):
+                texts[name] = texts[name].str.replace(numbers.WITH_UNIT, "$1")
+                scales[name] = (stated / units[name]).fill_null(1)
         mark = self.document.labels.decimal or self._decimal_mark(texts, native)
         values = {name: numbers.to_floats(text, mark) for name, text in texts.items()}
         for name, value in values.items():
             self.note(value.is_null() & texts[name].is_not_null(), name, "is not a number")
-        return values
+        return values | {name: values[name] * scale for name, scale in scales.items()}
 
     def further_numbers(self, name: str, beside: Sequence[str]) -> pl.Series:
         """A column that the file is good without. `beside` helps to tell the decimal mark."""
@@ -191,6 +207,18 @@ class Sheet:
             self.lost_lines.update(self.lines.filter(is_faulty))
         return moments
 
+    def run_times(self) -> pl.Series:
+        """From `run_at`, or else from `date`, which may mean something else if it is no date."""
+        if self.find("runat") or not self.find("date"):
+            return self.moments("runat")
+        moments = self.moments("date", is_needed=False)
+        if moments.null_count() > self.text("date").null_count():
+            self.document.notes.warn(
+                f"{self.header_place}: the column {self.header('date')} has text that is no date, "
+                "or needs --date-order. Those rows are dated as their file is."
+            )
+        return moments
+
     def note(self, is_faulty: pl.Series, name: str, cause: str) -> None:
         if is_faulty.any():
             texts = self.text(name).filter(is_faulty)
@@ -214,12 +242,22 @@ class Sheet:
             cells = pl.DataFrame([pl.Series(str(i), c, pl.String) for i, c in enumerate(columns)])
             text = pl.all().str.replace_all("\u00a0", " ", literal=True)
             cells = cells.select(text.str.strip_chars().str.strip_chars_end("\0"))
-            parts.add(self._without_totals(cells, [line for line, _ in chunk]))
+            cells = self._without_totals(cells, [line for line, _ in chunk])
+            constants = enumerate(self._titles[width:], start=width)
+            parts.add(cells.with_columns(pl.lit(text).alias(str(at)) for at, text in constants))
         return parts
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        """A constant of `--map` is a further column, whose title is its text."""
+        pairs = self.document.labels.map or ()
+        has_constants = self.document.labels.constants
+        return [*self.layout.headers, *(text[1:] for _, text in pairs if has_constants)]
 
     def _without_totals(self, cells: pl.DataFrame, lines: list[int]) -> pl.DataFrame:
         name = self.find(*self.named_by)
-        found = totals.find(cells, str(self.positions[name][0])) if name else []
+        position = str(self.positions[name][0]) if name else "0"
+        found = totals.find(cells, position if position in cells else "0") if name else []
         for row in found:
             self.document.notes.remark(f"line {lines[row]}", "a total row, which is left out")
         numbered = cells.hstack([pl.Series(LINE, lines, pl.Int64)])

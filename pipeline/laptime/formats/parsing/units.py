@@ -9,8 +9,13 @@ import polars as pl
 from laptime.core.errors import Ambiguous, BadInput
 from laptime.core.labels import Labels
 from laptime.core.text import shown
-from laptime.formats.parsing.numbers import MICROSECONDS
+from laptime.formats.parsing.numbers import MICROSECONDS, stated_units
 from laptime.formats.parsing.sheet import Sheet
+
+_RATE_OR_SIZE = re.compile(
+    r"\b(per (s|sec|second|[num]s|min|minute)|[kmgtp]?flops?|[kmgt]ops|[kmgt]bps|[fqrt]ps|iops"
+    r"|[kmg]?hz|throughput|bandwidth|bw|speed ?up|[kmgt]i?b|bytes|memory|mem|rss|vram)\b|%"
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,13 @@ def time_unit_in(header: str) -> str | None:
     return next(stated, None)
 
 
+def is_rate_or_size(header: str) -> bool:
+    """As `GB/s`, `tokens per ms` and `Peak (MB)` are, and `ms/token` and `GB copy (us)` are not."""
+    words = words_in(header)
+    is_a_time = time_unit_in(header) or words[-1:] in (["time"], ["latency"], ["duration"])
+    return not is_a_time and bool(_RATE_OR_SIZE.search(" ".join(words)))
+
+
 def time_column(sheet: Sheet, *stems: str, suffix: str = "") -> TimeColumn | None:
     """The column named by one of the stems, a unit if it has one, and the suffix."""
     units = {f"{stem}{unit}{suffix}": unit for unit in (*MICROSECONDS, "") for stem in stems}
@@ -49,8 +61,16 @@ def time_column(sheet: Sheet, *stems: str, suffix: str = "") -> TimeColumn | Non
         return None
     unit, labels = units[name], sheet.document.labels
     if name in sheet.mapped:
+        if is_rate_or_size(sheet.title(name)):
+            raise BadInput(
+                f"{sheet.header(name)} is a rate or a size, and no time", sheet.header_place
+            )
         # `--map mean_us=latency_ms` names a field, and does not make milliseconds microseconds.
         unit = time_unit_in(sheet.title(name)) or labels.unit or unit
+    if not (unit or labels.unit):
+        texts = sheet.text(name).drop_nulls()
+        if len(texts) and not stated_units(texts).has_nulls():
+            return TimeColumn(name, 1)
     place = sheet.place(sheet.layout.header_line, name)
     return TimeColumn(name, microseconds_in(unit, labels, place))
 

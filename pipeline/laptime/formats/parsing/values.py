@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from laptime.core.errors import BadInput
 from laptime.core.text import shown
+from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.notes import Notes
 
 T = TypeVar("T")
@@ -48,6 +49,16 @@ def each_as(model: type[Model], items: list[Any], place: str, notes: Notes) -> I
             parsed = parse_as(model, item, f"{place}[{index}]")
         if parsed is not None:
             yield parsed
+
+
+def records_as(model: type[Model], document: Document) -> Iterator[tuple[str, Model]]:
+    """As `each_as`, for a file that is a list, one object, or JSON Lines. Each has its place."""
+    for place, item in document.json_records():
+        parsed = None
+        with document.notes.row(place):
+            parsed = parse_as(model, item, place)
+        if parsed is not None:
+            yield place, parsed
 
 
 def number(value: Any, place: str) -> float:

@@ -1,6 +1,7 @@
 """PyTorch's `test-times.json`: job, then config, then test file, then seconds."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -10,19 +11,34 @@ from laptime.core.schemas import TEST_TIMES
 from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.document import Document
+from laptime.formats.parsing.headers import NUMBER
 from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.values import expect, number
 
+# Other tools nest objects as deep, and end in such words where this has test files.
+_STATISTICS = {
+    *("total", "covered", "skipped", "pct", "passed", "failed", "count", "value", "unit", "name"),
+    *("mean", "median", "min", "max", "avg", "sum", "std", "stddev", "version", "start", "stop"),
+    *("lower_value", "upper_value"),
+}
+
 
 def recognises(document: Document) -> bool:
+    """Nothing names it, so it must have its shape nearly throughout."""
     jobs = [job for job in document.json_object.values() if isinstance(job, dict)]
-    tables = [files for job in jobs for files in job.values()]
-    is_table = [
-        isinstance(files, dict)
-        and 2 * sum(isinstance(v, dict | list) for v in files.values()) < max(len(files), 1)
-        for files in tables[:20]
-    ]
-    return 2 * len(jobs) >= len(document.json_object) and 2 * sum(is_table) > len(is_table)
+    tables = [files for job in jobs for files in job.values()][:20]
+    fitting = sum(isinstance(files, dict) and _is_of_times(files) for files in tables)
+    return 2 * len(jobs) >= len(document.json_object) and 2 * fitting > len(tables)
+
+
+def _is_of_times(files: dict[str, Any]) -> bool:
+    timed = sum(
+        name not in _STATISTICS
+        and (type(value) in (int, float) or bool(NUMBER.fullmatch(str(value))))
+        for name, value in islice(files.items(), 100)
+        if not isinstance(value, dict | list)
+    )
+    return 2 * timed >= min(len(files), 100)
 
 
 def read(document: Document) -> Contents:

@@ -2,9 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from laptime.formats.tests.report.details import Part
 
 Runner = Literal[
     "pytest", "jest", "mocha", "vitest", "vitest-errors", "playwright", "node", "ctest", "nextest",
@@ -22,6 +24,11 @@ BY_SUITE_NAME: dict[str, Runner] = {
     "Root Suite": "mocha",
 }
 
+FLAKY_FAILURE = "flaky failure"
+"""nextest's type of failure for a test that passed on a retry, where that fails the run."""
+
+_MAY_FAIL = re.compile(r"^TEST_CASE tagged with !(may|should)fail")
+_OF_ONE_METHOD = re.compile(r"jupiter\.params|TestTemplate|TestFactory|PreconditionViolation")
 _CTEST_STATUSES = ("run", "fail", "notrun", "disabled")
 _SCRIPT = re.compile(r"\S.*\.[cm]?[jt]sx?")
 _BROWSER = re.compile(r"chrom|firefox|webkit|safari|\b(ms)?edge\b", re.IGNORECASE)
@@ -83,6 +90,17 @@ def runner_of(of_suite: Runner, classname: str, name: str, status: str | None) -
 def has_failed_to_start(runner: Runner, skip_message: str) -> bool:
     """CTest reports a test that it could not start as skipped, though that fails its run."""
     return runner == "ctest" and not skip_message.startswith(("SKIP_", "Disabled"))
+
+
+def may_fail(skip: Mapping[str, str]) -> bool:
+    """Node's `todo` and Catch2's `[!mayfail]` are both skipped and failed, and fail no run."""
+    return skip.get("type") == "todo" or bool(_MAY_FAIL.search(skip.get("message", "")))
+
+
+def is_class_setup(case: Mapping[str, str], said: Sequence[Part]) -> bool:
+    """Gradle gives such a name also to a test that could not get its parameters."""
+    is_named_so = case.get("name") in ("initializationError", "classMethod")
+    return is_named_so and not any(_OF_ONE_METHOD.search(part.text) for part in said)
 
 
 def without_group(name: str) -> str:

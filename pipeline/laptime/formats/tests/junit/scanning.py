@@ -4,20 +4,18 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-import polars as pl
-
-from laptime.core.schemas import LINE
 from laptime.core.text import shown
 from laptime.formats.parsing.document import Document
-from laptime.formats.parsing.parts import ROWS_IN_PART, FrameParts
 from laptime.formats.parsing.xml import OnText, scan_xml
 from laptime.formats.stated_labels import whole_number
-from laptime.formats.tests.details import Details, Part
-from laptime.formats.tests.junit import messages, runners
+from laptime.formats.tests.junit import runners
 from laptime.formats.tests.junit.accounting import Accounts
-from laptime.formats.tests.junit.attempt_texts import OUTPUTS, AttemptTexts
 from laptime.formats.tests.junit.runners import Runner
-from laptime.formats.tests.junit.suites import Span, Suites, seconds_in, stated_seconds
+from laptime.formats.tests.report import messages, outcomes
+from laptime.formats.tests.report.attempt_texts import OUTPUTS, AttemptTexts
+from laptime.formats.tests.report.cases import NO_NAME, Report
+from laptime.formats.tests.report.details import Part
+from laptime.formats.tests.report.suites import Span, seconds_in, stated_seconds
 
 # pytest-laptime writes these.
 _NODE_ID_PROPERTY = "laptime_node_id"
@@ -26,40 +24,16 @@ _SETUP_PROPERTIES = {
     "laptime_session_setup_s": "session_setup_s",
 }
 _LABEL_PREFIX = "laptime."
-_NO_NAME = "(unnamed)"
 
 _OUTCOMES = {"skipped": "skipped", "error": "error", "failure": "failed"}
+_SPELLINGS = {spelt(tag): tag for tag in _OUTCOMES for spelt in (str.title, str.upper)}
+_STATING = {"status", "result"}
 _SEVERITY = ("passed", "skipped", "error", "failed")
-_STATUSES: dict[str | None, str] = {
-    **dict.fromkeys(("notrun", "disabled", "skipped"), "skipped"),
-    **dict.fromkeys(("fail", "failed"), "failed"),
-}
 _RERUN_TAGS = ("flakyFailure", "flakyError", "rerunFailure", "rerunError", "rerun")
 _FAILURE_TAGS = ("failure", "error", *_RERUN_TAGS)
 # Those that a suite may count among its failures.
 _COUNTED_TAGS = ("failure", "error", "flakyFailure", "flakyError")
 _SUITE_TAGS = ("testsuite", "testsuites")
-_TEXTS = ("test_file", "test_class", "test_name", "node_id", "outcome", "message", "time")
-_COLUMNS = pl.Schema(
-    {LINE: pl.Int64, **dict.fromkeys(_TEXTS, pl.String), "reruns": pl.Int64, "scope": pl.Int64}
-)
-TEST_KEY = ["test_file", "test_class", "test_name"]
-"""The column `test` of a report's cases is the hash of these."""
-
-
-@dataclass
-class Report:
-    cases: FrameParts = field(default_factory=FrameParts)
-    """A case can retry only an earlier one with the same `scope`, and none if that is null."""
-    suites: Suites = field(default_factory=Suites)
-    setups: dict[str, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))
-    """For each column of set-up times, those of the few cases that have one, by index."""
-    teardowns: dict[int, str] = field(default_factory=dict)
-    """The time of a failed test's failed teardown, by the test's index."""
-    outlived_failures: list[int] = field(default_factory=list)
-    """The indexes of the failures after which a test of the same file passed."""
-    runners: set[Runner] = field(default_factory=set)
-    details: Details = field(default_factory=Details)
 
 
 @dataclass(slots=True)
@@ -97,6 +71,8 @@ class _Case:
     failures: tuple[str, ...] = ()
     """The messages of those that stand. A test with subtests can have several."""
     skip_message: str | None = None
+    may_fail: bool = False
+    has_passed_too_late: bool = False
     setups: dict[str, float] | None = None
     attempts: AttemptTexts | None = None
 
@@ -120,31 +96,32 @@ class _Scanner:
         self._root: dict[str, str] = {}
         self._accounts = Accounts(document.notes)
         self._namesakes: dict[tuple[str, ...], list[_Suite]] = defaultdict(list)
-        self._last_failures: dict[tuple[str, str], list[int]] = defaultdict(list)
-        """By file and host, the indexes of the failures that no pass has followed yet."""
         self._case: _Case | None = None
-        self._case_count = 0
+        self._last_class: str | None = None
+        self._failed_setups: list[_Case] = []
+        """They wait for the next case, which shows whether their class went on to run."""
         self._failed: dict[int, int] = {}
         """The index of each of pytest's failures, by the hash of its names."""
-        # Row after row in one list, which slices into columns far faster than tuples do.
-        self._cells: list[object] = []
 
     def start(self, tag: str, attributes: dict[str, str], line: int) -> OnText | None:
         if tag == "testcase":
-            self._case = _Case(attributes, line, _STATUSES.get(attributes.get("status"), "passed"))
-            if self._case.outcome == "failed":
-                self._accounts.count_failure()
+            self._case = _Case(attributes, line, "passed")
         elif tag in _SUITE_TAGS:
             self._open_suite(tag, attributes, line)
         elif tag == "property":
             self._property(attributes.get("name", ""), attributes.get("value", ""))
         elif case := self._case:
+            tag = _SPELLINGS.get(tag, tag)
             if tag in _OUTCOMES:
                 case.outcome = max(case.outcome, _OUTCOMES[tag], key=_SEVERITY.index)
             elif tag in _RERUN_TAGS:
                 case.reruns += 1
             if tag == "skipped":
                 case.skip_message = attributes.get("message", "")
+                case.may_fail = runners.may_fail(attributes)
+            elif tag == "failure" and attributes.get("type") == runners.FLAKY_FAILURE:
+                case.has_passed_too_late = True
+                self._accounts.count_failure()
             elif tag in _FAILURE_TAGS:
                 return self._open_failure(case, tag, attributes.get("message", "").strip())
             elif tag in OUTPUTS:
@@ -169,18 +146,62 @@ class _Scanner:
 
     def end(self, tag: str) -> None:
         if tag == "testcase" and self._case:
-            self._add_case(self._case, self._open[-1])
-            self._case = None
+            case, self._case = self._case, None
+            if case.outcome != "passed" or not _STATING.isdisjoint(case.attributes):
+                self._settle_outcome(case)
+            if case.failures and runners.is_class_setup(case.attributes, case.texts().parts()):
+                self._failed_setups.append(case)
+                return
+            if self._failed_setups:
+                self._add_failed_setups(case)
+            self._add_case(case, self._open[-1])
         elif tag in _SUITE_TAGS:
+            self._add_failed_setups(None)
             self._close_suite(tag)
         elif tag in _RERUN_TAGS and self._case:
             self._case.texts().open_rerun = None
 
     def finish(self) -> Report:
-        self._flush()
+        self._add_failed_setups(None)
         [root] = self._open
         self._report.suites.wall_s = root.measured_s or root.inner_s
         return self._report
+
+    def _settle_outcome(self, case: _Case) -> None:
+        """An attribute may state it in place of an element, and some failures are none."""
+        words = [case.attributes.get(name, "").strip() for name in sorted(_STATING)]
+        has_element = case.outcome != "passed"
+        # A number is some tool's own code, and says nothing.
+        for word in (word for word in words if word[:1].isalpha()):
+            if not (stated := outcomes.meaning(word)) and not has_element:
+                case.message = outcomes.unknown(word)
+                self._document.notes.remark(f"line {case.line}", f"{case.message}. It is an error.")
+            if stated or not has_element:
+                case.outcome = max(case.outcome, stated or "error", key=_SEVERITY.index)
+        if case.outcome in outcomes.FAILURES and not (case.failures or case.has_passed_too_late):
+            self._accounts.count_failure()
+        if case.may_fail:
+            case.outcome, case.message, case.failures = "skipped", None, ()
+        elif case.has_passed_too_late and not case.failures:
+            case.outcome, case.reruns = "passed", max(case.reruns, 1)
+            cause = f"{shown(case.attributes.get('name', ''), 200)} is flaky, which fails its run"
+            self._document.notes.stray_failure(f"line {case.line}", cause)
+
+    def _add_failed_setups(self, following: _Case | None) -> None:
+        """A class whose set-up fails runs no test. So if one follows, the set-up was retried."""
+        setups, self._failed_setups = self._failed_setups, []
+        for case in setups:
+            own = case.attributes.get("classname")
+            has_run = (
+                following is not None
+                and following.attributes.get("classname") == own != self._last_class
+                and following.outcome != "skipped"
+            )
+            if has_run:
+                case.outcome, case.reruns = "passed", case.reruns + 1
+            last_class = self._last_class
+            self._add_case(case, self._open[-1])
+            self._last_class = last_class
 
     def _property(self, name: str, value: str) -> None:
         if self._case and name == _NODE_ID_PROPERTY:
@@ -196,6 +217,8 @@ class _Scanner:
 
     def _open_suite(self, tag: str, attributes: dict[str, str], line: int) -> None:
         outer, name = self._open[-1], attributes.get("name", "").strip()
+        self._add_failed_setups(None)
+        self._last_class = None
         if stamp := attributes.get("timestamp"):
             self._report.suites.timestamps.setdefault(stamp, line)
         outer.has_inner = True
@@ -217,14 +240,14 @@ class _Scanner:
                 runner=runners.runner_of_suite(outer.runner, name, host, self._root),
                 file=file or outer.file,
                 host=host,
-                first_case=self._case_count,
+                first_case=self._report.count,
                 stated_s=stated_seconds(attributes.get("time"), self._document.labels),
             )
         )
 
     def _close_suite(self, tag: str) -> None:
         suite, suites = self._open.pop(), self._report.suites
-        outer, count = self._open[-1], self._case_count - suite.first_case
+        outer, count = self._open[-1], self._report.count - suite.first_case
         self._accounts.close_suite()
         if suite.outputs:
             self._report.details.add(suite.failed_cases, suite.outputs)
@@ -249,6 +272,7 @@ class _Scanner:
     def _add_case(self, case: _Case, suite: _Suite) -> None:
         get = case.attributes.get
         name, test_class, time = get("name", ""), get("classname", ""), get("time") or "0"
+        self._last_class = test_class
         runner = runners.runner_of(suite.runner, test_class, name, get("status"))
         if case.node_id:
             runner = "pytest"
@@ -268,8 +292,8 @@ class _Scanner:
 
         scope = None
         if not name or name.isspace():
-            name, node_id = _NO_NAME, None
-            remark = f"a case of {shown(file)} has no name, and is kept as {_NO_NAME}"
+            name, node_id = NO_NAME, None
+            remark = f"a case of {shown(file)} has no name, and is kept as {NO_NAME}"
             self._document.notes.remark(f"line {case.line}", remark)
         elif runner == "playwright":
             name = runners.in_project(name, suite.host)
@@ -281,21 +305,20 @@ class _Scanner:
             # pytest's suite is the whole session, and Surefire's holds the reruns too.
             is_of_file = not (case.reruns or (node_id and test_class not in suite.name))
             suite.files.add(file if is_of_file and runner not in ("pytest", "ctest") else None)
-        self._keep_setups(case, self._case_count)
-        if case.reruns or case.outcome in ("failed", "error"):
-            suite.failed_cases.append(self._case_count)
-            self._report.details.add([self._case_count], case.texts().parts())
-        if case.outcome in ("failed", "error"):
+        self._keep_setups(case, self._report.count)
+        if case.reruns or case.outcome in outcomes.FAILURES:
+            suite.failed_cases.append(self._report.count)
+            self._report.details.add([self._report.count], case.texts().parts())
+        if case.outcome in outcomes.FAILURES:
             # Go's reports list the failures first, whenever they came.
             if not runners.is_go_test(test_class, name, suite.name):
-                self._last_failures[file, suite.host].append(self._case_count)
-        elif self._last_failures and case.outcome == "passed":
-            self._report.outlived_failures += self._last_failures.pop((file, suite.host), ())
-        self._cells += (case.line, file, test_class, name, node_id, case.outcome, case.message)
-        self._cells += (time, case.reruns, scope)
-        self._case_count += 1
-        if not self._case_count % ROWS_IN_PART:
-            self._flush()
+                self._report.last_failures[file, suite.host].append(self._report.count)
+        elif self._report.last_failures and case.outcome == "passed":
+            self._report.outlived_failures += self._report.last_failures.pop((file, suite.host), ())
+        said = case.outcome, case.message
+        self._report.add(
+            (case.line, file, test_class, name, node_id, *said, time, case.reruns, scope)
+        )
 
     def _scope_of(self, suite: _Suite) -> int:
         """Suites that were merged into one file retry each other only by a higher attempt."""
@@ -331,7 +354,7 @@ class _Scanner:
     def _joins_its_test(self, case: _Case, node_id: str, time: str) -> bool:
         """pytest writes a second case for a test that fails and then fails in its teardown."""
         if case.outcome == "failed":
-            self._failed[hash(node_id)] = self._case_count
+            self._failed[hash(node_id)] = self._report.count
         elif (case.message or "").startswith(("failed on teardown", "test teardown failure")):
             index = self._failed.pop(hash(node_id), None)
             if index is not None:
@@ -345,13 +368,3 @@ class _Scanner:
         if case.setups:
             for column, seconds in case.setups.items():
                 self._report.setups[column][index] = seconds
-
-    def _flush(self) -> None:
-        part = pl.DataFrame(
-            [
-                pl.Series(name, self._cells[index :: len(_COLUMNS)], dtype)
-                for index, (name, dtype) in enumerate(_COLUMNS.items())
-            ]
-        )
-        self._report.cases.add(part.hstack([part[TEST_KEY].hash_rows().alias("test")]))
-        self._cells = []

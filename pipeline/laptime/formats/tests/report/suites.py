@@ -1,4 +1,4 @@
-"""What a JUnit report says around its cases: when it ran, for how long, and under which labels."""
+"""What a report says around its cases: when it ran, for how long, and under which labels."""
 
 import re
 from collections import defaultdict
@@ -42,7 +42,7 @@ class Suites:
     innermost: list[Span] = field(default_factory=list)
     of_one_file: list[Span] = field(default_factory=list)
     """The outermost of those whose time is that of one file, or of a part of it."""
-    timestamps: dict[str, int] = field(default_factory=dict)
+    timestamps: dict[str, int | None] = field(default_factory=dict)
     """Each with the first line that has it."""
     properties: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """The values of those named `laptime.<name>`, by that name."""
@@ -87,8 +87,9 @@ def started_at(suites: Suites, notes: Notes) -> datetime | None:
     latest = max(possible, default=min(lines))
     started = min(moment for moment in lines if latest - moment <= _LONGEST_REPORT)
     if (earliest := min(lines)) < started:
+        place = f"line {lines[earliest]}: " if lines[earliest] else ""
         notes.warn(
-            f"line {lines[earliest]}: a suite is stamped {earliest.date()}, long before the "
+            f"{place}a suite is stamped {earliest.date()}, long before the "
             "others. A mocked clock looks like this, so it does not date the report."
         )
     return started

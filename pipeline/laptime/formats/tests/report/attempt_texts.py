@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from laptime.formats.tests.details import Part
+from laptime.formats.tests.report.details import Part
 
 OUTPUTS = {"system-out": "Standard output", "system-err": "Standard error"}
 

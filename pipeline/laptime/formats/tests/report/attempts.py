@@ -14,6 +14,7 @@ def find_retries(cases: FrameParts) -> pl.DataFrame:
     A name that comes again is a retry only where names are unique, which a case's `scope` says. A
     retry that was skipped replaces nothing. Outside Python only failures are retried, so a name
     that comes again after a pass is one of several runs of its test, and their failures stand.
+    The exception is Gradle, which can retry a whole class for one failure.
     """
     tests = cases.whole("test")["test"]
     if not has_repeats(tests):
@@ -28,17 +29,26 @@ def find_retries(cases: FrameParts) -> pl.DataFrame:
         .select(
             "index",
             test=pl.struct("test", "scope").hash(),
+            scope="scope",
             is_python=pl.col("node_id").is_not_null(),
+            is_java=pl.col("test_name").str.ends_with("()"),
             has_failed=pl.col("outcome").is_in(["failed", "error"]),
             has_passed=pl.col("outcome") == "passed",
         )
         for offset, part in cases.with_offsets()
     ).with_columns(is_repeated=~pl.col("test").is_last_distinct())
-    several = attempts.filter("is_repeated", "has_passed", ~pl.col("is_python"))["test"]
-    attempts = attempts.remove(pl.col("test").is_in(several.implode())).with_columns(
-        is_superseded=pl.col("is_repeated") & (pl.col("is_python") | pl.col("has_failed"))
+    has_retry = (pl.col("is_repeated") & pl.col("has_failed")).any().over("scope")
+    # One that passed twice can only have been retried with its class.
+    has_never_failed = ~pl.col("has_failed").any().over("test")
+    attempts = attempts.with_columns(
+        is_taken_along=pl.col("is_java") & has_retry & has_never_failed
     )
-    superseded = pl.col("is_superseded").cast(pl.Int64)
+    is_replaced = pl.col("is_python") | pl.col("is_taken_along")
+    several = attempts.filter("is_repeated", "has_passed", ~is_replaced)["test"]
+    attempts = attempts.remove(pl.col("test").is_in(several.implode())).with_columns(
+        is_superseded=pl.col("is_repeated") & (is_replaced | pl.col("has_failed"))
+    )
+    superseded = (pl.col("is_superseded") & ~pl.col("is_taken_along")).cast(pl.Int64)
     return attempts.filter(pl.col("is_superseded").any().over("test")).select(
         "index", "is_superseded", earlier=superseded.cum_sum().over("test") - superseded
     )

@@ -6,13 +6,13 @@ from typing import cast
 import polars as pl
 
 from laptime.core.errors import Ambiguous
-from laptime.core.labels import DecimalMark
+from laptime.core.labels import DecimalMark, Labels
 from laptime.core.schemas import LINE
 from laptime.core.text import shown
 from laptime.formats.parsing import numbers
-from laptime.formats.parsing.document import Document
-from laptime.formats.tests.junit.scanning import Report
-from laptime.formats.tests.junit.suites import (
+from laptime.formats.parsing.notes import Notes
+from laptime.formats.tests.report.cases import Report
+from laptime.formats.tests.report.suites import (
     AMBIGUOUS_COMMA,
     LONGEST_TEST_S,
     Suites,
@@ -29,11 +29,11 @@ _CLOCK = re.compile(r"(\d+):(\d\d):(\d\d(?:\.\d+)?)")
 _LEFT_OUT = "The case is kept without a time."
 
 
-def case_seconds(report: Report, document: Document) -> pl.Series:
+def case_seconds(report: Report, notes: Notes, notation: Labels) -> pl.Series:
     """Null for a case whose time is faulty."""
     # Java's reporters write times in the machine's locale.
     texts = (part["time"].str.strip_chars() for part in report.cases.narrowed("time"))
-    mark = document.labels.decimal
+    mark = notation.decimal
     parts = [_plain_seconds(part["time"], mark) for part in report.cases.narrowed("time")]
     if not mark and any(part.has_nulls() for part in parts):
         mark = numbers.infer_mark(texts)
@@ -43,11 +43,11 @@ def case_seconds(report: Report, document: Document) -> pl.Series:
     if report.teardowns:
         tests, more = list(report.teardowns), pl.Series(report.teardowns.values())
         seconds.scatter(tests, seconds.gather(tests) + _plain_seconds(more, mark).fill_null(0))
-    if document.labels.unit:
-        seconds *= seconds_per_unit(document.labels)
+    if notation.unit:
+        seconds *= seconds_per_unit(notation)
     causes = _impossible(report.suites, seconds)
     if causes or seconds.has_nulls() or seconds.is_nan().any() or (seconds < 0).any():
-        return _without_faults(report, document, seconds, causes, mark)
+        return _without_faults(report, notes, seconds, causes, mark)
     return seconds
 
 
@@ -73,19 +73,21 @@ def _plain_seconds(texts: pl.Series, mark: DecimalMark | None) -> pl.Series:
 
 def _without_faults(
     report: Report,
-    document: Document,
+    notes: Notes,
     seconds: pl.Series,
     causes: dict[int, str],
     mark: DecimalMark | None,
 ) -> pl.Series:
-    notes, parts = document.notes, []
+    parts = []
     for offset, part in report.cases.with_offsets():
         own = seconds.slice(offset, part.height).to_list()
         for row, (line, name, text) in enumerate(part[[LINE, "test_name", "time"]].iter_rows()):
             cause = causes.get(offset + row)
             if own[row] is not None and own[row] >= 0 and not cause:
                 continue
-            place, subject = f"line {line}", f"the time of {shown(name)} is {shown(text)}"
+            case = f"case {offset + row + 1}"
+            place = f"line {line}" if line else case
+            subject = f"the time of {shown(name)} is {shown(text)}"
             if not mark and AMBIGUOUS_COMMA.fullmatch(text.strip()):
                 remedy = "Use --decimal point or --decimal comma."
                 raise Ambiguous(f"{subject}, with decimals or thousands. {remedy}", place)
@@ -98,12 +100,8 @@ def _without_faults(
             else:
                 kind = "negative" if own[row] is not None and own[row] < 0 else "not a number"
                 own[row] = None
-                notes.odd(
-                    f"{place}, case {offset + row + 1}",
-                    f"{subject}, which is {kind}",
-                    None,
-                    _LEFT_OUT,
-                )
+                place = f"{place}, {case}" if line else case
+                notes.odd(place, f"{subject}, which is {kind}", None, _LEFT_OUT)
         parts.append(pl.Series(own, dtype=pl.Float64))
     return pl.concat(parts, rechunk=True)
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from laptime.formats.parsing.parts import FrameParts
-from laptime.formats.tests.junit.scanning import TEST_KEY
+from laptime.formats.tests.report.cases import TEST_KEY
 
 _SUBTEST = r"^(Test|Fuzz|Example)[^/\s]*/"
 
