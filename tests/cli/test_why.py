@@ -4,6 +4,7 @@ import json
 
 from tests.gates.helpers import command
 from tests.marts.stories import Stories, file
+from tests.support import offer
 
 story = Stories()
 
@@ -47,6 +48,17 @@ def a_traces_control_characters_do_not_reach_the_terminal(project):
     yield
     printed = why(project, TEST).stdout
     assert "gone" in printed and "\u009b" not in printed
+
+
+@story
+def a_refusal_is_told_of_only_in_its_own_project(project):
+    name = "tests/test_own.py::test_0"
+    project.run(file("own", (1, "<failure/>")))
+    yield
+    for owner, is_told in (("another", False), (project.name, True)):
+        offer(project.home, "<testsuite><testcase", "cut.xml", project=owner)
+        for verb in ("why", "history"):
+            assert ("cut.xml" in command(project.home, verb, name).stderr) == is_told
 
 
 test_story = story.as_test()

@@ -222,7 +222,7 @@ DOCUMENTS = {
     ),
     "go-benchmark": "pkg: shop\nBenchmarkK-8  \t 4\t 2000 ns/op\t 16 B/op\nPASS\n",
     "triton": "M,N,Triton (ms),Torch (ms)\n64.000000,8.000000,0.250000,0.500000\n",
-    "cargo-bench": "k    time:   [1.5 µs 2.0 µs 2.5 µs]\ntest j ... bench:  1,200 ns/iter (+/- 5)\n",
+    "cargo-bench": "k time:   [1.5 µs 2.0 µs 2.5 µs]\ntest j ... bench:  1,200 ns/iter (+/- 5)\n",
     "go-test": "".join(
         json.dumps({"Action": action, "Package": "shop", **more}) + "\n"
         for action, more in (

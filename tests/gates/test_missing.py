@@ -7,7 +7,7 @@ import pytest
 from laptime.gates.checkout import Checkout
 from tests.gates.helpers import commit, compare, google, ledger, repository_of, written
 from tests.marts.stories import FAILED, SKIPPED, Stories
-from tests.support import day, git, junit, kernel_csv
+from tests.support import day, git, junit, kernel_csv, touch
 
 story = Stories()
 

@@ -101,7 +101,9 @@ def _gate_warnings(
         for text in (*_gaps(rows), *_unsound_runs(database, project, rows))
     ]
     nothing = [] if series else ["Warning: the warehouse has no series, so nothing is judged."]
-    return [*unpublished_warnings(database, home, wanted.project), *about_series, *nothing]
+    projects = sorted(by_project) if series and (wanted.name or wanted.owner) else [wanted.project]
+    about_files = (x for project in projects for x in unpublished_warnings(database, home, project))
+    return [*about_files, *about_series, *nothing]
 
 
 def _select(database: Database, wanted: Filter, condition: str) -> list[Record]:

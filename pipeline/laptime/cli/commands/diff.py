@@ -8,7 +8,6 @@ from typer import Argument, Option
 from laptime.cli.labels import Decimal, Encoding, Map, Order, UnitOption, checked_labels
 from laptime.cli.options import HomeOption
 from laptime.cli.output import ListFormat, print_list, without_empty_columns
-from laptime.cli.terminal import say
 from laptime.cli.wording import amount, change, print_sentences, reason, subject
 from laptime.core.errors import LaptimeError
 from laptime.core.home import Home
@@ -62,8 +61,8 @@ def diff(
 
 
 def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "Diff":
+    from laptime.cli.unpublished import warning_of_unpublished
     from laptime.findings import diff_inputs
-    from laptime.findings.staleness import unpublished_warnings
     from laptime.gates import diff as differ
     from laptime.gates.main.summarising import read_baselines
     from laptime.warehouse.judging.main_marts import MainMarts
@@ -82,11 +81,10 @@ def _read(a: str, b: str, project: str | None, labels: Labels, home: Home) -> "D
         check_project(database, project)
         results = {}
         if stored_names:
-            for warning in unpublished_warnings(database, home, project):
-                say(warning)
-            stored = diff_inputs.StoredInputs(database, project, stored_names)
-            results = {name: stored.read(name, labels) for name in stored_names}
-            project = stored.project
+            with warning_of_unpublished(database, home, project) as concerned:
+                stored = diff_inputs.StoredInputs(database, project, stored_names)
+                results = {name: stored.read(name, labels) for name in stored_names}
+                concerned.add(project := stored.project)
         elif not project:
             known = projects(database)
             project = known[0] if len(known) == 1 else DEFAULT

@@ -8,13 +8,13 @@ from typer import Argument, Option
 
 from laptime.cli.options import HomeOption
 from laptime.cli.output import print_list, print_section
-from laptime.cli.terminal import printable, say
+from laptime.cli.terminal import printable
+from laptime.cli.unpublished import warning_of_unpublished
 from laptime.cli.wording import amount
 from laptime.core.home import Home
 from laptime.core.tabular import Record
 from laptime.core.text import counted
 from laptime.findings import points, wording
-from laptime.findings.staleness import unpublished_warnings
 from laptime.warehouse.published import check_project, connect_current
 
 if TYPE_CHECKING:
@@ -52,9 +52,10 @@ def history(
     wanted = {label: value for label, value in {**labels, "metric": metric}.items() if value}
     with connect_current(home) as database:
         check_project(database, project)
-        for warning in unpublished_warnings(database, Home.find(home), project, branch):
-            say(warning)
-        found = read_history(database, find_subjects(database, name, project), wanted)
+        with warning_of_unpublished(database, Home.find(home), project, branch) as projects:
+            subjects = find_subjects(database, name, project)
+            projects.update(subject.project for subject in subjects)
+        found = read_history(database, subjects, wanted)
     if format == "json":
         print_list([as_record(s, point) for s in found for point in s.points], dict, format)
         return

@@ -5,10 +5,10 @@ from typer import Argument, Option
 from laptime.cli.options import HomeOption
 from laptime.cli.output import print_list
 from laptime.cli.terminal import printable, say
+from laptime.cli.unpublished import warning_of_unpublished
 from laptime.core.home import Home
 from laptime.core.tabular import Record
 from laptime.core.text import some_of
-from laptime.findings.staleness import unpublished_warnings
 from laptime.warehouse.published import check_project, connect_current
 
 
@@ -31,10 +31,10 @@ def why(
     labels = {"run_id": run, "job": job, "config": config, "branch": branch}
     with connect_current(home) as database:
         check_project(database, project)
-        for warning in unpublished_warnings(database, Home.find(home), project, branch):
-            say(warning)
         wanted = {label: value for label, value in labels.items() if value}
-        failures, other_runs = read_failures(database, test, project, wanted)
+        with warning_of_unpublished(database, Home.find(home), project, branch) as projects:
+            failures, other_runs = read_failures(database, test, project, wanted)
+            projects.add(failures[0]["project"])
     if format == "json":
         print_list(failures, dict, format)
         return
