@@ -87,7 +87,8 @@ def test_halved_bandwidth_is_worse():
 @pytest.mark.parametrize("form", sorted(LAYOUTS.keys() - {"headers"}))
 def test_tritons_table_as_people_save_it(form):
     text = (FORMATS / "rmsnorm-ms.csv").read_text()
-    for saved in (text, text.replace(".000000", "") + "Total,,\n"):
+    whole = text.replace(".000000", "") + "Total,,\n"
+    for saved in (text, whole, text.replace("1024.000000", "1.024E+03"), text.replace("\n", ",\n")):
         assert frame(LAYOUTS[form](saved)).equals(frame(text))
 
 
