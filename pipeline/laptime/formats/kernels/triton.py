@@ -111,7 +111,7 @@ def _sizes(sheet: Sheet, name: str) -> pl.Series:
     for mark in [sheet.document.labels.decimal] if sheet.document.labels.decimal else marks:
         if (values := numbers.to_floats(texts, mark)).count() == texts.count():
             return values.cast(pl.String).str.strip_suffix(".0").fill_null("")
-    return texts.fill_null("")
+    return texts.str.replace(r"^(\d+)[.,]0+$", "$1").fill_null("")
 
 
 FORMAT = Format("triton", KERNEL_TIMINGS, _find, read)
