@@ -229,5 +229,5 @@ def test_xml_keeps_to_the_limits(format):
 def test_json_keeps_to_the_limits():
     for depth in (300, 3000):
         suites = '[{"suites":' * depth + "[]" + "}]" * depth
-        assert "nested" in refusal(f'{{"config": {{"projects": []}}, "suites": {suites}}}')
+        assert "nested" in refusal(f'{{"config": {{}}, "errors": [], "suites": {suites}}}')
     assert "line 4" in refusal(DOCUMENTS["go-test"][:-9])

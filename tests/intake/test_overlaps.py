@@ -6,6 +6,7 @@ from itertools import permutations
 
 import pytest
 
+from laptime.archive import forget
 from laptime.archive.loads import Archive
 from laptime.archive.refusals import Refusals
 from tests.formats.examples import TABLES
@@ -94,6 +95,8 @@ def test_a_refusal_ends_when_its_file_is_accepted(home):
     ingest(home, whole, "report.xml", run_id="1")
     assert not Refusals(home).has(cut.refusal_id)
     assert Refusals(home).content_path(cut).read_text() == whole[:-5]
+    forget.forget(home, forget.select(home, ["default"]))
+    assert not Refusals(home).content_path(cut).exists()
 
 
 def test_a_namesake_in_the_same_command_hides_no_refusal(home):

@@ -26,7 +26,7 @@ class ToForget:
 
 def select(home: Home, ids_or_projects: Sequence[str]) -> ToForget:
     archive = Archive(home)
-    loads, refusals = archive.loads(), Refusals(home).all()
+    loads, refusals = archive.loads(), Refusals(home).all(with_retired=True)
     named = set(ids_or_projects)
     labels = [load.labels for load in loads] + [refusal.labels for refusal in refusals]
     stored = Experiments(home)

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -12,6 +13,7 @@ from laptime.core.home import Home
 from laptime.core.labels import Labels
 
 _RECORD = "refusal.json"
+_RETIRED = "mended.json"
 _REASON = "reason.txt"
 
 
@@ -46,13 +48,14 @@ class Refusals:
 
     def content_path(self, refusal: Refusal) -> Path:
         name = re.sub(r"[^\w.+-]", "_", PurePosixPath(refusal.name).name, flags=re.ASCII)[-100:]
-        is_taken = name in (_RECORD, _REASON) or not name.strip(".")
+        is_taken = name in (_RECORD, _RETIRED, _REASON) or not name.strip(".")
         return self.folder / refusal.refusal_id / (f"file-{name}" if is_taken else name)
 
-    def all(self) -> list[Refusal]:
+    def all(self, with_retired: bool = False) -> list[Refusal]:
         """Oldest first. Users may tidy this folder, so what cannot be read is passed over."""
         refusals = []
-        for path in self.folder.glob(f"*/{_RECORD}"):
+        names = (_RECORD, _RETIRED) if with_retired else (_RECORD,)
+        for path in (path for name in names for path in self.folder.glob(f"*/{name}")):
             try:
                 stored = json.loads(path.read_bytes())
                 stored["labels"] = Labels.from_json(stored["labels"])
@@ -67,7 +70,8 @@ class Refusals:
 
     def retire(self, refusal_id: str) -> None:
         """It is no longer listed, but the file and the reason stay."""
-        (self.folder / refusal_id / _RECORD).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            (self.folder / refusal_id / _RECORD).replace(self.folder / refusal_id / _RETIRED)
 
     def remove(self, refusal_id: str) -> None:
         shutil.rmtree(self.folder / refusal_id, ignore_errors=True)

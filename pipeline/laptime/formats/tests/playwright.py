@@ -70,8 +70,8 @@ class _Report(BaseModel):
 
 
 def recognises(document: Document) -> bool:
-    config = document.json_object.get("config")
-    return "suites" in document.json_object and isinstance(config, dict) and "projects" in config
+    stored = document.json_object
+    return {"config", "suites"} <= stored.keys() and not {"errors", "stats"}.isdisjoint(stored)
 
 
 def read(document: Document) -> Contents:

@@ -13,7 +13,12 @@ from laptime.core.home import Home
 
 _TEXT_FILES = (
     *("notifications.json", "last-run.json", "last-run.txt", "sources/*.json"),
-    *("rejected/*/refusal.json", "rejected/*/reason.txt", "experiments/logs/*/*"),
+    *(
+        "rejected/*/refusal.json",
+        "rejected/*/mended.json",
+        "rejected/*/reason.txt",
+        "experiments/logs/*/*",
+    ),
     *("sweeps/**/*.log", "sweeps/**/outcome.json", "sweeps/*/*/results.json"),
     "sweeps/*/*/summary.csv",
 )
