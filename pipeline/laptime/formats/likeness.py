@@ -9,6 +9,7 @@ import polars as pl
 from laptime.core.schemas import FAULTS, TEST_CASES, Table
 from laptime.formats.format import Format
 from laptime.formats.parsing.parts import FrameParts
+from laptime.formats.tests.report.outcomes import FAILURES
 from laptime.formats.twins import FEW_NAMES, Likeness
 
 _LETTERS = 4
@@ -33,7 +34,7 @@ def likeness_of(
             part = part.filter(~part["is_superseded"]) if part["is_superseded"].any() else part
             marks = [
                 part["test_name"].str.tail(_LETTERS),
-                part["outcome"].is_in(["failed", "error"]),
+                part["outcome"].is_in(FAILURES),
             ]
             groups |= set(part["test_file"].head(FEW_NAMES))
         hashes = pl.DataFrame(marks if is_report else part).hash_rows()

@@ -40,7 +40,7 @@ def read_providers(
         # An empty cell is a size that the provider does not support.
         rows = series.with_columns(suite=suite, value=values[str(at)].fill_nan(None))
         rows = rows.drop_nulls("value")
-        if unit := not is_rate_or_size(measure) and time_unit_in(measure):
+        if unit := time_unit_in(measure):
             size = microseconds_in(unit, sheet.document.labels, sheet.header_place)
             timings.add(rows.with_columns(mean_us=pl.col("value") * size).drop("value"))
         elif measure:

@@ -104,7 +104,7 @@ class Document:
                 if line.strip():
                     yield f"line {number}", parse_json(line, self._make_object, number)
 
-    @property
+    @cached_property
     def xml_root(self) -> str | None:
         found = _XML_ROOT.match(self.head)
         return found[1] if found else None

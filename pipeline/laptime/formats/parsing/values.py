@@ -1,7 +1,7 @@
 """Typed access to parsed JSON, with errors that name the key."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -43,19 +43,21 @@ def parse_as(model: type[Model], value: Any, place: str = "") -> Model:
 
 def each_as(model: type[Model], items: list[Any], place: str, notes: Notes) -> Iterator[Model]:
     """Those items of a list that fit the model. The others are noted as odd."""
-    for index, item in enumerate(items):
-        parsed = None
-        with notes.row(f"{place}[{index}]"):
-            parsed = parse_as(model, item, f"{place}[{index}]")
-        if parsed is not None:
-            yield parsed
+    placed = ((f"{place}[{index}]", item) for index, item in enumerate(items))
+    return (parsed for _, parsed in _fitting(model, placed, notes))
 
 
 def records_as(model: type[Model], document: Document) -> Iterator[tuple[str, Model]]:
     """As `each_as`, for a file that is a list, one object, or JSON Lines. Each has its place."""
-    for place, item in document.json_records():
+    return _fitting(model, document.json_records(), document.notes)
+
+
+def _fitting(
+    model: type[Model], placed: Iterable[tuple[str, Any]], notes: Notes
+) -> Iterator[tuple[str, Model]]:
+    for place, item in placed:
         parsed = None
-        with document.notes.row(place):
+        with notes.row(place):
             parsed = parse_as(model, item, place)
         if parsed is not None:
             yield place, parsed

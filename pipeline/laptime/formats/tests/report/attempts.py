@@ -4,6 +4,7 @@ import polars as pl
 
 from laptime.formats.odd_rows import has_repeats
 from laptime.formats.parsing.parts import FrameParts
+from laptime.formats.tests.report.outcomes import FAILURES
 
 _NONE = pl.DataFrame(schema={"index": pl.UInt32, "is_superseded": pl.Boolean, "earlier": pl.Int64})
 
@@ -32,7 +33,7 @@ def find_retries(cases: FrameParts) -> pl.DataFrame:
             scope="scope",
             is_python=pl.col("node_id").is_not_null(),
             is_java=pl.col("test_name").str.ends_with("()"),
-            has_failed=pl.col("outcome").is_in(["failed", "error"]),
+            has_failed=pl.col("outcome").is_in(FAILURES),
             has_passed=pl.col("outcome") == "passed",
         )
         for offset, part in cases.with_offsets()
