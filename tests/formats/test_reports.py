@@ -97,6 +97,30 @@ def test_what_fails_outside_any_test_is_a_fault():
         assert faults(DOCUMENTS[format]) == []
 
 
+def test_a_broken_run_in_which_no_test_failed():
+    trx = DOCUMENTS["trx"].replace('5" outcome="Failed', '5" outcome="Passed')
+    trx = trx.replace('"Failed"/>', '"Completed"><Counters failed="0"/></ResultSummary>')
+    nunit = DOCUMENTS["nunit"].replace('"Failed"', '"Passed"').replace('failed="1"', 'label=""')
+    playwright = json.loads(DOCUMENTS["playwright"])
+    skipped = {"status": "skipped", "projectName": "firefox", "results": [{"status": "skipped"}]}
+    playwright["suites"][0]["specs"][0]["tests"].append(skipped)
+    for whole, sound, broken, cause in (
+        (trx, 'failed="0"', 'failed="2"', "outside any test"),
+        (trx, 'failed="0"', 'timeout="1"', "outside any test"),
+        (nunit, 'label=""', 'result="Failed" label="Cancelled"', "Cancelled"),
+        (json.dumps(playwright), '"skipped"}]', '"interrupted"}]', "interrupted"),
+    ):
+        assert faults(whole) == []
+        assert cause in "".join(faults(whole.replace(sound, broken)))
+
+
+@pytest.mark.parametrize("format", ["ctrf", "playwright", "benchmarkdotnet"])
+def test_reports_that_were_appended_to_one_file_are_refused(format):
+    line = json.dumps(json.loads(DOCUMENTS[format]))
+    assert f"several {format} reports" in refusal(f"{line}\n{line}\n")
+    assert "no format that laptime knows" in refusal('{"step": 1}\n{"step": 2}\n')
+
+
 def test_nunit_2():
     cases = frame(WRITTEN / "nunit2.xml")
     assert set(cases["test_file"]) == {"Shop.CartTests", "Shop.StockTests"}

@@ -1,10 +1,13 @@
 """The formats that laptime reads. A new format is one module and one line in `FORMATS`."""
 
+from contextlib import suppress
 from functools import cache
 
 from laptime.core import progress
 from laptime.core.errors import BadInput, LaptimeError, UnknownFormat, UnreadFormat
+from laptime.core.labels import Labels
 from laptime.core.masking import masked
+from laptime.core.schemas import KERNEL_TIMINGS, TEST_CASES
 from laptime.core.text import shown
 from laptime.formats import installed_rows, map_advice, unread
 from laptime.formats.format import Format
@@ -168,12 +171,24 @@ def detect(document: Document) -> Format:
         raise type(error)(cause, error.place) from error
 
 
+def _format_of_first_line(document: Document) -> Format | None:
+    """Results that were appended to one file must not be passed over as a log is."""
+    line = document.head.lstrip().partition("\n")[0]
+    first = Document(document.name, line.encode(), Labels())
+    results = (x for x in FORMATS.values() if x.table in (TEST_CASES, KERNEL_TIMINGS))
+    with suppress(BadInput):
+        return next((format for format in results if format.recognises(first)), None)
+    return None
+
+
 def _own_format(document: Document) -> Format:
     labels = document.labels
     names_columns = len(labels.map or ()) > len(labels.constants) and is_mapped(document)
     for format in _MAPPED if names_columns else FORMATS.values():
         if (format.takes_json_lines or not document.is_json_lines) and format.recognises(document):
             return format
+    if document.is_json_lines and (first := _format_of_first_line(document)):
+        raise BadInput(f"it holds several {first.name} reports. Save each as a file.", "line 2")
     if not names_columns and (advice := unread.advice(document)):
         raise UnreadFormat(advice)
     if document.is_blank:

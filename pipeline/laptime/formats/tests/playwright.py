@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from laptime.core.errors import BadInput
 from laptime.core.schemas import TEST_CASES
+from laptime.core.text import shown
 from laptime.formats.format import Contents, Format
 from laptime.formats.parsing import limits
 from laptime.formats.parsing.document import Document
@@ -80,6 +81,9 @@ def read(document: Document) -> Contents:
         path = plain_path(file.file or file.title)
         for titles, test in _tests(file, (), document):
             cases.add(_case(path, " \u203a ".join(titles), test))
+            if test.results and test.results[-1].status == "interrupted":
+                # Playwright calls it skipped. It is not the test's fault, but the run is not whole.
+                cases.add_stray_failure(f"test {shown(titles[-1], 200)}", "the run was interrupted")
             if test.results and not report.stats.startTime:
                 cases.add_start(test.results[0].startTime)
     cases.add_start(report.stats.startTime)

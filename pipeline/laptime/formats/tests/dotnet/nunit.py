@@ -59,7 +59,10 @@ class _Reader:
         self.cases.add_wall_time(seconds_in(element.get("duration")))
         if not self._failing:
             counts = (whole_number(element.get(name)) for name in ("failed", "failures", "errors"))
-            self.cases.check_failure_count(f"line {element.line}", sum(filter(None, counts)))
+            if stated := sum(filter(None, counts)):
+                self.cases.check_failure_count(f"line {element.line}", stated)
+            elif outcomes.meaning(element.get("result")) in outcomes.FAILURES:
+                self.cases.add_stray_failure(f"line {element.line}", element.get("label"))
 
     def _blame_outer(self, element: Element) -> None:
         outer = element.parent

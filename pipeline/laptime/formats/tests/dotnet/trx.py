@@ -9,6 +9,7 @@ from laptime.formats.format import Contents, Format
 from laptime.formats.parsing.dates import parse_moment
 from laptime.formats.parsing.document import Document
 from laptime.formats.parsing.elements import Element, read_elements
+from laptime.formats.stated_labels import whole_number
 from laptime.formats.tests.dotnet import names
 from laptime.formats.tests.report import outcomes
 from laptime.formats.tests.report.collector import Case, Collector, Said
@@ -16,6 +17,7 @@ from laptime.formats.tests.report.suites import seconds_in
 
 _RESULTS = ("UnitTestResult", "TestResult", "TestResultAggregation", "WebTestResult")
 _RESULTS_OF_TOOLS = ("GenericTestResult", "ManualTestResult", "LoadTestResult")
+_FAILURE_COUNTS = ("failed", "error", "timeout", "aborted")
 _SPAN = re.compile(r"(?:(\d{1,4})\.)?(\d\d):(\d\d):(\d\d(?:\.\d+)?)")
 
 
@@ -75,7 +77,10 @@ class _Reader:
         errors = [info.text("Text") for info in infos if info.get("outcome") == "Error"]
         crashes = [text for text in errors if "test run was aborted" in text]
         outcome = outcomes.meaning(summary.get("outcome"))
-        if crashes or outcome == "error" or (outcome == "failed" and not self.cases.failure_count):
+        # The counts include the sums of data-driven tests, so only their being zero says anything.
+        counts = (x.get(name) for x in summary.all("Counters") for name in _FAILURE_COUNTS)
+        has_failed = outcome == "failed" or any(map(whole_number, counts))
+        if crashes or outcome == "error" or (has_failed and not self.cases.failure_count):
             self.cases.add_stray_failure(f"line {summary.line}", "".join((crashes or errors)[:1]))
 
 
