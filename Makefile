@@ -55,7 +55,7 @@ demo: setup
 SLOW_TESTS := tests/assets tests/buckets tests/faults tests/partitions tests/tutorials \
 	tests/sweep/test_slurm.py tests/warehouse/test_large_homes.py tests/marts/test_devices.py \
 	tests/explorer/test_shares.py tests/explorer/test_glance.py tests/explorer/test_operators.py \
-	tests/experiments/test_two_profiles.py \
+	tests/explorer/test_context.py tests/experiments/test_two_profiles.py \
 	tests/cli/test_run_news.py tests/hosted tests/sweep/test_torch_runner.py \
 	tests/cli/test_dbt.py tests/warehouse/test_team_models.py tests/formats/test_extending.py \
 	tests/releases/test_migrations.py tests/cli/test_demo.py tests/marts/test_any_order.py \

@@ -35,9 +35,9 @@ STATES = """
         c::varchar as run_id, timestamp '2026-01-01' + to_hours(c) as started_at,
         started_at::date as run_on, md5(c::varchar) as commit, c * {jobs} + j as position,
         if(hash(c, j) % 9 = 0, 'flaky', 'green') as state, 0 as new_count, 0 as old_count,
-        0 as flake_count, 'Change ' || c as subject, c + 1 as commit_number
-    from range({commits}) as commits(c), range({jobs}) as jobs(j);
-    create table runs as select run_key, hash(commit) as commit_hash from main_states
+        0 as flake_count, 'Change ' || c as subject, c + 1 as commit_number,
+        commit as build
+    from range({commits}) as commits(c), range({jobs}) as jobs(j)
 """
 NOTHING = ":not([aria-busy]) .note"
 # Playwright's own waiting looks ever more seldom, which would blur the times.

@@ -171,3 +171,13 @@ def test_thin_growth_is_given_to_the_function_that_is_called_more(wrapper):
         *(frame.name for frame in wrapper),
         "parse",
     ]
+
+
+def test_a_function_that_the_commit_names_is_given_beside_its_busy_callee():
+    def profile(calls):
+        leaf = (Frame("main"), Frame("highlight"), Frame("format"), Frame("tokens"))
+        return Profile({(Frame("main"),): 0.2, leaf: 0.2 * calls})
+
+    profiles = Profiles([profile(1)] * 10, [profile(2)] * 10)
+    grown = profiles.grown(Source(is_named=lambda frame: frame.name == "highlight"))
+    assert [row.name for row in grown] == ["highlight", "tokens"]

@@ -98,3 +98,13 @@ def test_an_ab_of_the_finding_needs_no_command(swept):
     done = laptime(swept[0], "ab", swept[2], "--format=json", "--max-pairs=1")
     [row] = [row for row in json.loads(done.stdout) if row["name"] == "scaled"]
     assert row["head"] > 3 * row["base"]
+
+
+def test_the_device_has_the_threads_that_the_operators_file_sets(swept):
+    assert value(swept[0], "select distinct device from sweep_measurements").endswith(", 1 threads")
+
+
+def test_explaining_by_name_covers_each_case_and_not_only_the_last(swept):
+    home, commits, *_ = swept
+    done = laptime(home, "explain", commits[3], commits[4], "--name=*", "--format=json")
+    assert json.loads(done.stdout)[0]["name"] == "aten::sort"

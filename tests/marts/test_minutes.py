@@ -5,11 +5,14 @@ import random
 
 import pytest
 
+from laptime.explorer import today
 from laptime.findings.digest import read_digest
+from laptime.findings.digest.measures import Measure
+from laptime.findings.health import read_health
 from laptime.warehouse.published import connect
 from laptime_assets.digest import digest_schedule
 from tests.marts.stories import FAILED, Stories, file
-from tests.support import laptime, serving
+from tests.support import junit, laptime, serving
 
 story = Stories()
 BAD = (60, FAILED)
@@ -47,6 +50,36 @@ def each_run_of_main_has_a_state(project):
     assert found["Main's pass rate"] == (pytest.approx(5 / 9), None)
     assert found["Time to mend"] == (6 * 3600, None)
     assert found["Wait for a verdict"] == (481, None)
+
+
+@story
+def a_run_with_a_fault_is_not_green_anywhere(project):
+    project.run(file("a", 60, 60))
+    stray = junit(*file("a", 60, 60)).replace("</testsuite>", '<error message="boom"/></testsuite>')
+    project.send(stray, job="stray", commit="c1")
+    project.send(
+        "test_file,test_name,duration_s\na.py,one,1\na.py,two,1\na.py,three,-1\n",
+        "a.csv",
+        job="odd",
+        commit="c1",
+    )
+    yield
+    assert project.select("job, state, has_passed", "main_states") == [
+        ("default", "green", True),
+        ("odd", "partial", False),
+        ("stray", "newly red", False),
+    ]
+    assert measures(digest(project))["Main's pass rate"][0] == 0
+    said = laptime(project.home, "health", "--project", project.name).stdout
+    assert said.count("has a fault: ") == 2 and "boom" in said
+    with connect(project.home.root) as database:
+        lines = today.broken_tests(project.name, read_health(database, project.name))
+        assert [line.tone for line in lines] == ["bad"]
+
+
+def test_a_pass_rate_is_whole_only_if_nothing_failed():
+    rate = Measure("Main's pass rate", "share", 0.998, 1)
+    assert (rate.in_words(rate.now), rate.in_words(rate.before)) == ("99%", "100%")
 
 
 @story

@@ -49,7 +49,10 @@ def row_of(name, shape):
 @pytest.mark.parametrize(
     "name",
     [
-        "addmm_dtype",
+        pytest.param(
+            "addmm_dtype",
+            marks=pytest.mark.skipif(torch.__version__ < "2.13", reason="its meta kernel is wrong"),
+        ),
         "convert_weight_to_int4pack",
         "scaled_mm",
         "scaled_grouped_mm_benchmark",

@@ -127,6 +127,11 @@ OPERATORS = {"mine": {"run": lambda x: eager(x), "like": "abs", "modes": ["compi
     assert "would run eagerly" in outcome.reason
 
 
+def test_a_nested_answer_is_checked(sweep):
+    outcome = sweep("nested_view_from_buffer_copy", shapes=SMALL)
+    assert (outcome.status, column(outcome, "is_accurate")) == ("passed", [True])
+
+
 def test_implementations_share_inputs_and_fail_alone(sweep):
     source = """
 def spoils(x):

@@ -14,7 +14,7 @@ from worker.sampling import Sample, Sampler
 
 
 def sampler(samples):
-    return Sampler(lambda: next(samples), 1, "made up")
+    return Sampler(lambda: next(samples), "made up")
 
 
 def test_a_slow_spell_falls_on_both_sides():
@@ -52,3 +52,8 @@ def test_a_call_that_must_share_its_processor_is_in_doubt():
         rival.wait()
         os.sched_setaffinity(0, processors)
     assert result.doubt.startswith("the machine was busy in ")
+
+
+def test_calls_are_counted_as_they_were_made_when_blocks_differ():
+    samples = [Sample(1, calls=calls) for calls in (1, 50, 50)]
+    assert sampling.summarise(sampler(iter(samples)), samples).calls == 101

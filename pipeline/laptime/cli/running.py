@@ -174,6 +174,7 @@ def print_outstanding(home: Home) -> None:
             (counts.flaky_tests, "flaky test", "", "health"),
             (counts.missing_files, "test file", " no longer run, but not deleted", "health"),
             (counts.unfinished_jobs, "job", " whose last run is partial or an outage", "health"),
+            (counts.faulty_jobs, "job", " whose last run has a fault outside its tests", "health"),
             (counts.outdated_jobs, "job", " stopped reporting while tests were failing", "health"),
             (counts.held_files, "file", " held, and so not judged", "status"),
             (counts.refused_files, "file", " refused, and so not judged", "status"),

@@ -182,7 +182,8 @@ _OF_A_SWEEP = """
 """
 _RESULTS = f"select *, {_OF_A_SWEEP} from sweep_results"
 _CASES = f"""
-    select * replace (if(isfinite(speedup), speedup, null) as speedup), {_OF_A_SWEEP}
+    select
+        * replace (if(isfinite(speedup) and speedup > 0, speedup, null) as speedup), {_OF_A_SWEEP}
     from sweep_measurements
 """
 _SWEEP_RUNS = f"""
@@ -204,17 +205,12 @@ _SWEEP_RUNS = f"""
 _OUTCOMES = f"""
     with cases as (
         select
-            run_key, op, geomean(sound) as speedup, min(sound) as worst,
-            count(sound) as sound_count,
+            run_key, op, geomean(cases.speedup) as speedup, min(cases.speedup) as worst,
+            count(cases.speedup) as sound_count,
             count(*) as case_count, count_if(against_baseline = 'slower') as slower_count,
             count_if(is_accurate is null) as unchecked_count,
             list_sort(list_distinct(list(kernel) filter (where time_us is not null))) as kernels
-        from (
-            select *, if(speedup > 0 and is_accurate is not false and doubt is null, speedup, null)
-                as sound
-            from ({_CASES})
-        )
-        where {_IN_SEGMENT} group by all
+        from ({_CASES}) as cases where {_IN_SEGMENT} group by all
     ),
     results as (
         select run_key, op, op_file, status, reason, is_wrong from ({_RESULTS}) where {_IN_SEGMENT}

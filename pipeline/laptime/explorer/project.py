@@ -19,7 +19,7 @@ from laptime.explorer.sections import (
     sweeps,
     test_time,
 )
-from laptime.explorer.sections.lists import DATA, SKIPS
+from laptime.explorer.sections.lists import DATA, OWNERS, SKIPS
 from laptime.explorer.sections.spans import Spans
 from laptime.explorer.segments import Workers, write_segments
 from laptime.explorer.source import ProjectMarts
@@ -55,6 +55,7 @@ class Gatherer:
     def gather(self, source: ProjectMarts) -> ProjectEntry:
         name, parts = source.project, self.parts
         segments, cut_histories = write_segments(source, parts, self.only_recent, self.workers)
+        grid, is_grid_cut = main_grid.write(source, parts, self.only_recent)
         spans = Spans(segments)
         found = list_findings(source.database, Filter(name, state=None))
         listed = [findings.listed(f, today.is_new(f, self.states_before), spans) for f in found]
@@ -70,6 +71,7 @@ class Gatherer:
             "health": health.lists(tests, spans)
             | {"benchmarks": health.benchmark_list(source, spans)},
             "minutes": minutes.page(source, digest),
+            "owners": [owner for (owner,) in source.tuples(OWNERS)],
             "unjudged": statuses,
             "inventory": source.rows(sweeps.INVENTORY),
             "shifts": source.rows(judgements.SHIFTS),
@@ -90,7 +92,7 @@ class Gatherer:
             "name": name,
             "findings": listed,
             "breaks": broken_off,
-            "grid": main_grid.write(source, parts, self.only_recent),
+            "grid": grid,
             "curves": curves.write(source, parts, self.settings),
             "tables": {
                 "evidence": evidence,
@@ -106,10 +108,11 @@ class Gatherer:
                 history: [(segment.runs[0]["day"], segment.directory) for segment in of_history]
                 for history, of_history in segments.items()
             },
-            "cut_histories": cut_histories,
+            "cut_histories": cut_histories + ["grid"] * is_grid_cut,
             "lists": {page: parts.add(value) for page, value in lists.items()},
         }
-        first_parts = [*data["lists"].values(), *data["grid"][-2:], *(part for _, part in evidence)]
+        recent_grid = grid[-main_grid.RECENT_PARTS :]
+        first_parts = [*data["lists"].values(), *recent_grid, *(part for _, part in evidence)]
         return ProjectEntry(
             name, minutes.headlines(source, digest), lines, _pages(data, lists), data, first_parts
         )

@@ -8,6 +8,7 @@ from functools import partial
 
 from laptime.core.tabular import Record
 from laptime.explorer.parts import Parts
+from laptime.explorer.sections.lists import OWNERS
 from laptime.explorer.segments import NameList, Segment
 from laptime.explorer.shares import in_shares
 from laptime.explorer.source import ProjectMarts
@@ -27,16 +28,7 @@ _WITHOUT_HISTORY = {
         where project = $project and basis = 'job_config'
         union select {TEST_PLACE} from runs where project = $project
     """,
-    "owner": " union ".join(
-        f"select unnest(owners) from {mart} where project = $project"
-        for mart in (
-            "findings",
-            "failing_tests",
-            "flaky_tests",
-            "failing_benchmarks",
-            "disabled_tests",
-        )
-    ),
+    "owner": OWNERS,
     "project": "select $project",
     # A culprit lies between the commits that have runs.
     "commit": """

@@ -79,7 +79,7 @@ def broken_tests(project: str, found: health.Health) -> Iterator[Line]:
         yield Line("Broke", "bad", f"{count} failing on main", page, examples)
     elif found.unfinished_runs:
         yield Line("Broke", "warning", "No failure is known, but a last run is not whole", page)
-    elif found.last_runs and not (found.outdated_runs or found.missing_files):
+    elif found.last_runs and not (found.runs_with_caveats or found.missing_files):
         jobs = counted(len(found.last_runs), "job")
         yield Line("Broke", "good", f"No test fails in main's last run of {jobs}", page)
     if files := found.missing_files:
@@ -87,6 +87,11 @@ def broken_tests(project: str, found: health.Health) -> Iterator[Line]:
         text = f"{count} no longer run, but not deleted"
         examples = [Example(x["path"], page, health.absence(x)) for x in files[:_EXAMPLES]]
         yield Line("Broke", "bad", text, page, examples)
+    if runs := found.faulty_runs:
+        text = f"The last run of {counted(len(runs), 'job')} has a fault outside its tests"
+        examples = [_run_example(project, run, health.caveat(run)) for run in runs[:_EXAMPLES]]
+        yield Line("Broke", "bad", text, page, examples)
+
     if runs := found.outdated_runs:
         text = f"{counted(len(runs), 'job')} stopped reporting while tests were failing"
         examples = [_run_example(project, run, health.caveat(run)) for run in runs[:_EXAMPLES]]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from laptime.core.messages import first_line
 from laptime.core.tabular import Record
 from laptime.core.text import counted
 from laptime.findings.owners import OWNED_BY
@@ -29,7 +30,8 @@ _LAST_RUNS = f"""
         status = 'complete' and failed_count > 0
             and (project, job, config) not in (select (project, job, config) from failing_tests)
             as has_unlisted_failures
-    from runs where is_main and {_OF_PROJECT}
+    from runs inner join (select run_key, fault from main_states) using (run_key)
+    where {_OF_PROJECT}
     window job as (partition by project, job, config)
     qualify run_number = max(run_number) over job
     order by project, job, config
@@ -40,6 +42,7 @@ _COUNTS = f"""
         (select count(*) from flaky_tests) as flaky_tests,
         (select count(distinct (project, path)) from ({_MISSING_FILES})) as missing_files,
         count(*) filter (where status != 'complete') as unfinished_jobs,
+        count(fault) as faulty_jobs,
         count(*) filter (where has_unlisted_failures) as outdated_jobs
     from ({_LAST_RUNS})
 """
@@ -59,6 +62,16 @@ class Health:
     @property
     def unfinished_runs(self) -> list[Record]:
         return [run for run in self.last_runs if run["status"] != "complete"]
+
+    @property
+    def faulty_runs(self) -> list[Record]:
+        """Those with a failure outside any test, or with a row that cannot be read."""
+        return [run for run in self.last_runs if run["fault"]]
+
+    @property
+    def runs_with_caveats(self) -> list[Record]:
+        wanted = (*self.unfinished_runs, *self.faulty_runs, *self.outdated_runs)
+        return list({run["run_key"]: run for run in wanted}.values())
 
     @property
     def outdated_runs(self) -> list[Record]:
@@ -131,16 +144,17 @@ def absence(file: Record) -> str:
 
 def caveat(run: Record) -> str:
     """What a job's last run leaves unknown."""
-    subject = f"The last run of {run['job']} / {run['config']}, {run['run_id']},"
-    if run["status"] == "complete":
-        failed = counted(run["failed_count"], "failed test")
-        return f"{subject} has {failed}, but is older than `health_days`, so none is listed."
+    lacks = []
     if run["status"] == "outage":
         failed = f"{run['failed_count']:,} of {counted(run['test_count'], 'test')} failed"
-        return f"{subject} is an outage: {failed}, and none is taken to be broken or flaky for it."
-    lack = (
-        f"it lacks {counted(run['missing_count'], 'test')}"
-        if run["missing_count"]
-        else "no test ran"
-    )
-    return f"{subject} is partial: {lack}."
+        lacks.append(f"is an outage: {failed}, and none is taken to be broken or flaky for it")
+    elif run["status"] == "partial":
+        missing = run["missing_count"] and f"it lacks {counted(run['missing_count'], 'test')}"
+        lacks.append(f"is partial: {missing or 'no test ran'}")
+    elif run["has_unlisted_failures"]:
+        failed = counted(run["failed_count"], "failed test")
+        lacks.append(f"has {failed}, but is older than `health_days`, so none is listed")
+    if fault := run.get("fault"):
+        lacks.append(f"has a fault: {first_line(fault).rstrip('.')}")
+    subject = f"The last run of {run['job']} / {run['config']}, {run['run_id']},"
+    return f"{subject} {'. It also '.join(lacks)}."

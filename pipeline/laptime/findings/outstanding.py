@@ -22,6 +22,8 @@ class Outstanding:
     failing_benchmarks: list[Record]
     unfinished_jobs: int
     """Jobs and configs whose last run of main is partial or an outage."""
+    faulty_jobs: int
+    """Those whose last run has a failure outside any test, or a row that cannot be read."""
     outdated_jobs: int
     """Those whose last run had failures that are too old to be listed."""
     held_files: int

@@ -137,7 +137,7 @@ def of_digest(digest: Digest) -> str:
     for each in digest.measures:
         before = ", ".join(filter(None, (each.in_words(each.before), each.trend)))
         lines.append(f"• {each.name}: {each.in_words(each.now)} (before: {before})")
-    for row in tables.tables(digest)["Quarantines and skips"][:_OWNERS_IN_A_DIGEST]:
+    for row in tables.by_owner(digest)[:_OWNERS_IN_A_DIGEST]:
         held = "; ".join(
             f"{name}: {text}" for name, text in row.items() if text and name != "owner"
         )

@@ -22,7 +22,7 @@ from laptime.sweep import interpreter, results
 from laptime.sweep.interpreter import WORKER
 from laptime.sweep.preparation import PreparedSweep, prepare
 from laptime.sweep.worker import protocol
-from laptime.sweep.worker.protocol import TRACE, Assignment, SweepFolder
+from laptime.sweep.worker.protocol import TRACES, Assignment, SweepFolder
 
 
 def sweeps_own_code(settings: Settings, project: str) -> bool:
@@ -133,7 +133,7 @@ class SweepAtCommit:
         return [job.python, str(WORKER), "work", str(work), str(path)], variables
 
     def finish(self, work: Path, output: Path, log: IO[bytes], is_profiled: bool) -> str | None:
-        """Writes its results, or its trace, to `output`. Says why if there are none."""
+        """Writes its results, or a folder of traces, to `output`. Says why if there are none."""
         folder, entries = SweepFolder(work), []
         for path in sorted((*work.rglob("run.log"), *work.rglob("*.broken"))):
             log.write(path.read_bytes())
@@ -150,10 +150,9 @@ class SweepAtCommit:
         if not any(entry["measurements"] for entry in entries):
             return f"measured nothing: {entries[0]['reason'] or 'it has no such case'}"
         if is_profiled and self.is_in_torch:
-            # Each of an operator's cases writes over the trace of the one before.
-            if len(traces := list(work.rglob(TRACE))) != 1:
-                return "has several operators, and a profile is of one. Give a finding or --name"
-            traces[0].rename(output)
+            output.mkdir()
+            for number, trace in enumerate(sorted(work.rglob(f"{TRACES}/*"))):
+                trace.rename(output / f"{number}.json")
         else:
             output.write_text(results.results_json("sweep", clock.now(), Labels(), None, entries))
         return None

@@ -11,18 +11,27 @@ with runs as materialized (
     where is_main
 ),
 
+faults as (
+    select faults.*, reports.run_key, not reports.is_replaced as stands
+    from {{ ref('faults') }} as faults
+    inner join {{ ref('run_reports') }} as reports on faults.load_id = reports.load_id
+),
+
+standing_faults as (
+    select run_key, min((kind, place, cause))[3] as fault from faults
+    where stands
+    group by run_key
+),
+
 -- What a report tells of without a test, such as a file that would not load, fails a run too.
 events as (
     select run_key, test_file, test_class, test_name, not bool_and(is_retried) as stands
     from {{ ref('test_failures') }}
     group by all
     union all
-    select distinct
-        reports.run_key, '' as test_file, '' as test_class, faults.place as test_name,
-        not reports.is_replaced as stands
-    from {{ ref('faults') }} as faults
-    inner join {{ ref('run_reports') }} as reports on faults.load_id = reports.load_id
-    where faults.kind = 'failed'
+    select distinct run_key, '' as test_file, '' as test_class, place as test_name, stands
+    from faults
+    where kind = 'failed'
 ),
 
 failures as (
@@ -70,19 +79,23 @@ select
     case
         when counts.new_count > 0 then 'newly red'
         when counts.old_count > 0 then 'still red'
-        when runs.status != 'complete' then 'partial'
+        when runs.status != 'complete' or standing_faults.fault is not null then 'partial'
         when counts.flake_count > 0 then 'flaky'
         else 'green'
     end as state,
-    runs.status = 'complete' and counts.has_failed is not true as has_passed,
+    runs.status = 'complete' and standing_faults.fault is null and counts.has_failed is not true
+        as has_passed,
     coalesce(counts.new_count, 0) as new_count,
     coalesce(counts.old_count, 0) as old_count,
     coalesce(counts.flake_count, 0) as flake_count,
     line.subject,
-    line.commit_number
+    line.commit_number,
+    coalesce(runs.commit_hash, runs.commit, runs.run_id || '@' || runs.run_on) as build,
+    standing_faults.fault
 from runs
 inner join places on runs.run_key = places.run_key
 left join counts on runs.run_key = counts.run_key
+left join standing_faults on runs.run_key = standing_faults.run_key
 left join {{ ref('stg_raw__test_commits') }} as known
     on runs.project = known.project and runs.commit = known.commit
 left join {{ ref('stg_raw__main_commits') }} as line

@@ -40,11 +40,11 @@ models:
         data_type: varchar
         description: >-
           `newly red` if anything fails that did not in the job's last whole run; `still red`;
-          `partial`; `flaky` if its only failures passed on a retry, or are lone ones of a flaky
-          test; or `green`.
+          `partial` if tests were lost or cannot be read; `flaky` if its only failures passed on a
+          retry, or are lone ones of a flaky test; or `green`.
       - name: has_passed
         data_type: boolean
-        description: Whether it is complete, and no failure stands.
+        description: Whether it is complete, and no failure or fault stands.
       - name: new_count
         data_type: bigint
         description: Its failures that are new.
@@ -62,3 +62,10 @@ models:
         description: >-
           Likewise, its commit's number among those that main has ended at. Only differences mean
           anything.
+      - name: build
+        data_type: varchar
+        description: >-
+          What it shares with other jobs' runs of the same code: its commit, or else its id and day.
+      - name: fault
+        data_type: varchar
+        description: The cause of one of its `faults`, if it has any that no retry has replaced.

@@ -64,7 +64,7 @@ models:
         description: The time of torch's version, where this is not torch's.
       - name: speedup
         data_type: double
-        description: The baseline's time over this one. Null if the answer is wrong.
+        description: The baseline's time over this one. Null if it is wrong or has a `doubt`.
       - name: is_accurate
         data_type: boolean
         description: Whether the answer matches the reference; null if it was not checked.

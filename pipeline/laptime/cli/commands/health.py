@@ -67,6 +67,7 @@ def _print_json(found: words.Health) -> None:
         "incident": found.incidents,
         "missing file": found.missing_files,
         "unfinished run": found.unfinished_runs,
+        "faulty run": found.faulty_runs,
         "outdated run": found.outdated_runs,
     }
     rows = [{"kind": kind, **row} for kind in kinds for row in kinds[kind]]
@@ -89,7 +90,7 @@ class _Printer:
         counts += [counted(len(rows), noun) for rows, noun in others if rows]
         whose = f", for {self._text(owner)}" if owner else ""
         self._heading(2, f"{self._text(name)}{whose}: {', '.join(counts)}")
-        for caveat in map(words.caveat, [*found.unfinished_runs, *found.outdated_runs]):
+        for caveat in map(words.caveat, found.runs_with_caveats):
             print(f"- {self._text(caveat)}")
         if not found.last_runs:
             print(f"- {_NO_REPORTS}")

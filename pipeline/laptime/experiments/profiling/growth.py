@@ -138,14 +138,13 @@ class Profiles:
         chosen = {at for at in grown if source.is_edited(stacks[at][-1])}
         # A new wrapper grows by all that it wraps, which is more than the whole did.
         most = min(self._growth[1, grown].max(), abs(self._growth[0].sum())) * _HOLDING_SHARE
-        if self._growth[0].max() >= most:
-            return chosen
         depth = max((len(stacks[at]) for at in chosen if self._growth[1, at] >= most), default=0)
         holding = np.flatnonzero(self._growth[1] >= most).tolist()
         holders = [at for at in holding if len(stacks[at]) > depth and at not in chosen]
         # A function and its only caller look alike in a profile, but the commit may name one.
         named = [at for at in holders if source.is_named(stacks[at][-1])]
-        if holders := named or [at for at in holders if has_grown[at]]:
+        is_thin = self._growth[0].max() < most
+        if holders := named or [at for at in holders if is_thin and has_grown[at]]:
             # What is called more often grows in the same proportion as all that it calls.
             shares = self._growth[1, holders] / self._seconds[1, :, 1].mean(axis=0)[holders]
             steepest = np.compress(shares >= _ALIKE_SHARE * shares.max(), holders)

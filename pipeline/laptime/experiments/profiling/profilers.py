@@ -77,14 +77,18 @@ class Profiler:
         return self._checkouts.procedure.names_output and bool(self._checkouts.written())
 
     def _written(self) -> Profile | None:
-        for path in self._checkouts.written():
-            try:
-                document = Document(path.name, path.read_bytes(), self._checkouts.procedure.labels)
-                if self._checkouts.procedure.names_output and (found := read_profile(document)):
-                    return found
-            except BadInput as error:
-                raise NoResults(f"wrote a profile that laptime cannot read ({error})") from None
-        return None
+        """A sweep writes one for each case, and they add up. A command's first counts."""
+        checkouts = self._checkouts
+        paths = checkouts.written() if checkouts.procedure.names_output else []
+        found = filter(None, map(self._read, paths))
+        return sum(found, Profile({})) if self._is_torchs else next(found, None)
+
+    def _read(self, path: Path) -> Profile | None:
+        try:
+            labels = self._checkouts.procedure.labels
+            return read_profile(Document(path.name, path.read_bytes(), labels))
+        except BadInput as error:
+            raise NoResults(f"wrote a profile that laptime cannot read ({error})") from None
 
     def _by_py_spy(self, commit: str) -> Profile:
         for _ in range(_ATTEMPTS):

@@ -18,10 +18,7 @@ def lists(found: health.Health, spans: Spans) -> Record:
 
     return {
         "has_runs": bool(found.last_runs),
-        "caveats": [
-            {**run, "text": health.caveat(run)}
-            for run in (*found.unfinished_runs, *found.outdated_runs)
-        ],
+        "caveats": [{**run, "text": health.caveat(run)} for run in found.runs_with_caveats],
         "failing": [
             keyed(test)
             | {

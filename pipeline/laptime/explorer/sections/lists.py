@@ -31,3 +31,5 @@ SKIPS = {
     """,
 }
 """Disabled tests over time, and the tests on each list."""
+
+OWNERS = "select distinct unnest(owners) from owner_rules where project = $project order by all"

@@ -41,8 +41,7 @@ _OTHER_HEADLINES = {
     ("Speed-up", "times", "geomean"): f"""
         select hash(suite, kernel, device, dtype, shape, method) as series, swept_at::date as day,
             swept_at as "at", speedup as value
-        from sweep_measurements
-        {_OF_MAIN} and isfinite(speedup) and is_accurate is not false and doubt is null
+        from sweep_measurements {_OF_MAIN} and isfinite(speedup)
     """,
 }
 
@@ -61,7 +60,7 @@ def page(source: ProjectMarts, digest: Digest | None) -> Record | None:
         return None
     return {
         **asdict(digest),
-        "measures": tables.tables(digest)["At a glance"],
+        "measures": tables.at_a_glance(digest),
         "remedies": tables.REMEDIES,
         "days": source.rows(_DAYS, last_day=digest.last_day),
     }

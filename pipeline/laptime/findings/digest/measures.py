@@ -26,9 +26,7 @@ _WAIT = f"""
 _PASS_RATE = f"""
     select avg(has_passed::int) from (
         select bool_and(has_passed) as has_passed from (
-            select
-                coalesce(commit, run_id || run_on) as build,
-                arg_max(has_passed, position) as has_passed
+            select build, arg_max(has_passed, position) as has_passed
             from main_states where {_IN_PERIOD.format("run_on")} group by build, job, config
         )
         group by build
@@ -116,7 +114,7 @@ class Measure:
         if self.now is None or self.before is None:
             return ""
         if self.unit == "share":
-            points = round(100 * self.now) - round(100 * self.before)
+            points = _in_percent(self.now) - _in_percent(self.before)
             return f"{points:+} points" if points else ""
         is_moved = self.before and round(100 * (self.now / self.before - 1))
         return percent(self.now / self.before) if is_moved else ""
@@ -126,11 +124,14 @@ class Measure:
             return "none"
         if self.unit in ("min", "s"):
             return duration(value * (60 if self.unit == "min" else 1))
-        return (
-            f"{value:.0%}"
-            if self.unit == "share"
-            else number(value) + "\u00d7" * (self.unit == "times")
-        )
+        if self.unit == "share":
+            return f"{_in_percent(value)}%"
+        return number(value) + "\u00d7" * (self.unit == "times")
+
+
+def _in_percent(share: float) -> int:
+    """100 only if nothing failed."""
+    return min(round(100 * share), 99 if share < 1 else 100)
 
 
 def headlines(period: Period) -> list[Measure]:

@@ -21,44 +21,58 @@ def title(digest: Digest) -> str:
 def tables(digest: Digest) -> dict[str, list[Record]]:
     """By their titles. The last says what would save most."""
     return {
-        "At a glance": [
-            {
-                "what": x.name,
-                "now": x.in_words(x.now),
-                "before": x.in_words(x.before),
-                "change": x.trend,
-            }
-            for x in digest.measures
-        ],
-        "Machine time": [
-            {
-                "job": f"{row['job']} / {row['config']}",
-                **{name: _time(row[name]) for name in PURPOSES},
-                "all": _time(row["minutes"]),
-                "before": _time(row["minutes_before"]),
-                "change": percent(row["minutes"] / row["minutes_before"])
-                if row["minutes_before"]
-                else "",
-            }
-            for row in digest.minutes
-        ],
-        "Quarantines and skips": [
-            {
-                "owner": row["owner"],
-                "in quarantine": _held(row["quarantined"], row["oldest_quarantine_days"]),
-                "skipped": _held(row["skipped"], row["oldest_skip_days"]),
-            }
-            for row in digest.owners
-        ],
-        "What would save most": [
-            {
-                "what": f"{REMEDIES[x.kind]} {x.name}",
-                "minutes a week": number(x.minutes),
-                "evidence": x.evidence,
-            }
-            for x in digest.savings
-        ],
+        "At a glance": at_a_glance(digest),
+        "Machine time": _machine_time(digest),
+        "Quarantines and skips": by_owner(digest),
+        "What would save most": _savings(digest),
     }
+
+
+def at_a_glance(digest: Digest) -> list[Record]:
+    return [
+        {
+            "what": x.name,
+            "now": x.in_words(x.now),
+            "before": x.in_words(x.before),
+            "change": x.trend,
+        }
+        for x in digest.measures
+    ]
+
+
+def by_owner(digest: Digest) -> list[Record]:
+    return [
+        {
+            "owner": row["owner"],
+            "in quarantine": _held(row["quarantined"], row["oldest_quarantine_days"]),
+            "skipped": _held(row["skipped"], row["oldest_skip_days"]),
+        }
+        for row in digest.owners
+    ]
+
+
+def _machine_time(digest: Digest) -> list[Record]:
+    return [
+        {
+            "job": f"{row['job']} / {row['config']}",
+            **{name: _time(row[name]) for name in PURPOSES},
+            "all": _time(row["minutes"]),
+            "before": _time(before := row["minutes_before"]),
+            "change": percent(row["minutes"] / before) if before else "",
+        }
+        for row in digest.minutes
+    ]
+
+
+def _savings(digest: Digest) -> list[Record]:
+    return [
+        {
+            "what": f"{REMEDIES[x.kind]} {x.name}",
+            "minutes a week": number(x.minutes),
+            "evidence": x.evidence,
+        }
+        for x in digest.savings
+    ]
 
 
 def _time(minutes: float | None) -> str:

@@ -39,6 +39,13 @@ class Profile:
     """Whether its times are a GPU's."""
     note: str | None = None
 
+    def __add__(self, other: Self) -> Self:
+        def both(a: Mapping[Stack, float], b: Mapping[Stack, float]) -> dict[Stack, float]:
+            return {stack: a.get(stack, 0) + b.get(stack, 0) for stack in {**a, **b}}
+
+        seconds, calls = both(self.seconds, other.seconds), both(self.calls, other.calls)
+        return replace(other, seconds=seconds, calls=calls)
+
     def with_stacks(self, change: Callable[[Stack], Stack]) -> Self:
         """Those that become empty are left out."""
         changed = {stack: change(stack) for stack in self.seconds.keys() | self.calls.keys()}

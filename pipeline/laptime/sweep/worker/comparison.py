@@ -55,9 +55,9 @@ def difference(
     also_right: Sequence[torch.Tensor] = (),
 ) -> str | None:
     """None if they agree. An element may match one of `also_right` instead."""
+    ours, expected = _plain(ours), _plain(expected)
     if ours.shape != expected.shape:
         return f"its shape is {list(ours.shape)}, not {list(expected.shape)}"
-    ours, expected = _plain(ours), _plain(expected)
     if not is_inexact(ours):
         return _exact_difference(ours, expected)
 
@@ -119,7 +119,7 @@ def _norm(values: torch.Tensor) -> torch.Tensor:
 
 
 def _plain(tensor: torch.Tensor) -> torch.Tensor:
-    tensor = tensor.detach().cpu()
+    tensor = (tensor.to_padded_tensor(0) if tensor.is_nested else tensor).detach().cpu()
     return tensor if tensor.layout == torch.strided else tensor.to_dense()
 
 

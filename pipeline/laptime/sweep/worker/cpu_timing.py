@@ -46,14 +46,14 @@ def sampler(case: Case, method: Method, cleanup: ExitStack) -> Sampler:
             )
             if turns
         )
-        each_s = seconds / calls
+        each_s, timed_calls = seconds / calls, calls
         # A warm-up that was disturbed leaves the block too short, and a short one is slower.
         if not case.is_in_place and (wanted := sampling.calls_in_a_block(each_s)) > 2 * calls:
             calls, is_disturbed = wanted, True
-        return Sample(each_s, BUSY if is_disturbed else None)
+        return Sample(each_s, BUSY if is_disturbed else None, calls=timed_calls)
 
     reason = "it launches nothing: its answer is a view of its input" if case.is_view else None
-    return Sampler(take, calls, "cpu", reason)
+    return Sampler(take, "cpu", reason)
 
 
 def _open_threads(cleanup: ExitStack) -> list[BinaryIO]:

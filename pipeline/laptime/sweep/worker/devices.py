@@ -36,8 +36,7 @@ def check(device: str, needs_torch: bool) -> dict[str, str | None]:
 
     versions += f", torch {torch.__version__}, {_triton_version()}"
     if device.startswith("cpu"):
-        # The thread count changes CPU times as much as the model does.
-        return {"device": f"{_cpu_name()}, {torch.get_num_threads()} threads", "versions": versions}
+        return {"device": cpu_with_threads(), "versions": versions}
     if int(device.partition(":")[2]) >= gpu_count():
         raise Unsupported(f"torch {torch.__version__} sees no GPU {device}")
     torch.cuda.set_device(device)
@@ -50,6 +49,13 @@ def check(device: str, needs_torch: bool) -> dict[str, str | None]:
         toolkit = f"CUDA {torch.version.cuda}"
     name = torch.cuda.get_device_name(device)
     return {"device": name, "driver": driver, "versions": f"{versions}, {toolkit}"}
+
+
+def cpu_with_threads() -> str:
+    """The thread count changes CPU times as much as the model does."""
+    import torch
+
+    return f"{_cpu_name()}, {torch.get_num_threads()} threads"
 
 
 def throttling(index: int) -> str | None:

@@ -113,16 +113,16 @@ def sampler(gpu: Gpu, method: Method, is_in_place: bool, guard: CaptureGuard) ->
 
     def take() -> Sample:
         if plan.head_start_s is None:
-            return Sample(gpu.time_on_host(plan.work) / plan.calls)
+            return Sample(gpu.time_on_host(plan.work) / plan.calls, calls=plan.calls)
         timed, disturbance = gpu.time_with_events(plan.work, plan.head_start_s), None
         if timed.is_starved and not plan.includes_host:
             disturbance = _STARVED
         elif full_mhz and timed.clock_mhz and timed.clock_mhz < method.min_clock_share * full_mhz:
             disturbance = _THROTTLED
-        return Sample(timed.seconds / plan.calls, disturbance, timed.clock_mhz)
+        return Sample(timed.seconds / plan.calls, disturbance, timed.clock_mhz, plan.calls)
 
     throttling = partial(_throttling, gpu, plan.work, full_mhz, method.min_clock_share)
-    return Sampler(take, plan.calls, plan.name + variant, plan.reason, throttling)
+    return Sampler(take, plan.name + variant, plan.reason, throttling)
 
 
 def _choose(gpu: Gpu, block: int, method: Method, guard: CaptureGuard) -> _Plan:

@@ -12,7 +12,7 @@ from typing import Any
 WAITING_SUFFIX, DONE_SUFFIX = ".waiting", ".done"
 # The sweep writes this one, to stop a worker on another host.
 CANCELLED_SUFFIX = ".cancelled"
-TRACE = "trace.json"
+TRACES = "traces"
 
 FORWARD, BACKWARD, COMPILED = MODES = ("forward", "backward", "compiled")
 
@@ -54,7 +54,7 @@ class Method:
     directory: str | None = None
     replay_from: str | None = None
     is_profiled: bool = False
-    """Whether a case's calls are also traced, into `TRACE` in its operator's folder."""
+    """Whether each case's calls are also traced, into `TRACES` in its operator's folder."""
     checkouts: list[str] = field(default_factory=list)
     """If a commit is measured in a checkout of its own: that, and the user's that it stands for."""
 

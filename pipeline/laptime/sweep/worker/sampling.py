@@ -28,6 +28,7 @@ class Sample:
     disturbance: str | None = None
     """What was seen to slow it, other than the code. It is never told from the time itself."""
     clock_mhz: float | None = None
+    calls: int = 1
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,6 @@ class Sampler:
     """A call, and the way that was chosen to time it."""
 
     take: Callable[[], Sample]
-    calls: int
-    """In one sample."""
     method: str
     method_reason: str | None = None
     throttling: Callable[[Sequence[Sample]], str | None] = lambda _: None
@@ -109,7 +108,7 @@ def summarise(sampler: Sampler, samples: Sequence[Sample]) -> Timing:
     return Timing(
         sampler.method,
         sampler.method_reason,
-        len(kept) * sampler.calls,
+        sum(sample.calls for sample in kept),
         median,
         min(times_us),
         max(times_us),

@@ -127,7 +127,8 @@ def beside_do_bench(device: torch.device) -> str:
         case = aten.resolve(name).case(Inputs(shape, torch.float16, device))
         # do_bench empties the cache before each call.
         ours = _time(case, device, Method(cold_l2=True))
-        theirs_us = 1e3 * do_bench(case, return_mode="median")
+        # For its usual 100 ms, a product takes a GPU to its power limit, and seems 6% slower.
+        theirs_us = 1e3 * do_bench(case, warmup=1, rep=10, return_mode="median")
         all_agree &= agree(ours.median_us, theirs_us)
         throttling = f" ({ours.throttling})" if ours.throttling else ""
         found.append(f"{name} {ours.median_us:.1f} us{throttling} against {theirs_us:.1f} us")

@@ -40,7 +40,7 @@ class Supervisor:
                     return
                 outcome = self._finish(operator)
                 outcome.slot, outcome.fingerprint = assignment.slot, assignment.fingerprint
-                outcome.environment = check.environment
+                outcome.environment = check.environment | outcome.environment
                 protocol.write(self.folder.outcome_file(operator.key), outcome)
             if outcome.status == "passed":
                 streak, has_passed = [], True

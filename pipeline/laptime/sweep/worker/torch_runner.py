@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from . import callables, compiling, cuda, measuring, operators, tracing
+from . import callables, compiling, cuda, devices, measuring, operators, tracing
 from .command_runner import earlier_folder
 from .contender import Contender
 from .errors import LacksMode, Unsupported, describe, refuses_dtype
@@ -16,7 +16,7 @@ from .gpu_timing import CaptureGuard
 from .hooks import laptime_autotune
 from .measuring import Row
 from .operators import Found
-from .protocol import FORWARD, TRACE, Assignment, Method, Operator, Outcome, SweepFolder
+from .protocol import FORWARD, TRACES, Assignment, Method, Operator, Outcome, SweepFolder
 from .recipes.inputs import Inputs
 
 _NO_KERNEL = ("with arguments from the", "operator for privateuse1 backends")
@@ -39,7 +39,7 @@ def run(
 ) -> Outcome:
     laptime_autotune.watch(str(folder.operator(operator.key)), earlier_folder(assignment, operator))
     method, device = assignment.method, start_on(assignment.device)
-    marker, trace = (folder.operator(operator.key) / name for name in ("capturing", TRACE))
+    marker, traces = (folder.operator(operator.key) / name for name in ("capturing", TRACES))
     if attempt == 1:
         marker.unlink(missing_ok=True)
     guard = CaptureGuard(marker)
@@ -54,7 +54,7 @@ def run(
             first_failed = None
             for dtype in choices:
                 inputs = Inputs(shape, getattr(torch, dtype), device)
-                measured, failed = _measure(found, inputs, mode, method, guard, trace)
+                measured, failed = _measure(found, inputs, mode, method, guard, traces)
                 guard.disarm()
                 if measured or any(failure.lacks_mode for failure in failed):
                     rows, failures = rows + measured, failures + failed
@@ -64,7 +64,11 @@ def run(
                 failures += first_failed or []
     except Unsupported as error:
         return Outcome("unsupported", str(error))
-    return _outcome(found, rows, failures, device)
+    outcome = _outcome(found, rows, failures, device)
+    if device.type == "cpu":
+        # The user's file may have set the number of threads.
+        outcome.environment["device"] = devices.cpu_with_threads()
+    return outcome
 
 
 def start_on(name: str) -> torch.device:
@@ -78,7 +82,7 @@ def start_on(name: str) -> torch.device:
 
 
 def _measure(
-    found: Found, inputs: Inputs, mode: str, method: Method, guard: CaptureGuard, trace: Path
+    found: Found, inputs: Inputs, mode: str, method: Method, guard: CaptureGuard, traces: Path
 ) -> tuple[list[Row], list[_Failure]]:
     shape, dtype = "x".join(map(str, inputs.shape)), str(inputs.dtype).removeprefix("torch.")
     rows: list[Row] = []
@@ -107,12 +111,13 @@ def _measure(
                 break
         if failures and len(cases) > 1:
             others = _without(found, failures[0].implementation)
-            rows, more = _measure(others, inputs, mode, method, guard, trace)
+            rows, more = _measure(others, inputs, mode, method, guard, traces)
             failures += more
         elif contenders:
             rows = measuring.measure(contenders, inputs, method, guard)
-            if method.is_profiled:
-                tracing.trace(next(iter(contenders.values())).timed, inputs.device, rows[0], trace)
+            for place, contender in enumerate(contenders.values() if method.is_profiled else ()):
+                path = traces / f"{shape}-{dtype}-{mode}-{place}.json"
+                tracing.trace(contender.timed, inputs.device, rows[place], path)
     return rows, failures
 
 

@@ -25,6 +25,7 @@ def trace(case: Case, device: torch.device, row: dict[str, float | str], path: P
             case.restore()
         if device.type == "cuda":
             torch.cuda.synchronize(device)
+    path.parent.mkdir(exist_ok=True)
     profiler.export_chrome_trace(str(path))
     if on_gpu and '"kernel"' not in (text := path.read_text()) and '"gpu_mem' not in text:
         raise Unsupported(

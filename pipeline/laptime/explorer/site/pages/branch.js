@@ -32,21 +32,23 @@ async function branchPage(project, [branch], filters) {
 
 async function ownerPage(project, [owner]) {
   const isOwn = (row) => row.owners?.includes(owner);
-  const [health, digest] = await Promise.all([
-    loadList(project, "health"),
-    loadList(project, "minutes"),
-  ]);
+  const [owners, health, digest] = await Promise.all(
+    ["owners", "health", "minutes"].map((name) => loadList(project, name)),
+  );
+  if (!owners.includes(owner)) throw new Trouble(`${project.name} has no owner ${owner}.`);
   const findings = allFindings().filter((finding) => finding.project === project && isOwn(finding));
   const tables = [
     failingTable(project, health.failing.filter(isOwn)),
+    missingTable(project, health.missing.filter(isOwn)),
     benchmarkTable(project, health.benchmarks.filter(isOwn)),
     findingsTable(counting("finding"), findings),
     flakyTable(project, health.flaky.filter(isOwn)),
     quarantineTable(project, health.quarantined.filter(isOwn)),
     ownersTable(project, digest?.owners.filter((row) => row.owner === owner) ?? []),
   ].filter(Boolean);
-  const content = tables.length
-    ? tables.map((one) => section(one))
-    : note("Nothing needs this owner.");
+  const content = [
+    caveatsOf(project, health),
+    tables.length ? tables.map((one) => section(one)) : note("Nothing is listed for this owner."),
+  ];
   return { what: "Owner", title: owner, content };
 }

@@ -14,9 +14,8 @@ async function healthPage(project) {
   const noFailure = health.caveats.length
     ? "No failure is listed, but see above."
     : "No test is failing on main.";
-  const caveat = (run) => notice(anchor(runLink(project, { ...run, day: run.run_on }), run.text));
   const content = [
-    health.caveats.map(caveat),
+    caveatsOf(project, health),
     section(failingTable(project, health.failing, noFailure)),
     benchmarks,
     health.missing.length > 0 && section(missingTable(project, health.missing)),
@@ -26,6 +25,13 @@ async function healthPage(project) {
     health.returnable.length > 0 && section(returnableTable(health.returnable)),
   ];
   return { title: "Test health", content };
+}
+
+/** What the jobs' last runs leave unknown. */
+function caveatsOf(project, { caveats }) {
+  return caveats.map((run) =>
+    notice(anchor(runLink(project, { ...run, day: run.run_on }), run.text)),
+  );
 }
 
 /** What the lists say of the tests that pass `isWanted`, leaving out other jobs' failures. */

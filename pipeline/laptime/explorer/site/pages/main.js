@@ -22,7 +22,8 @@ async function mainPage(project) {
       visit.commits = count;
       const { commits, hasOlder } = await newestCommits(project, count);
       const older = el("button", { onclick: () => show(3 * count) }, "Show older commits");
-      return fill(view, grid(project, commits, job), hasOlder && el("p", { class: "more" }, older));
+      const below = hasOlder ? el("p", { class: "more" }, older) : olderRuns(project, ["grid"]);
+      return fill(view, grid(project, commits, job), below);
     };
     return show(visit.commits ?? COMMITS_AT_FIRST);
   };

@@ -94,6 +94,13 @@ def _jagged_to_padded(s: Inputs) -> Call:
     return call("_jagged_to_padded_dense_forward", values, [offsets], [2 * _INDICES_IN_A_BAG])
 
 
+def _nested_from_buffer(s: Inputs) -> Call:
+    """Each row is a component. torch reads their sizes, strides and offsets on the host."""
+    sizes, strides = (torch.full((s.rows, 1), value) for value in (s.columns, 1))
+    offsets = torch.arange(s.rows) * s.columns
+    return call("_nested_view_from_buffer_copy", s.x(s.size), sizes, strides, offsets)
+
+
 TRAINING: dict[str, Build] = {
     "lstm": _recurrent("lstm", gates=4),
     "rnn_relu": _recurrent("rnn_relu", gates=1),
@@ -103,6 +110,7 @@ TRAINING: dict[str, Build] = {
     "embedding_bag_dense_backward": _bag_backward,
     "embedding_bag_per_sample_weights_backward": _bag_weights_backward,
     "amp_foreach_non_finite_check_and_unscale": _unscale,
+    "nested_view_from_buffer_copy": _nested_from_buffer,
     "jagged_to_padded_dense_forward": _jagged_to_padded,
     "rrelu_with_noise_backward": lambda s: call(
         "rrelu_with_noise_backward", s.x(), s.x() - 0.5, s.x(), 0.125, 0.333, True, False
