@@ -57,12 +57,8 @@ def a_run_with_a_fault_is_not_green_anywhere(project):
     project.run(file("a", 60, 60))
     stray = junit(*file("a", 60, 60)).replace("</testsuite>", '<error message="boom"/></testsuite>')
     project.send(stray, job="stray", commit="c1")
-    project.send(
-        "test_file,test_name,duration_s\na.py,one,1\na.py,two,1\na.py,three,-1\n",
-        "a.csv",
-        job="odd",
-        commit="c1",
-    )
+    rows = ("test_name,duration_s,outcome", "one,1,passed", "two,1,passed", "three,1,failed,why")
+    project.send("\n".join(rows), "a.csv", job="odd", commit="c1")
     yield
     assert project.select("job, state, has_passed", "main_states") == [
         ("default", "green", True),

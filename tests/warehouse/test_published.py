@@ -70,7 +70,7 @@ def test_a_warehouse_serves_the_version_that_published_it_and_earlier_ones(demo,
 def test_the_version_goes_up_with_the_marts_columns(demo):
     with connect(demo.root) as database:
         columns = database.execute(COLUMNS).fetchall()
-    assert (WAREHOUSE_VERSION, short_hash(columns)) == (3, "4ea85b1a5971f6bd"), (
+    assert (WAREHOUSE_VERSION, short_hash(columns)) == (4, "de1c6f08812c011f"), (
         "The marts' columns have changed. Unless WAREHOUSE_VERSION has gone up since the last "
         "release, raise it. Then put both values here."
     )

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Database: TypeAlias = "DuckDBPyConnection"
 """For annotations. Importing DuckDB waits until a command opens the warehouse."""
 
-WAREHOUSE_VERSION = 3
+WAREHOUSE_VERSION = 4
 """Goes up when the marts gain a column, which a test enforces. They never lose one."""
 
 # The rest of `memory_limit` is for Python, and for what DuckDB does not count.

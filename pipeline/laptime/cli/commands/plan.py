@@ -11,6 +11,7 @@ from laptime.cli.terminal import say, showing_progress
 from laptime.core.errors import BadInput, LaptimeError
 from laptime.core.files import write_atomically
 from laptime.core.labels import DEFAULT, Labels
+from laptime.core.numbers import duration
 from laptime.core.text import counted
 from laptime.warehouse.published import connect_current
 
@@ -80,11 +81,9 @@ def plan(
             write_atomically(path, result.to_json())
     else:
         sys.stdout.write(result.to_json())
-    seconds = result.predicted_s
-    time = f"{seconds / 60:.1f} min" if seconds >= 90 else f"{seconds:.3g} s"
     size = f"{counted(len(workload.files), 'file')} in {counted(len(result.shards), 'shard')}"
-    cost = f", of which each shard starts for {s:.3g} s" if (s := result.shard_cost_s) else ""
-    say(f"Plan {result.plan_id}: {size}, predicted to take {time}{cost}")
+    cost = f", of which each shard starts for {duration(s)}" if (s := result.shard_cost_s) else ""
+    say(f"Plan {result.plan_id}: {size}, predicted to take {duration(result.predicted_s)}{cost}")
 
 
 def _listed(path: Path) -> list[str]:
