@@ -109,6 +109,19 @@ class Git:
         return done.stdout
 
 
+class Revisions:
+    """What a project's repository and a runner's checkout answer alike."""
+
+    _git: Git
+
+    def resolve(self, name: str) -> str | None:
+        """The full hash for an abbreviation or a tag."""
+        return self._git.resolve([name]).get(name)
+
+    def tip(self, branch: str) -> str | None:
+        return self.resolve(branch) or self.resolve(f"origin/{branch}")
+
+
 def _secrets_in(url: str) -> list[str]:
     """Its credentials and the values of its query, longest first."""
     found = re.search(r"//(?!git@)([^/]*)@", url)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from laptime.core.clock import as_utc
 from laptime.core.errors import LaptimeError
-from laptime.core.git import Git
+from laptime.core.git import Git, Revisions
 from laptime.core.home import Home
 from laptime.core.settings.projects import Project
 from laptime.core.text import without_secrets
@@ -33,7 +33,7 @@ class Commit:
     """No earlier than that of any commit before it, whatever their authors' clocks said."""
 
 
-class Repository:
+class Repository(Revisions):
     noun = "the repository"
 
     def __init__(self, home: Home, name: str, project: Project) -> None:
@@ -100,13 +100,6 @@ class Repository:
         """Of that commit and of some thousands of its first parents, newest first."""
         line = _history(self._git, self._main_tips())
         return [(line[hash], subject) for hash, subject in _subjects(self._git, newest.hash)]
-
-    def resolve(self, name: str) -> str | None:
-        """The full hash for an abbreviation or a tag."""
-        return self._git.resolve([name]).get(name)
-
-    def tip(self, branch: str) -> str | None:
-        return self.resolve(branch) or self.resolve(f"origin/{branch}")
 
     def merge_base(self, hash: str) -> str | None:
         """Where the commit left the main line."""

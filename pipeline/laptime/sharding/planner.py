@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import groupby
 
 from laptime.core.errors import LaptimeError
+from laptime.core.numbers import duration
 from laptime.sharding.costs import Costs
 from laptime.sharding.packing import pack
 from laptime.sharding.pieces import cut
@@ -87,7 +88,7 @@ def _with_forecast_error(plan: Plan) -> float:
 
 
 def _too_long(workload: Workload, layout: Layout, longest: Item, spare_s: float) -> str:
-    start = f"each shard takes {workload.costs.shard_s:.3g} s beyond its tests"
+    start = f"each shard takes {duration(workload.costs.shard_s)} beyond its tests"
     if spare_s <= 0:
         return f"{start}."
     subject = f"a piece of {longest.name}" if longest.pieces > 1 else longest.name
@@ -100,7 +101,7 @@ def _too_long(workload: Workload, layout: Layout, longest: Item, spare_s: float)
     else:
         remedy = f"Try --split-over {spare_s / 2:g}, or a lower --piece-cost."
     also = f", and {start}" if workload.costs.shard_s else ""
-    return f"{subject} alone takes {longest.predicted_s / 60:.3g} min{also}. {remedy}"
+    return f"{subject} alone takes {duration(longest.predicted_s)}{also}. {remedy}"
 
 
 class _Job:

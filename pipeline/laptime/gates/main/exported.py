@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from laptime.core.git import Git
+from laptime.core.git import Git, Revisions
 from laptime.core.tabular import Record
 from laptime.gates.main.merge_base import HASH_START, Base
 from laptime.gates.main.record import Listing, Messages
@@ -78,19 +78,13 @@ class ExportedMain:
         )
 
 
-class CheckoutHistory:
+class CheckoutHistory(Revisions):
     """A runner's checkout may lack main's branch, so the summary says which commits are main's."""
 
     noun = "the checkout"
 
     def __init__(self, folder: Path, file: SummaryFile) -> None:
         self._git, self._file = Git(folder), file
-
-    def resolve(self, name: str) -> str | None:
-        return self._git.resolve([name]).get(name)
-
-    def tip(self, branch: str) -> str | None:
-        return self.resolve(branch) or self.resolve(f"origin/{branch}")
 
     def paths(self, hash: str) -> list[str]:
         return self._git.paths(hash)
