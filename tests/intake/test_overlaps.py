@@ -71,8 +71,8 @@ def test_a_file_says_whose_rows_it_replaces(home):
     for labels in ({"run_id": "2"}, {"device": "H100"}, {"project": "other"}, {"branch": "x"}):
         assert remarks("c.csv", "add,9", **labels) == ""
     ingest(home, {"job": {"config": {"test_a": 1}}}, "first.json")
-    [remark] = offer(home, {"job": {"config": {"test_a": 2}}}, "second.json").remarks
-    assert remark.startswith("second.json replaces first.json")
+    [said] = offer(home, {"job": {"config": {"test_a": 2}}}, "second.json").warnings
+    assert said.startswith("Warning: second.json: it replaces first.json")
 
 
 def test_a_folder_names_what_it_cannot_read(home, tmp_path):

@@ -195,9 +195,6 @@ class Intake:
                 guards.check_date(load)
             if load.snapshot_scope and (previous := self._in_force(load, load.measured_on)):
                 load.warnings.extend(guards.review(load, previous, is_confirmed))
-                if previous.measured_on == load.measured_on:
-                    remark = f"{load.name} replaces {previous.name}, a snapshot of the same day."
-                    self.receipt.remarks.append(remark)
         except guards.Held as error:
             day = load.measured_on if load.snapshot_scope else arrival.labels.date
             labels = replace(arrival.labels, date=day, format=load.format)

@@ -26,7 +26,7 @@ def explain(
     ],
     head: Annotated[str | None, Argument(help="With BASE, the commit to explain.")] = None,
     name: Annotated[
-        str | None, Option(help="Without a finding or a command, the sweep's operator to profile.")
+        str | None, Option(help="Without a finding or a command, the sweep's operators to profile.")
     ] = None,
     repo: shared.Repo = None,
     setup: shared.Setup = None,

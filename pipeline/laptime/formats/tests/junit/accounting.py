@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from laptime.core.messages import first_line
-from laptime.core.text import counted, shown
+from laptime.core.text import shown
 from laptime.formats.parsing.notes import Notes
 from laptime.formats.stated_labels import whole_number
+from laptime.formats.tests.report import messages
 
 
 @dataclass(slots=True)
@@ -35,8 +35,7 @@ class Accounts:
 
     def add_stray_failure(self, line: int, message: str) -> None:
         self._found += 1
-        said = f" ({shown(first_line(message.strip()), 200)})" if message.strip() else ""
-        self._notes.stray_failure(f"line {line}", f"a failure lies outside any test{said}")
+        self._notes.stray_failure(f"line {line}", messages.outside_any_test(message))
 
     def close_suite(self) -> None:
         suite = self._open.pop()
@@ -44,5 +43,5 @@ class Accounts:
             # The suites around it count the same ones.
             self._found += unexplained
             subject = f"the suite {shown(suite.name)}" if suite.name else "the report"
-            cause = f"{subject} counts {counted(unexplained, 'failure')} that no test has"
+            cause = messages.that_no_test_has(subject, unexplained)
             self._notes.stray_failure(f"line {suite.line}", cause)

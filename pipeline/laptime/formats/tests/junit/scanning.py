@@ -10,9 +10,10 @@ from laptime.formats.parsing.xml import OnText, scan_xml
 from laptime.formats.stated_labels import whole_number
 from laptime.formats.tests.junit import runners
 from laptime.formats.tests.junit.accounting import Accounts
+from laptime.formats.tests.junit.case import FAILURE_TAGS, RERUN_TAGS, STATING, OpenCase
 from laptime.formats.tests.junit.runners import Runner
 from laptime.formats.tests.report import messages, outcomes
-from laptime.formats.tests.report.attempt_texts import OUTPUTS, AttemptTexts
+from laptime.formats.tests.report.attempt_texts import OUTPUTS
 from laptime.formats.tests.report.cases import NO_NAME, Report
 from laptime.formats.tests.report.details import Part
 from laptime.formats.tests.report.suites import Span, seconds_in, stated_seconds
@@ -24,15 +25,6 @@ _SETUP_PROPERTIES = {
     "laptime_session_setup_s": "session_setup_s",
 }
 _LABEL_PREFIX = "laptime."
-
-_OUTCOMES = {"skipped": "skipped", "error": "error", "failure": "failed"}
-_SPELLINGS = {spelt(tag): tag for tag in _OUTCOMES for spelt in (str.title, str.upper)}
-_STATING = {"status", "result"}
-_SEVERITY = ("passed", "skipped", "error", "failed")
-_RERUN_TAGS = ("flakyFailure", "flakyError", "rerunFailure", "rerunError", "rerun")
-_FAILURE_TAGS = ("failure", "error", *_RERUN_TAGS)
-# Those that a suite may count among its failures.
-_COUNTED_TAGS = ("failure", "error", "flakyFailure", "flakyError")
 _SUITE_TAGS = ("testsuite", "testsuites")
 
 
@@ -58,30 +50,6 @@ class _Suite:
     """Gradle and Jest give what a suite printed, and not what each of its cases did."""
 
 
-@dataclass(slots=True)
-class _Case:
-    attributes: dict[str, str]
-    line: int
-    outcome: str
-    reruns: int = 0
-    node_id: str | None = None
-    message: str | None = None
-    text: Part | None = None
-    """What its first failure holds, if the message alone says too little."""
-    failures: tuple[str, ...] = ()
-    """The messages of those that stand. A test with subtests can have several."""
-    skip_message: str | None = None
-    may_fail: bool = False
-    has_passed_too_late: bool = False
-    setups: dict[str, float] | None = None
-    attempts: AttemptTexts | None = None
-
-    def texts(self) -> AttemptTexts:
-        """Most cases have none."""
-        self.attempts = self.attempts or AttemptTexts()
-        return self.attempts
-
-
 def scan(document: Document) -> Report:
     scanner = _Scanner(document)
     scan_xml(document, scanner.start, scanner.end)
@@ -96,59 +64,34 @@ class _Scanner:
         self._root: dict[str, str] = {}
         self._accounts = Accounts(document.notes)
         self._namesakes: dict[tuple[str, ...], list[_Suite]] = defaultdict(list)
-        self._case: _Case | None = None
+        self._case: OpenCase | None = None
         self._last_class: str | None = None
-        self._failed_setups: list[_Case] = []
+        self._failed_setups: list[OpenCase] = []
         """They wait for the next case, which shows whether their class went on to run."""
         self._failed: dict[int, int] = {}
         """The index of each of pytest's failures, by the hash of its names."""
 
     def start(self, tag: str, attributes: dict[str, str], line: int) -> OnText | None:
         if tag == "testcase":
-            self._case = _Case(attributes, line, "passed")
+            self._case = OpenCase(attributes, line)
         elif tag in _SUITE_TAGS:
             self._open_suite(tag, attributes, line)
         elif tag == "property":
             self._property(attributes.get("name", ""), attributes.get("value", ""))
-        elif case := self._case:
-            tag = _SPELLINGS.get(tag, tag)
-            if tag in _OUTCOMES:
-                case.outcome = max(case.outcome, _OUTCOMES[tag], key=_SEVERITY.index)
-            elif tag in _RERUN_TAGS:
-                case.reruns += 1
-            if tag == "skipped":
-                case.skip_message = attributes.get("message", "")
-                case.may_fail = runners.may_fail(attributes)
-            elif tag == "failure" and attributes.get("type") == runners.FLAKY_FAILURE:
-                case.has_passed_too_late = True
-                self._accounts.count_failure()
-            elif tag in _FAILURE_TAGS:
-                return self._open_failure(case, tag, attributes.get("message", "").strip())
-            elif tag in OUTPUTS:
-                return case.texts().add_output(tag).add
+        elif self._case:
+            return self._case.open_element(tag, attributes, self._accounts)
         elif tag in OUTPUTS:
             self._open[-1].outputs.append(output := Part(f"{OUTPUTS[tag]} of its whole suite"))
             return output.add
-        elif tag in _FAILURE_TAGS:
+        elif tag in FAILURE_TAGS:
             self._accounts.add_stray_failure(line, attributes.get("message", ""))
         return None
-
-    def _open_failure(self, case: _Case, tag: str, stated: str) -> OnText | None:
-        """The first failure that stands speaks for its case, or else the first that was retried."""
-        if tag in _COUNTED_TAGS:
-            self._accounts.count_failure()
-        if tag in _OUTCOMES:
-            case.failures += (stated,)
-        trace = case.texts().add_failure(stated, is_rerun=tag in _RERUN_TAGS)
-        if case.message is None or (tag in _OUTCOMES and len(case.failures) == 1):
-            case.message, case.text = stated, trace if messages.needs_text(stated) else None
-        return trace.add
 
     def end(self, tag: str) -> None:
         if tag == "testcase" and self._case:
             case, self._case = self._case, None
-            if case.outcome != "passed" or not _STATING.isdisjoint(case.attributes):
-                self._settle_outcome(case)
+            if case.outcome != "passed" or not STATING.isdisjoint(case.attributes):
+                case.settle_outcome(self._accounts, self._document.notes)
             if case.failures and runners.is_class_setup(case.attributes, case.texts().parts()):
                 self._failed_setups.append(case)
                 return
@@ -158,7 +101,7 @@ class _Scanner:
         elif tag in _SUITE_TAGS:
             self._add_failed_setups(None)
             self._close_suite(tag)
-        elif tag in _RERUN_TAGS and self._case:
+        elif tag in RERUN_TAGS and self._case:
             self._case.texts().open_rerun = None
 
     def finish(self) -> Report:
@@ -167,27 +110,7 @@ class _Scanner:
         self._report.suites.wall_s = root.measured_s or root.inner_s
         return self._report
 
-    def _settle_outcome(self, case: _Case) -> None:
-        """An attribute may state it in place of an element, and some failures are none."""
-        words = [case.attributes.get(name, "").strip() for name in sorted(_STATING)]
-        has_element = case.outcome != "passed"
-        # A number is some tool's own code, and says nothing.
-        for word in (word for word in words if word[:1].isalpha()):
-            if not (stated := outcomes.meaning(word)) and not has_element:
-                case.message = outcomes.unknown(word)
-                self._document.notes.remark(f"line {case.line}", f"{case.message}. It is an error.")
-            if stated or not has_element:
-                case.outcome = max(case.outcome, stated or "error", key=_SEVERITY.index)
-        if case.outcome in outcomes.FAILURES and not (case.failures or case.has_passed_too_late):
-            self._accounts.count_failure()
-        if case.may_fail:
-            case.outcome, case.message, case.failures = "skipped", None, ()
-        elif case.has_passed_too_late and not case.failures:
-            case.outcome, case.reruns = "passed", max(case.reruns, 1)
-            cause = f"{shown(case.attributes.get('name', ''), 200)} is flaky, which fails its run"
-            self._document.notes.stray_failure(f"line {case.line}", cause)
-
-    def _add_failed_setups(self, following: _Case | None) -> None:
+    def _add_failed_setups(self, following: OpenCase | None) -> None:
         """A class whose set-up fails runs no test. So if one follows, the set-up was retried."""
         setups, self._failed_setups = self._failed_setups, []
         for case in setups:
@@ -269,7 +192,7 @@ class _Scanner:
                 suites.of_one_file.pop()
             suites.of_one_file.append(span)
 
-    def _add_case(self, case: _Case, suite: _Suite) -> None:
+    def _add_case(self, case: OpenCase, suite: _Suite) -> None:
         get = case.attributes.get
         name, test_class, time = get("name", ""), get("classname", ""), get("time") or "0"
         self._last_class = test_class
@@ -331,7 +254,7 @@ class _Scanner:
         return suite.scope
 
     def _locate(
-        self, case: _Case, suite: _Suite, runner: Runner, test_class: str, name: str
+        self, case: OpenCase, suite: _Suite, runner: Runner, test_class: str, name: str
     ) -> tuple[str, str | None]:
         """Its file, and its node id if it is a Python test."""
         if case.node_id and (found := case.node_id.removeprefix("./").partition("::"))[0].strip():
@@ -351,7 +274,7 @@ class _Scanner:
         prefix = test_class and place.node_prefix
         return place.file, f"{prefix}::{name}" if prefix else None
 
-    def _joins_its_test(self, case: _Case, node_id: str, time: str) -> bool:
+    def _joins_its_test(self, case: OpenCase, node_id: str, time: str) -> bool:
         """pytest writes a second case for a test that fails and then fails in its teardown."""
         if case.outcome == "failed":
             self._failed[hash(node_id)] = self._report.count
@@ -364,7 +287,7 @@ class _Scanner:
                 return True
         return False
 
-    def _keep_setups(self, case: _Case, index: int) -> None:
+    def _keep_setups(self, case: OpenCase, index: int) -> None:
         if case.setups:
             for column, seconds in case.setups.items():
                 self._report.setups[column][index] = seconds

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from laptime.core.labels import Labels
-from laptime.core.masking import masked
-from laptime.core.messages import first_line
-from laptime.core.text import COLOUR_CODE, counted, shown, valid_text
+from laptime.core.text import COLOUR_CODE, shown, valid_text
 from laptime.formats.format import Contents
 from laptime.formats.parsing.document import Document
 from laptime.formats.tests.report import messages, outcomes
@@ -107,13 +105,11 @@ class Collector:
 
     def add_stray_failure(self, place: str, said: str) -> None:
         """One that is no test's."""
-        text = first_line(masked(_plain(said)[:10_000]).strip())
-        cause = f" ({shown(text, 200)})" if text else ""
-        self._document.notes.stray_failure(place, f"a failure lies outside any test{cause}")
+        self._document.notes.stray_failure(place, messages.outside_any_test(_plain(said)))
 
     def check_failure_count(self, place: str, stated: int) -> None:
         if (unexplained := stated - self.failure_count) > 0:
-            cause = f"the report counts {counted(unexplained, 'failure')} that no test has"
+            cause = messages.that_no_test_has("the report", unexplained)
             self._document.notes.stray_failure(place, cause)
 
     def contents(self) -> Contents:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from laptime.core.masking import masked
 from laptime.core.messages import FURTHER_FAILURE, MESSAGE_LENGTH, first_line, is_bare
+from laptime.core.text import counted, shown
 
 _LINES_KEPT, _LINE_LENGTH = 12, 200
 # A secret that is cut short may no longer look like one, so more is masked than is kept.
@@ -32,6 +33,15 @@ def kept_message(stated: str, text: str, further: Sequence[str]) -> str | None:
         lines = [_start(stated or text.strip(), MESSAGE_LENGTH)]
     lines += (FURTHER_FAILURE + first_line(_start(x, _LINE_LENGTH)) for x in further[:_LINES_KEPT])
     return "\n".join(lines) or None
+
+
+def outside_any_test(said: str) -> str:
+    text = first_line(_start(said.strip(), MESSAGE_LENGTH))
+    return "a failure lies outside any test" + (f" ({shown(text, _LINE_LENGTH)})" if text else "")
+
+
+def that_no_test_has(subject: str, failure_count: int) -> str:
+    return f"{subject} counts {counted(failure_count, 'failure')} that no test has"
 
 
 def _start(text: str, length: int) -> str:
