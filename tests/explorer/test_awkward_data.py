@@ -26,19 +26,12 @@ from tests.support import (
     rows,
     touch,
 )
+from tests.sweep.made_up import sweep
 
 SCRIPT = "</script><img src=x onerror=window.pwned=1><!--"
 # In the order of code points, which is not that of JavaScript's strings.
 NAMES = [SCRIPT, "__proto__", "a/b?c#d%20 +&e", "datum['x'].y", "\uff21", "\U0001f680"]
 DAYS = 40
-
-
-def sweep(**case):
-    measured = {"kernel": "abs", "device": "d", "dtype": "f", "shape": "1", "method": "m"}
-    measured |= {"time_us": 1, "baseline_us": 2, **case}
-    operator = {"repo": "", "op": "abs", "op_file": "f", "status": "passed"}
-    operators = [{**operator, "measurements": [measured]}]
-    return {"laptime_sweep": 1, "sweep_id": "s", "started_at": "2026-01-01", "operators": operators}
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +63,7 @@ def awkward(new_home):
     ingest(home, junit(("C", "t", 1, "<failure/>"), ("C", "u", 1)), project="old", date=day(0))
     ingest(home, {"other": {"c": {"f": 1}}}, project="old", date=day(60))
     ingest(home, {"abs": {"result": "failed", "reason": SCRIPT, "details": []}})
-    ingest(home, sweep(is_accurate=False), project="wrong")
+    ingest(home, sweep(0, {"abs": [{"time_us": 1, "is_accurate": False}]}), project="wrong")
     offer(home, "{", "<b>.json")
     build(home)
     return home

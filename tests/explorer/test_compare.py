@@ -6,6 +6,7 @@ import pytest
 
 from laptime.explorer.links import link
 from tests.support import build, day, ingest, laptime
+from tests.sweep.made_up import sweep
 
 HOT, WRONG = {"throttling": "hot"}, {"is_accurate": False}
 # A kernel's case in A and in B. Only the first two count, and their mean is 4.
@@ -24,16 +25,9 @@ CASES = {
 }
 
 
-def sweep(sweep_id, number, device, cases):
-    series = {"device": device, "dtype": "f", "shape": "1", "method": "m"}
-    operators = [
-        {"repo": "", "op": name, "op_file": "f", "status": "passed"}
-        | {"measurements": [{"kernel": name, **series, **case}]}
-        for name, case in cases.items()
-        if case
-    ]
-    about = {"laptime_sweep": 1, "sweep_id": sweep_id, "started_at": str(day(number))}
-    return {**about, "operators": operators}
+def sweep_on(sweep_id, night, device, cases):
+    operators = {name: [{"device": device, **case}] for name, case in cases.items() if case}
+    return sweep(night, operators, sweep_id=sweep_id)
 
 
 @pytest.fixture(scope="module")
@@ -41,9 +35,9 @@ def swept(new_home):
     home = new_home()
     # So that what is usual on the second device is not what is newest.
     for number in range(4):
-        ingest(home, sweep(f"old{number}", number, "two", {"twice": {"time_us": 500 + number}}))
+        ingest(home, sweep_on(f"old{number}", number, "two", {"twice": {"time_us": 500 + number}}))
     for side, (name, device) in enumerate([("a", "one"), ("b", "two")]):
-        ingest(home, sweep(name, 4, device, {k: sides[side] for k, sides in CASES.items()}))
+        ingest(home, sweep_on(name, 4, device, {k: sides[side] for k, sides in CASES.items()}))
     build(home)
     laptime(home, "report")
     return home

@@ -10,6 +10,7 @@ from laptime.explorer import segments, shares
 from laptime.explorer.links import link
 from laptime.explorer.page import write_report
 from tests.support import build, day, ingest, junit
+from tests.sweep.made_up import sweep
 
 JOBS, DEVICES = ("a", "b", "c"), ("x", "y")
 DAYS = 3
@@ -25,12 +26,9 @@ def add_kernels(home, device, number, mean_us=5):
     return ingest(home, text, device=device)
 
 
-def add_sweep(home, device, time_us=1):
-    measured = {"kernel": "abs", "device": device, "dtype": "f", "shape": "1", "method": "m"}
-    operator = {"repo": "", "op": "abs", "op_file": "f", "status": "passed"}
-    operators = [{**operator, "measurements": [{**measured, "time_us": time_us}]}]
-    sweep = {"laptime_sweep": 1, "sweep_id": f"s{device}", "started_at": "2026-01-01"}
-    return ingest(home, {**sweep, "operators": operators}, project="swept")
+def add_sweep(home, device):
+    swept = sweep(0, {"abs": [{"device": device, "time_us": 1}]}, sweep_id=f"s{device}")
+    return ingest(home, swept, project="swept")
 
 
 def add_durations(home, job, name, number=0):
