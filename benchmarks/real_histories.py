@@ -129,7 +129,7 @@ def run(scratch: Path) -> Iterator[Figure]:
     for project, name in FILES.items():
         content = corpus(f"benchmark-history/{name}").read_bytes()
         ingest(home, name, content, Labels(project=project))
-    build(home, "+findings +kernel_changes")
+    build(home, "+findings +finding_members +kernel_changes")
     with duckdb.connect(home.work_database) as database:
         database.execute(f"attach '{home.draft_database}' as draft")
         database.execute(POINTS)
