@@ -2,7 +2,8 @@
     materialized='incremental', incremental_predicates=on_changed_device_days('kernel_timings')
 ) }}
 
-with timings as not materialized (
+-- Read twice. Two copies of the view's joins would not both fit in memory on a long history.
+with timings as materialized (
     select
         staged.*,
         hash(staged.calls, staged.mean_us, staged.min_us, staged.max_us) as numbers,
