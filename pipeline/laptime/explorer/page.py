@@ -78,6 +78,9 @@ def _gather(
     settings, workers = read_settings(home), Workers(cluster, home) if cluster else None
     with connect_within_limit(home) as database:
         check_project(database, project)
+        # Every project reads these views several times, and planning them takes longer than that.
+        for view in ("findings", "finding_members"):
+            database.execute(f"create temp table {view} as from marts.{view}")
         states_before = today.states_before_today(home, database)
         gatherer = Gatherer(home, settings, parts, states_before, only_recent, workers)
         names = [project] if project else projects(database)

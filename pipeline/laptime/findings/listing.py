@@ -10,7 +10,7 @@ from laptime.warehouse.published import Database, records
 
 _IS_SHIFT = "ends_with(kind, 'shift')"
 _FINDINGS = f"""
-    from marts.findings
+    from findings
     where project = coalesce($project, project) and ({OWNED_BY} or {_IS_SHIFT})
         and state = coalesce($state, state)
         and confidence = coalesce($confidence, confidence)
@@ -21,16 +21,16 @@ _HAS_NAME = f"""(
     or (kind = 'test' and split_part(name, '::', 1) glob $name)
 )"""
 _MATCHING_MEMBERS = f"""
-    from marts.finding_members
+    from finding_members
     where ({_HAS_NAME} or test_file glob $name or (test_name is not null and {IS_TEST_NAMED}))
         and kind = coalesce($kind, kind) and state = coalesce($state, state)
 """
 # Most tests' names begin with their file, which saves looking among all cases.
 _NAMED_SERIES = f"""
     from (
-        select test_file as name from marts.test_series
-        union all select kernel from marts.kernel_series
-        union all select kernel from marts.metric_series
+        select test_file as name from test_series
+        union all select kernel from kernel_series
+        union all select kernel from metric_series
     )
     where {IS_NAMED} or name = split_part($name, '::', 1) limit 1
 """
@@ -41,11 +41,11 @@ _MATCHING_SHIFTS = f"""
     from (
         select finding_id, project, 'kernel' as kind, kernel as name, suite as path, [] as scope,
             offset_us as added, scale, baseline_us as baseline, min_change
-        from marts.kernel_run_shifts join marts.kernel_series using (project, device)
+        from kernel_run_shifts join kernel_series using (project, device)
         union all
         select finding_id, project, 'test', test_file, test_file, [job, config],
             offset_s, scale, baseline_s, min_change
-        from marts.test_run_shifts join marts.test_series using (project, job, config)
+        from test_run_shifts join test_series using (project, job, config)
     )
     where kind = coalesce($kind, kind) and (coalesce($name, $owner::varchar) is null or (
         ({_HAS_NAME} or (kind = 'test' and (name = split_part($name, '::', 1) or {{holds_test}})))
@@ -53,7 +53,7 @@ _MATCHING_SHIFTS = f"""
     ))
 """
 _MEMBERS = """
-    from marts.finding_members
+    from finding_members
     where $id in (finding_id, group_id) or list_contains(nearby_ids, $id)
 """
 
@@ -125,13 +125,13 @@ def list_members(database: Database, id: str) -> list[Record]:
         return in_order(members)
     return [
         {**shift, "change_id": id, "place": ", ".join(shift["places"])}
-        for shift in records(database, f"from marts.findings where {_IS_SHIFT}")
+        for shift in records(database, f"from findings where {_IS_SHIFT}")
         if id in shift["group_ids"]
     ]
 
 
 def finding_of(database: Database, member: Record) -> Record:
-    return records(database, "from marts.findings where finding_id = ?", [member["finding_id"]])[0]
+    return records(database, "from findings where finding_id = ?", [member["finding_id"]])[0]
 
 
 def in_order(members: list[Record]) -> list[Record]:
