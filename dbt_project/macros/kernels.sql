@@ -119,13 +119,9 @@ raw tables since the last publish, each with its first day that has.
     {%- set devices = changed_devices(table_names) -%}
     {#- The first of these lets DuckDB skip other devices unread. -#}
     device in (select changed.changed_device from {{ devices }} as changed)
-    {#- A map, since for a correlated subquery DuckDB would hold every row of the device. #}
-    and coalesce(
-        (
-            select map(list(hash(changed_project, changed_device)), list(changed_from))
-            from {{ devices }} as changed
-        )[hash(project, device)] <= run_at,
-        false
+    and exists (
+        select 1 from {{ devices }} as changed
+        where changed_project = project and changed_device = device and changed_from <= run_at
     )
 {%- endmacro %}
 

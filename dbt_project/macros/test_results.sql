@@ -67,8 +67,8 @@ Across reports a test counts once, as `int_shared_results` has it.
 {% endmacro %}
 
 {#
-The time of each test file in each of main's runs and snapshots, from a column of
-`int_test_horizons` on for each. A file that a run did not finish has `is_finished` false.
+The time of each test file in each of main's runs and snapshots, from a day on for each, as
+in `main_runs`. A file that a run did not finish has `is_finished` false.
 #}
 {% macro file_samples(snapshots_from, reports_from) %}
     {%- set horizons = ref('int_test_horizons') %}
@@ -100,13 +100,13 @@ The time of each test file in each of main's runs and snapshots, from a column o
     where runs.is_report and files.run_on >= (select min({{ reports_from }}) from {{ horizons }})
 {% endmacro %}
 
-{# Main's runs and snapshots, from a column of `int_test_horizons` on. #}
+{# Main's runs and snapshots, from a day on, such as a column of `int_test_horizons`. #}
 {% macro main_runs(first_day) -%}
     (
         select runs.*, horizons.weights_from, horizons.history_from
         from {{ ref('int_test_runs') }} as runs
         inner join {{ ref('int_test_horizons') }} as horizons
-            on runs.project = horizons.project and runs.placed_on >= horizons.{{ first_day }}
+            on runs.project = horizons.project and runs.placed_on >= {{ first_day }}
     )
 {%- endmacro %}
 
@@ -134,13 +134,13 @@ this rule too, and `tests/marts/test_test_names.py` holds both to the same cases
 {%- endmacro %}
 
 {#
-The times that some series were measured at, within `history_days` or else before them.
+The times that some series were measured at, within `history_days`, or else from `older_from` until then.
 
 names: series_id, project, job, config, test_file, test_hash (null for a whole file), is_former
 #}
-{% macro test_samples(names, is_older=false) %}
-    {%- set first_day = 'beginning' if is_older else 'history_from' %}
-    {%- set is_in_reach = 'placed_on < history_from' if is_older else 'true' %}
+{% macro test_samples(names, older_from=none) %}
+    {%- set first_day = older_from or 'history_from' %}
+    {%- set is_in_reach = 'placed_on < history_from' if older_from else 'true' %}
     {%- set of_run = 'run_hash, run_key, run_number, run_at, placed_on, has_reruns, night' %}
     with single_tests as (select * from {{ names }} where test_hash is not null),
 

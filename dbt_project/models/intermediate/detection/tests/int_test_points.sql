@@ -38,7 +38,7 @@ weeks as (
         count(*) as run_count,
         avg(value) as mean,
         mean < faster_below or bool_or(value < far_faster_below) as is_faster
-    from ({{ test_samples('could_be_slower', is_older=true) }}) as older
+    from ({{ test_samples('could_be_slower', older_from='beginning') }}) as older
     inner join levels using (series_id)
     group by series_id, min_change, faster_below, epoch(run_at)::bigint // (7 * 86400)
 ),
@@ -86,10 +86,12 @@ reaches as (
 
 with_a_past as (select * from names semi join reaches using (series_id)),
 
+-- If this too read from the beginning, DuckDB would share the read, and spill all history to disk.
 all_samples as materialized (
     select * from recent
     union all
-    select older.* from ({{ test_samples('with_a_past', is_older=true) }}) as older
+    select older.*
+    from ({{ test_samples('with_a_past', older_from='(select min(reach) from reaches)') }}) as older
     inner join reaches on older.series_id = reaches.series_id and older.placed_on >= reaches.reach
 ),
 
