@@ -91,7 +91,9 @@ def test_a_runs_id_stays_text():
     row |= {"project": "p", "owners": [], "name": "t", "group_id": "g", "failure_id": "f"}
     row |= {"status": "outage", "failed_count": 9, "test_count": 9, "fault": "wrong", "cases": []}
     row |= {"path": "p", "missing_runs": 3, "last_run_id": id, "missing_id": "m"}
-    kinds = dict.fromkeys(("outage", "breakage", "benchmark", "missing", "incident"), (row,))
+    kinds = dict.fromkeys(
+        ("outage", "fault", "breakage", "benchmark", "missing", "incident"), (row,)
+    )
     text = messages.of_trouble(
         {**kinds, "flake": [], "break": [], "culprit": []}
     ) + messages.of_failure(id)
@@ -108,3 +110,18 @@ def test_a_flake_is_not_announced_again_when_its_file_moves(new_home):
         with open_notifier(home) as notifier, connect(home.root) as database:
             counts.append(notifier.queue_findings(database))
     assert (counts, rows(home, "select test_file from flaky_tests")) == ([1, 0], [("test_b.py",)])
+
+
+def test_a_failure_outside_any_test_is_announced_once_each_time_it_begins(new_home):
+    home, counts = new_home(), []
+    home.settings_file.write_text('notifications.webhook_env = "UNSET"')
+    sound = junit(("test_a", "test_x", 1))
+    for number, fault in enumerate(["boom 1", "boom 2", None, "boom 3"]):
+        stray = sound.replace("</testsuite>", f'<error message="{fault}"/></testsuite>')
+        ingest(home, stray if fault else sound, commit=f"c{number}", date=day(number))
+        build(home)
+        with open_notifier(home) as notifier, connect(home.root) as database:
+            counts.append(notifier.queue_findings(database))
+    assert counts == [1, 0, 0, 1]
+    outbox = json.loads((home.root / "notifications.json").read_text())["outbox"]
+    assert "1 faulty run on main" in outbox[0] and "boom 1" in outbox[0] and "boom 3" in outbox[1]

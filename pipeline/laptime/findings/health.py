@@ -27,6 +27,7 @@ _MISSING_FILES = f"""
 _LAST_RUNS = f"""
     select
         *, max(started_at) filter (where status = 'complete') over job as last_complete_at,
+        max(started_at) filter (where fault is null) over job as last_faultless_at,
         status = 'complete' and failed_count > 0
             and (project, job, config) not in (select (project, job, config) from failing_tests)
             as has_unlisted_failures

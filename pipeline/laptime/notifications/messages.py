@@ -31,7 +31,8 @@ def of_trouble(new: Mapping[str, list[Record]]) -> str:
     return "\n".join(
         _list(heading, noun, items, "regressions" if noun in _OF_BENCHMARKS else "health")
         for heading, noun, items in (
-            ("saw {} on main", "outage", each("outage", _outage)),
+            ("saw {} on main", "outage", each("outage", _caveat)),
+            ("saw {} on main", "faulty run", each("fault", _caveat)),
             ("found {} on main", "new breakage", breakages),
             ("found {} on main", "newly failing benchmark", each("benchmark", _benchmark)),
             ("saw {}", "new environment", each("break", lambda x: _code(breaks.in_words(x), 700))),
@@ -53,7 +54,7 @@ def _list(heading: str, noun: str, items: list[tuple[Record, str]], command: str
     return "\n".join(lines)
 
 
-def _outage(run: Record) -> str:
+def _caveat(run: Record) -> str:
     return _code(health.caveat(run), 500)
 
 

@@ -162,6 +162,10 @@ class Notifier:
                 [run for run in found.last_runs if run["status"] == "outage"],
                 [("project", "job", "config", "last_complete_at")],
             ),
+            "fault": (
+                [run for run in found.faulty_runs if run["status"] != "outage"],
+                [("project", "job", "config", "last_faultless_at")],
+            ),
             "breakage": (
                 [row for row in found.failing if row["is_broken"]],
                 [(*test, "job", "config", "first_failed_at"), ("group_id",)],
