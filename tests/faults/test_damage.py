@@ -11,6 +11,8 @@ import pytest
 from laptime.archive.loads import Archive
 from laptime.archive.refusals import Refusals
 from laptime.core.schemas import TABLES
+from laptime.warehouse.build.dbt import NodeResult
+from laptime.warehouse.build.failures import explain_failure
 from laptime.warehouse.writer import open_writer
 from tests.in_process import build_nodes
 from tests.support import LAPTIME, build, ingest, kernel_csv, laptime, marts, raw_rows, rows, value
@@ -42,6 +44,16 @@ def test_a_full_disk_is_named_and_loses_nothing(scene, pending, tmp_path):
         assert marts(pending) == scene.old
     build(pending)
     scene.check_recovered(pending)
+
+
+def test_a_model_that_runs_out_of_memory_is_named(pending):
+    failed = {
+        "model.laptime.int_test_points": NodeResult("error", "Out of Memory Error: 1 GiB used"),
+        "model.laptime.test_series": NodeResult("skipped", ""),
+    }
+    with open_writer(pending) as writer:
+        said = str(explain_failure(writer, failed))
+    assert "stopped at int_test_points. DuckDB ran out of memory" in said and "forget" not in said
 
 
 def scribble_on(path):

@@ -25,7 +25,8 @@ def explain_failure(writer: Writer, failed: Mapping[str, NodeResult]) -> Laptime
     # Nodes that were only skipped have no message.
     errors = [f"{some_of(names)}: {masked(text)}" for text, names in by_message.items() if text]
     if cause := shortage("\n".join(errors)):
-        return LaptimeError(f"{_FAILED} {cause}")
+        short = [name for text, names in by_message.items() if shortage(text) for name in names]
+        return LaptimeError(f"{_FAILED} It stopped at {some_of(short)}. {cause}")
     if "Corrupt database file" in "\n".join(errors):
         return LaptimeError(f"{_FAILED} A database is damaged. `laptime rebuild` makes it again.")
     with writer.connect() as database:
