@@ -55,3 +55,18 @@ def test_the_explorer_and_diff_give_one_geometric_mean(swept, visit, a, b):
         {"of": "kernel time", "ratio": pytest.approx(4), "count": 2}
     ]
     assert "B's time is +300% against A's, as a geometric mean over 2 cases" in visitor.text
+
+
+def test_a_mean_of_several_implementations_says_so(new_home, visit):
+    home = new_home()
+    cases = [
+        {"implementation": name, "time_us": time_us, "baseline_us": 40}
+        for name, time_us in (("triton", 5), ("unfused", 80))
+    ]
+    ingest(home, sweep(0, {"fused": cases, "plain": [{"time_us": 20, "baseline_us": 40}]}))
+    build(home)
+    laptime(home, "report")
+    visitor = visit(home.report_page, link("sweeps", "default")).follow("s0")
+    assert "geometric mean of 3 cases, over all implementations" in visitor.text
+    assert [cell[:-1] for cell in visitor.column("Speed-up", -2)] == ["2", "2"]
+    assert visitor.text.count("mean of triton, unfused") == 1

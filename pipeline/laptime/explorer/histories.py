@@ -209,6 +209,8 @@ _OUTCOMES = f"""
             count(cases.speedup) as sound_count,
             count(*) as case_count, count_if(against_baseline = 'slower') as slower_count,
             count_if(is_accurate is null) as unchecked_count,
+            list_sort(list_distinct(list(implementation) filter (where cases.speedup > 0)))
+                as implementations,
             list_sort(list_distinct(list(kernel) filter (where time_us is not null))) as kernels
         from ({_CASES}) as cases where {_IN_SEGMENT} group by all
     ),

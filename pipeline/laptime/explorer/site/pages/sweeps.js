@@ -81,14 +81,21 @@ function statusColumn(label) {
   );
 }
 
+function isPooled(outcome) {
+  return outcome.implementations?.length > 1;
+}
+
 function outcomeColumns() {
-  const doubt = (row) => row.unchecked_count && "accuracy not checked";
+  const remarks = (row) => [
+    isPooled(row) && `mean of ${row.implementations.join(", ")}`,
+    row.unchecked_count && "accuracy not checked",
+  ];
   return [
     statusColumn("Status"),
     numberColumn(
       "Speed-up",
       (row) => row.speedup,
-      (speedup, row) => [times(speedup), doubt(row) && small(doubt(row))],
+      (speedup, row) => [times(speedup), ...remarks(row).map((text) => text && small(text))],
     ),
     numberColumn("Worst case", (row) => row.worst, times),
     numberColumn("Cases", (row) => row.case_count),
@@ -171,7 +178,7 @@ function sweepHeadlines(outcomes, wrong, slower, inventory) {
     count && [
       "Speed-up",
       times(Math.exp(logs / count)),
-      `geometric mean of ${counted(count, "case")}`,
+      `geometric mean of ${counted(count, "case")}${timed.some(isPooled) ? ", over all implementations" : ""}`,
     ],
     ["Wrong", number(wrong.length)],
     count && ["Slower than the baseline", number(slower.length)],
