@@ -61,6 +61,13 @@ def test_a_command_may_go_on_after_its_python_has_ended(home, tmp_path):
     assert "lookup" in [row["name"] for row in json.loads(done.stdout)]
 
 
+def test_a_command_may_have_several_lines(home, tmp_path):
+    versions = ({"work.py": WORK.format(decorator=text)} for text in ("@functools.cache", ""))
+    script = "count = 3\nimport work\r\n\npass\n"
+    done = explain(home, commits(tmp_path / "repo", *versions), sys.executable, "-c", script)
+    assert "lookup" in [row["name"] for row in json.loads(done.stdout)]
+
+
 def folding(**counts):
     lines = "".join(f"main;{name} {count}\n" for name, count in counts.items())
     return {

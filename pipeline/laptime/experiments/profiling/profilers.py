@@ -21,6 +21,8 @@ _PARENT = (
     *(sys.executable, "-I", "-S", "-c"),
     "import subprocess, sys; print(subprocess.call(sys.argv[2:]), file=open(sys.argv[1], 'w'))",
 )
+# py-spy begins each stack with its process, and keeps any line break in a command or a name.
+_BREAK_IN_A_STACK = re.compile(rb"\r|\n(?!process \d)")
 # A thread that waits here grows with whatever it waits for.
 _WAITS = re.compile(
     r"(^|/)(threading|selectors|queue|subprocess|socket|connection|thread|popen_fork|gateway_base)\.py$"
@@ -111,7 +113,8 @@ class Profiler:
         said = self._checkouts.end_of_log(commit)
         if status.exists() and status.stat().st_size and stacks.exists():
             self._check(int(status.read_text()))
-            document = Document(stacks.name, stacks.read_bytes(), Labels(encoding="utf-8"))
+            lines = _BREAK_IN_A_STACK.sub(b" ", stacks.read_bytes())
+            document = Document(stacks.name, lines, Labels(encoding="utf-8"))
             found = folded.read(document, 1 / _SAMPLES_A_SECOND).with_stacks(_of_the_command)
             if found.seconds:
                 return found
