@@ -58,6 +58,18 @@ def mains_failure_excuses_only_the_same_job_and_config(project):
 
 
 @story
+def mains_failure_does_not_excuse_a_teardown_that_fails_after_it(project):
+    for _ in range(2):
+        project.run(cases(WRONG))
+    yield
+    *names, _ = cases(WRONG)[1]
+    teardown = (*names, '<error message="failed on teardown with OSError"/>')
+    both = junit(*cases(WRONG), teardown, branch="topic")
+    assert judged(project, report(WRONG), status=0) == [(TEST, "broken on main")]
+    assert judged(project, both, status=1) == [(TEST, "failed")]
+
+
+@story
 def a_flake_excuses_only_its_own_job(project):
     flake(project, job="windows")
     project.run(cases(), job="linux")

@@ -106,4 +106,6 @@ def recognises(document: Document) -> bool:
     return go_events.are_events(document) and not go_events.are_of_benchmarks(document)
 
 
-FORMAT = Format("go-test", TEST_CASES, recognises, read, twin_rank=1, takes_json_lines=True)
+FORMAT = Format(
+    "go-test", TEST_CASES, recognises, read, version=2, twin_rank=1, takes_json_lines=True
+)

@@ -7,7 +7,7 @@ from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.xml import OnText
 from laptime.formats.tests.junit import runners
 from laptime.formats.tests.junit.accounting import Accounts
-from laptime.formats.tests.report import messages, outcomes
+from laptime.formats.tests.report import outcomes
 from laptime.formats.tests.report.attempt_texts import OUTPUTS, AttemptTexts
 from laptime.formats.tests.report.details import Part
 
@@ -32,9 +32,9 @@ class OpenCase:
     node_id: str | None = None
     message: str | None = None
     text: Part | None = None
-    """What its first failure holds, if the message alone says too little."""
-    failures: tuple[str, ...] = ()
-    """The messages of those that stand. A test with subtests can have several."""
+    """The trace that goes with that message."""
+    failures: tuple[tuple[str, Part], ...] = ()
+    """The message and trace of each that stands. A test with subtests can have several."""
     skip_message: str | None = None
     may_fail: bool = False
     has_passed_too_late: bool = False
@@ -69,11 +69,11 @@ class OpenCase:
 
     def _open_failure(self, tag: str, stated: str) -> OnText:
         """The first failure that stands speaks for its case, or else the first that was retried."""
-        if tag in _OUTCOMES:
-            self.failures += (stated,)
         trace = self.texts().add_failure(stated, is_rerun=tag in RERUN_TAGS)
+        if tag in _OUTCOMES:
+            self.failures += ((stated, trace),)
         if self.message is None or (tag in _OUTCOMES and len(self.failures) == 1):
-            self.message, self.text = stated, trace if messages.needs_text(stated) else None
+            self.message, self.text = stated, trace
         return trace.add
 
     def settle_outcome(self, accounts: Accounts, notes: Notes) -> None:

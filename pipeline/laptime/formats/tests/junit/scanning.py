@@ -202,14 +202,18 @@ class _Scanner:
         self._report.runners.add(runner)
         if case.message is not None:
             text = case.text.text if case.text else ""
-            case.message = messages.kept_message(case.message, text, case.failures[1:])
+            others = [(stated, trace.text) for stated, trace in case.failures[1:]]
+            case.message = messages.kept_message(case.message, text, runner, others)
         if runner == "pytest" and "@" in name:
             name = runners.without_group(name)
             case.node_id = case.node_id and runners.without_group(case.node_id)
         if runner == "node":
             test_class = " > ".join(suite.path) or test_class
         if case.skip_message and runners.has_failed_to_start(runner, case.skip_message):
-            case.outcome, case.message = "error", messages.kept_message(case.skip_message, "", ())
+            case.outcome, case.message = (
+                "error",
+                messages.kept_message(case.skip_message, "", runner),
+            )
             self._accounts.count_failure()
         file, node_id = self._locate(case, suite, runner, test_class, name)
 
@@ -282,6 +286,7 @@ class _Scanner:
             index = self._failed.pop(hash(node_id), None)
             if index is not None:
                 self._report.teardowns[index] = time
+                self._report.further_failures[index] = messages.as_further(case.message or "")
                 self._keep_setups(case, index)
                 self._report.details.add([index], case.texts().parts())
                 return True

@@ -32,6 +32,8 @@ class Report:
     """For each column of set-up times, those of the few cases that have one, by index."""
     teardowns: dict[int, str] = field(default_factory=dict)
     """The time of a failed test's failed teardown, by the test's index."""
+    further_failures: dict[int, str] = field(default_factory=dict)
+    """What that teardown adds to the test's message, likewise."""
     outlived_failures: list[int] = field(default_factory=list)
     """The indexes of the failures after which a test of the same file passed."""
     last_failures: dict[object, list[int]] = field(default_factory=lambda: defaultdict(list))

@@ -51,7 +51,7 @@ class Case:
 class Collector:
     def __init__(self, document: Document, runner: str = "other") -> None:
         self._document = document
-        self._report = Report(runners={runner})
+        self._report, self._runner = Report(runners={runner}), runner
         self.failure_count = 0
 
     @property
@@ -69,7 +69,7 @@ class Collector:
 
         has_failed, message = outcome in outcomes.FAILURES, None
         if has_failed or case.earlier:
-            message = _message(said if has_failed else case.earlier[0])
+            message = _message(said if has_failed else case.earlier[0], self._runner)
             texts = AttemptTexts()
             for attempt in case.earlier:
                 _add_attempt(texts, attempt, is_rerun=True)
@@ -120,10 +120,9 @@ def _plain(text: str) -> str:
     return valid_text(COLOUR_CODE.sub("", text))
 
 
-def _message(said: Said) -> str | None:
+def _message(said: Said, runner: str) -> str | None:
     stated = _plain(said.message).replace("\r\n", "\n").strip()
-    text = _plain(said.trace) if messages.needs_text(stated) else ""
-    return messages.kept_message(stated, text, ())
+    return messages.kept_message(stated, _plain(said.trace), runner)
 
 
 def _add_attempt(texts: AttemptTexts, said: Said, is_rerun: bool) -> None:

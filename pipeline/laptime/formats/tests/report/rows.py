@@ -1,6 +1,6 @@
 """A report's rows: each case's time and attempt, and what all of them share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import polars as pl
 
@@ -42,6 +42,8 @@ def as_contents(report: Report, document: Document, notation: Labels) -> Content
         ]
         cases.add(pl.DataFrame(columns))
     cases.take_columns(report.cases, _AS_SCANNED)
+    if report.further_failures:
+        cases = FrameParts(_with_further_failures(cases, report.further_failures))
     return Contents(
         {TEST_CASES: cases},
         suites.started_at(report.suites, document.notes),
@@ -51,6 +53,12 @@ def as_contents(report: Report, document: Document, notation: Labels) -> Content
         runners=frozenset(report.runners),
         environment=suites.environment_in(report.suites, document.notes),
     )
+
+
+def _with_further_failures(cases: FrameParts, further: Mapping[int, str]) -> Iterator[pl.DataFrame]:
+    for offset, part in cases.with_offsets():
+        more = _sparse("message", further, offset, part.height)
+        yield part.with_columns((part["message"].fill_null("") + more).fill_null(part["message"]))
 
 
 def _repeated(name: str, value: float | str, count: int) -> pl.Series:

@@ -1,0 +1,76 @@
+"""A failed test's other errors are in its message, so that the first cannot hide them.
+
+`second_errors/` has what real runners wrote for tests that fail, and whose cleanup then does too.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from laptime.core.messages import FURTHER_FAILURE
+from laptime.formats.parsing.parts import ROWS_IN_PART
+from tests.support import frame, junit, run_pytest
+
+WRITTEN = Path(__file__).with_name("second_errors")
+CLEANUP = "Error: cleanup red"
+SOFT = (
+    'Error: expect(received).toBe(expected) // Object.is equality Expected: "main" Received: "red"'
+)
+FAILS_TWICE = """
+import pytest
+
+@pytest.fixture(scope="session", autouse=True)
+def server():
+    yield
+    raise OSError("cleanup red")
+
+def test_fine(): pass
+def test_last(): raise KeyError("old")
+"""
+
+
+def further(report):
+    messages = frame(report)["message"]
+    return [message and message.split(f"\n{FURTHER_FAILURE}")[1:] for message in messages]
+
+
+@pytest.mark.parametrize(
+    ("report", "errors"),
+    [
+        ("jest.xml", [[CLEANUP], [CLEANUP]]),
+        ("vitest.xml", [["cleanup red"], ["cleanup red"]]),
+        ("playwright.xml", [[CLEANUP], [CLEANUP], [SOFT, CLEANUP]]),
+        ("playwright.json", [[CLEANUP], [CLEANUP], [SOFT, CLEANUP]]),
+        ("surefire.xml", [["java.lang.IllegalStateException: cleanup red"]]),
+    ],
+)
+def test_each_runners_second_error_is_kept(report, errors):
+    assert further(WRITTEN / report) == errors
+
+
+def test_pytests_failed_teardown_is_kept(tmp_path):
+    (tmp_path / "test_a.py").write_text(FAILS_TWICE)
+    run_pytest(tmp_path, "--junitxml", "report.xml")
+    teardown = 'failed on teardown with "OSError: cleanup red"'
+    assert further(tmp_path / "report.xml") == [None, [teardown]]
+
+
+def test_a_teardown_finds_its_test_in_a_large_report():
+    others = [("test_a", f"test_{number}", 0) for number in range(ROWS_IN_PART + 1)]
+    first, second = '<failure message="old"/>', '<error message="failed on teardown"/>'
+    report = junit(*others, ("test_b", "test_x", 1, first), ("test_b", "test_x", 1, second))
+    assert further(report) == [None] * len(others) + [["failed on teardown"]]
+
+
+@pytest.mark.parametrize("line", ["TearDown : Exception : red", "TestCleanup method C.Clean threw"])
+def test_a_cleanup_that_is_added_to_the_message_is_kept(line):
+    failure = f'<failure message="old&#10;  but was 2&#10;{line}"/>'
+    assert further(junit(("C", "x", 1, failure), suite="C")) == [[line]]
+
+
+def test_a_retry_of_playwright_is_no_second_error():
+    error = "    Error: old\n\n        at /ci/a.spec.js:2:25\n\n"
+    text = f"  a.spec.js:2:1 \u203a x\n\n{error}    Retry #1 ---\n\n{error}"
+    report = (WRITTEN / "playwright.xml").read_text().partition("<testcase")[0]
+    report += f'<testcase name="x" classname="a.spec.js"><failure message="old">{text}</failure>'
+    assert further(f"{report}</testcase></testsuite></testsuites>") == [[]]
