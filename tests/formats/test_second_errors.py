@@ -68,9 +68,17 @@ def test_a_cleanup_that_is_added_to_the_message_is_kept(line):
     assert further(junit(("C", "x", 1, failure), suite="C")) == [[line]]
 
 
-def test_a_retry_of_playwright_is_no_second_error():
-    error = "    Error: old\n\n        at /ci/a.spec.js:2:25\n\n"
-    text = f"  a.spec.js:2:1 \u203a x\n\n{error}    Retry #1 ---\n\n{error}"
+@pytest.mark.parametrize(
+    ("again", "errors"), [("no reply in 7 s", []), ("wrong total", ["wrong total"])]
+)
+def test_a_later_try_counts_if_it_fails_in_another_way(again, errors):
+    tries = '<failure message="no reply in 5 s"/>' + f'<rerunFailure message="{again}"/>' * 2
+    assert further(junit(("C", "x", 1, tries), suite="C")) == [errors]
+
+    stack = "\n\n        at /ci/a.spec.js:2:25\n\n"
+    text = (
+        f"  a.spec.js:2:1 \u203a x\n\n    no reply in 5 s{stack}    Retry #1\n\n    {again}{stack}"
+    )
     report = (WRITTEN / "playwright.xml").read_text().partition("<testcase")[0]
-    report += f'<testcase name="x" classname="a.spec.js"><failure message="old">{text}</failure>'
-    assert further(f"{report}</testcase></testsuite></testsuites>") == [[]]
+    report += f'<testcase name="x" classname="a.spec.js"><failure message="no">{text}</failure>'
+    assert further(f"{report}</testcase></testsuite></testsuites>") == [errors]

@@ -7,7 +7,7 @@ from laptime.formats.parsing.notes import Notes
 from laptime.formats.parsing.xml import OnText
 from laptime.formats.tests.junit import runners
 from laptime.formats.tests.junit.accounting import Accounts
-from laptime.formats.tests.report import outcomes
+from laptime.formats.tests.report import messages, outcomes
 from laptime.formats.tests.report.attempt_texts import OUTPUTS, AttemptTexts
 from laptime.formats.tests.report.details import Part
 
@@ -35,6 +35,8 @@ class OpenCase:
     """The trace that goes with that message."""
     failures: tuple[tuple[str, Part], ...] = ()
     """The message and trace of each that stands. A test with subtests can have several."""
+    retries: tuple[tuple[str, Part], ...] = ()
+    """Likewise, of the tries that came after a failure that stands."""
     skip_message: str | None = None
     may_fail: bool = False
     has_passed_too_late: bool = False
@@ -72,9 +74,19 @@ class OpenCase:
         trace = self.texts().add_failure(stated, is_rerun=tag in RERUN_TAGS)
         if tag in _OUTCOMES:
             self.failures += ((stated, trace),)
+        elif self.failures:
+            self.retries += ((stated, trace),)
         if self.message is None or (tag in _OUTCOMES and len(self.failures) == 1):
             self.message, self.text = stated, trace
         return trace.add
+
+    def kept_message(self, runner: str) -> str | None:
+        others, retries = (
+            [(stated, trace.text) for stated, trace in found]
+            for found in (self.failures[1:], self.retries)
+        )
+        own = self.message or "", self.text.text if self.text else ""
+        return messages.kept_message(runner, own, others, retries)
 
     def settle_outcome(self, accounts: Accounts, notes: Notes) -> None:
         """An attribute may state it in place of an element, and some failures are none."""

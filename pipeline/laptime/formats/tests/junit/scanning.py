@@ -201,9 +201,7 @@ class _Scanner:
             runner = "pytest"
         self._report.runners.add(runner)
         if case.message is not None:
-            text = case.text.text if case.text else ""
-            others = [(stated, trace.text) for stated, trace in case.failures[1:]]
-            case.message = messages.kept_message(case.message, text, runner, others)
+            case.message = case.kept_message(runner)
         if runner == "pytest" and "@" in name:
             name = runners.without_group(name)
             case.node_id = case.node_id and runners.without_group(case.node_id)
@@ -212,7 +210,7 @@ class _Scanner:
         if case.skip_message and runners.has_failed_to_start(runner, case.skip_message):
             case.outcome, case.message = (
                 "error",
-                messages.kept_message(case.skip_message, "", runner),
+                messages.kept_message(runner, (case.skip_message, "")),
             )
             self._accounts.count_failure()
         file, node_id = self._locate(case, suite, runner, test_class, name)

@@ -122,7 +122,7 @@ def _plain(text: str) -> str:
 
 def _message(said: Said, runner: str) -> str | None:
     stated = _plain(said.message).replace("\r\n", "\n").strip()
-    return messages.kept_message(stated, _plain(said.trace), runner)
+    return messages.kept_message(runner, (stated, _plain(said.trace)))
 
 
 def _add_attempt(texts: AttemptTexts, said: Said, is_rerun: bool) -> None:

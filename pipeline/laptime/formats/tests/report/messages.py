@@ -2,9 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, islice
 
 from laptime.core.masking import masked
-from laptime.core.messages import FURTHER_FAILURE, MESSAGE_LENGTH, first_line, gist, is_bare
+from laptime.core.messages import (
+    FURTHER_FAILURE,
+    MESSAGE_LENGTH,
+    first_line,
+    gist,
+    is_bare,
+    signature,
+)
 from laptime.core.text import counted, shown
 
 _LINES_KEPT, _LINE_LENGTH = 12, 200
@@ -18,23 +26,42 @@ _AFTERMATH = re.compile(r"^goroutine \d+ \[|^[ >]+\d+ \||^ +at \S*/|^ *Call log:
 _CLEANUP = re.compile(r"\n[ \t]*(?:Suppressed: |(?=TearDown : |TestCleanup method ))(.+)")
 # Playwright puts each of a try's errors after the stack of the one before.
 _PLAYWRIGHTS_STACK = re.compile(r"^ +at \S.*\n *\n(?= *\S)(?! +at \S)", re.MULTILINE)
-_PLAYWRIGHTS_END = re.compile(r"^ +(?:Retry #\d|attachment #\d|Error Context: )", re.MULTILINE)
+_PLAYWRIGHTS_RETRY = re.compile(r"^ +Retry #\d.*", re.MULTILINE)
+_PLAYWRIGHTS_FILES = re.compile(r"^ +(?:attachment #\d|Error Context: )", re.MULTILINE)
+
+Failure = tuple[str, str]
+"""Its message as the report states it, and its trace."""
 
 
 def kept_message(
-    stated: str, trace: str, runner: str, others: Sequence[tuple[str, str]] = ()
+    runner: str, failure: Failure, others: Sequence[Failure] = (), retries: Sequence[Failure] = ()
 ) -> str | None:
-    """`others` has the message and trace of each of the case's other failures.
+    """`others` are of the same try, and `retries` of later ones, which failed too.
 
-    They all count, or a test that is broken on main would hide any new error that follows its own.
+    They all count, or a known failure would hide any new error that follows it.
     """
-    further = [_own_message(*other) for other in others[:_LINES_KEPT]]
-    further += dict.fromkeys(_CLEANUP.findall(f"{stated[:_READ]}\n{trace[:_READ]}"))
-    if runner == "playwright":
-        first_try = _PLAYWRIGHTS_END.split(trace[:_READ], maxsplit=1)[0]
-        errors = _PLAYWRIGHTS_STACK.split(first_try)[1:]
-        further += (_before_aftermath(error).strip() for error in errors if error.strip())
-    return _own_message(stated, trace) + "".join(map(as_further, further[:_LINES_KEPT])) or None
+    first, *later = _tries(runner, failure)
+    errors = first + [_own_message(*other) for other in others[:_LINES_KEPT]]
+    later += (each for retry in retries[:_LINES_KEPT] for each in _tries(runner, retry))
+    for error in chain.from_iterable(later):
+        if signature(error) not in map(signature, errors):
+            errors.append(error)
+    own = _own_message(*failure) if runner == "playwright" else first[0]
+    return own + "".join(map(as_further, errors[1 : _LINES_KEPT + 1])) or None
+
+
+def _tries(runner: str, failure: Failure) -> list[list[str]]:
+    """The errors that one failure tells of. Only Playwright's may hold several tries."""
+    stated, trace = failure
+    if runner == "playwright" and trace.strip():
+        return list(map(_playwrights_errors, _PLAYWRIGHTS_RETRY.split(trace)[:_LINES_KEPT]))
+    return [[_own_message(*failure), *dict.fromkeys(_CLEANUP.findall(f"{stated}\n{trace}"))]]
+
+
+def _playwrights_errors(one_try: str) -> list[str]:
+    text = _PLAYWRIGHTS_FILES.split(one_try, maxsplit=1)[0]
+    errors = ("\n".join(_lines_of(error)) for error in _PLAYWRIGHTS_STACK.split(text))
+    return list(filter(None, islice(errors, _LINES_KEPT))) or [""]
 
 
 def as_further(message: str) -> str:
@@ -48,13 +75,12 @@ def _own_message(stated: str, trace: str) -> str:
     if not (is_bare(stated) and trace.strip()):
         return _start(stated or trace.strip(), MESSAGE_LENGTH)
     # Such a trace is a log, and the cause is at its end.
-    said = map(str.strip, masked(_before_aftermath(trace)[-_READ:]).splitlines())
-    lines = [line[:_LINE_LENGTH] for line in said if line and not _FRAMING.match(line)]
-    return "\n".join([_start(stated, _LINE_LENGTH), *lines[-_LINES_KEPT:]])
+    return "\n".join([_start(stated, _LINE_LENGTH), *_lines_of(trace)[-_LINES_KEPT:]])
 
 
-def _before_aftermath(trace: str) -> str:
-    return _AFTERMATH.split(trace, maxsplit=1)[0]
+def _lines_of(log: str) -> list[str]:
+    said = map(str.strip, masked(_AFTERMATH.split(log, maxsplit=1)[0][-_READ:]).splitlines())
+    return [line[:_LINE_LENGTH] for line in said if line and not _FRAMING.match(line)]
 
 
 def outside_any_test(said: str) -> str:
