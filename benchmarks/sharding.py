@@ -49,7 +49,7 @@ def backtest_cases(scratch: Path) -> Iterator[Case]:
     home = Home.create(scratch / "home")
     for earlier, later in pairwise(sorted(corpus("pytorch-history/test-times").iterdir())):
         ingest(home, earlier.name, earlier.read_bytes(), Labels())
-        build(home, "+shard_weights +test_weights")
+        build(home, "+shard_weights +test_weights +fallback_weights +run_reports")
         before, after = (json.loads(gzip.decompress(p.read_bytes())) for p in (earlier, later))
         with duckdb.connect(home.draft_database) as database:
             for job, config in ((j, c) for j in after if j != "default" for c in after[j] if c):
