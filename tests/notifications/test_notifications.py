@@ -125,3 +125,17 @@ def test_a_failure_outside_any_test_is_announced_once_each_time_it_begins(new_ho
     assert counts == [1, 0, 0, 1]
     outbox = json.loads((home.root / "notifications.json").read_text())["outbox"]
     assert "1 faulty run on main" in outbox[0] and "boom 1" in outbox[0] and "boom 3" in outbox[1]
+
+
+def test_a_fault_does_not_stand_for_the_outage_that_follows_it(new_home):
+    home, tests = new_home(), [("test_a", f"test_{number}", 1) for number in range(40)]
+    home.settings_file.write_text('notifications.webhook_env = "UNSET"')
+    cut_short = junit(*tests[:5]).replace("</testsuite>", '<error message="boom"/></testsuite>')
+    outage = junit(*((*test, '<failure message="down"/>') for test in tests))
+    for number, report in enumerate([junit(*tests), cut_short, outage]):
+        ingest(home, report, commit=f"c{number}", date=day(number))
+        build(home)
+        with open_notifier(home) as notifier, connect(home.root) as database:
+            notifier.queue_findings(database)
+    outbox = json.loads((home.root / "notifications.json").read_text())["outbox"]
+    assert "1 faulty run on main" in outbox[0] and "1 outage on main" in outbox[-1]

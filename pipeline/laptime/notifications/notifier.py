@@ -163,8 +163,8 @@ class Notifier:
                 [("project", "job", "config", "last_complete_at")],
             ),
             "fault": (
-                [run for run in found.faulty_runs if run["status"] != "outage"],
-                [("project", "job", "config", "last_faultless_at")],
+                [run | {"kind": "fault"} for run in found.faulty_runs if run["status"] != "outage"],
+                [("kind", "project", "job", "config", "last_faultless_at")],
             ),
             "breakage": (
                 [row for row in found.failing if row["is_broken"]],
