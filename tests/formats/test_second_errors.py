@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from laptime.core.messages import FURTHER_FAILURE
+from laptime.core.messages import FURTHER_FAILURE, signature
 from laptime.formats.parsing.parts import ROWS_IN_PART
 from tests.support import frame, junit, run_pytest
 
@@ -41,6 +41,8 @@ def further(report):
         ("vitest.xml", [["cleanup red"], ["cleanup red"]]),
         ("playwright.xml", [[CLEANUP], [CLEANUP], [SOFT, CLEANUP]]),
         ("playwright.json", [[CLEANUP], [CLEANUP], [SOFT, CLEANUP]]),
+        ("playwright_no_stack.xml", [[CLEANUP]] * 5),
+        ("playwright_no_stack.json", [[CLEANUP]] * 5),
         ("surefire.xml", [["java.lang.IllegalStateException: cleanup red"]]),
     ],
 )
@@ -82,3 +84,48 @@ def test_a_later_try_counts_if_it_fails_in_another_way(again, errors):
     report = (WRITTEN / "playwright.xml").read_text().partition("<testcase")[0]
     report += f'<testcase name="x" classname="a.spec.js"><failure message="no">{text}</failure>'
     assert further(f"{report}</testcase></testsuite></testsuites>") == [errors]
+
+
+def signature_of(*errors):
+    failures = "".join(f'<failure message="{error}"/>' for error in errors)
+    (message,) = frame(junit(("C", "x", 1, failures), suite="C"))["message"]
+    assert len(message) < 4000
+    return signature(message)
+
+
+@pytest.mark.parametrize(
+    "known",
+    [["old"] * 13, ["old"] * 500, ["a very long line " * 50], ["old", "a very long line " * 50]],
+    ids=["13 errors", "500 errors", "a long first error", "a long second error"],
+)
+def test_no_known_errors_hide_a_new_one(known):
+    assert signature_of(*known) != signature_of(*known, "wrong total")
+    assert signature_of(*known, "no reply") != signature_of(*known, "wrong total")
+    assert signature_of(*known, "no reply in 5 s") == signature_of(*known, "no reply in 70 s")
+
+
+@pytest.mark.parametrize("start", ["a long story " * 20, "w" * 300])
+def test_a_second_error_counts_to_its_end(start):
+    assert signature_of("old", f"{start} no reply") != signature_of("old", f"{start} wrong total")
+
+
+@pytest.mark.parametrize("repeats", [10, 15, 20, 100])
+def test_numbers_do_not_move_the_cut_of_a_second_error(repeats):
+    one, other = (f"no reply in {number} s, " * repeats for number in (5, 70))
+    assert signature_of("old", one) == signature_of("old", other)
+
+
+def test_a_second_error_with_no_message_counts_to_the_end_of_its_log():
+    def signature_with(cause):
+        log = ("a long line " * 10 + "\n") * 11 + cause
+        failures = f'<failure message="old"/><failure message="Failed">{log}</failure>'
+        return signature(frame(junit(("C", "x", 1, failures), suite="C"))["message"].item())
+
+    assert signature_with("no reply") != signature_with("wrong total")
+
+
+def test_playwrights_heading_is_no_error():
+    report = (WRITTEN / "playwright_no_stack.xml").read_text()
+    headed = report.replace("[  a.spec.js:", "[  [Mobile Chrome] \u203a my a.spec.js:")
+    assert headed != report
+    assert further(headed) == further(report)

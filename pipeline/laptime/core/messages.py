@@ -1,6 +1,7 @@
 """Failures' messages, and whether two of them tell of the same error."""
 
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 
 from laptime.core.hashing import short_hash
@@ -10,6 +11,7 @@ MESSAGE_LENGTH = 500
 FURTHER_FAILURE = "It also failed with: "
 """Begins a line at the end of a message, for each other failure of the same case."""
 _WORDS_OF_A_CUT_LINE = 20
+_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
 # These say that a test failed, but not how. The last two are Playwright's: its matcher, and in
 # older versions the test's place and title.
@@ -62,11 +64,17 @@ def _gist_of_one(message: str) -> str:
 
 def signature(message: str | None) -> str:
     """The same for messages that differ only in what changes from run to run, such as numbers."""
-    masked = _masked(gist(message))
-    if len(first_line(message)) == MESSAGE_LENGTH:
+    first, separator, further = (message or "").partition(f"\n{FURTHER_FAILURE}")
+    masked = _masked(_gist_of_one(first))
+    if len(first_line(first)) == MESSAGE_LENGTH:
         # Where such a line is cut depends on the numbers in it.
         masked = " ".join(re.findall(r"[^\W\d]+", masked)[:-1][:_WORDS_OF_A_CUT_LINE]) or masked[:1]
-    return short_hash(masked)
+    return short_hash(masked + _masked(separator + further))
+
+
+def fingerprint(messages: Iterable[str]) -> str:
+    """Stands in a message for errors that are left out. It has no digit, which would not count."""
+    return f"[{short_hash(*sorted(map(signature, messages))).translate(_AS_LETTERS)}]"
 
 
 def _masked(text: str) -> str:

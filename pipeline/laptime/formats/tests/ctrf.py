@@ -122,4 +122,4 @@ def _text(lines: list[str] | str | None) -> str:
     return "".join(piece if piece.endswith("\n") else f"{piece}\n" for piece in pieces)
 
 
-FORMAT = Format("ctrf", TEST_CASES, recognises, read, version=2, twin_rank=6)
+FORMAT = Format("ctrf", TEST_CASES, recognises, read, version=3, twin_rank=6)

@@ -107,5 +107,5 @@ def recognises(document: Document) -> bool:
 
 
 FORMAT = Format(
-    "go-test", TEST_CASES, recognises, read, version=2, twin_rank=1, takes_json_lines=True
+    "go-test", TEST_CASES, recognises, read, version=3, twin_rank=1, takes_json_lines=True
 )

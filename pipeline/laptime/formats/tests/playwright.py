@@ -142,4 +142,4 @@ def _said(result: _Result) -> Said:
     return Said(message.partition("\n")[0], "\n\n".join(traces), stdout, stderr)
 
 
-FORMAT = Format("playwright", TEST_CASES, recognises, read, version=2, twin_rank=1)
+FORMAT = Format("playwright", TEST_CASES, recognises, read, version=3, twin_rank=1)

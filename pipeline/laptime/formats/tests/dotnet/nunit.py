@@ -106,4 +106,4 @@ def recognises(document: Document) -> bool:
     return document.xml_root in _ROOTS and not is_allure and any(x in document.head for x in marks)
 
 
-FORMAT = Format("nunit", TEST_CASES, recognises, read, version=2, twin_rank=4)
+FORMAT = Format("nunit", TEST_CASES, recognises, read, version=3, twin_rank=4)

@@ -109,4 +109,4 @@ def recognises(document: Document) -> bool:
     return document.xml_root == "TestRun" and any(mark in document.head for mark in marks)
 
 
-FORMAT = Format("trx", TEST_CASES, recognises, read, version=2, twin_rank=3)
+FORMAT = Format("trx", TEST_CASES, recognises, read, version=3, twin_rank=3)

@@ -49,4 +49,4 @@ def recognises(document: Document) -> bool:
     return document.xml_root in _ROOTS and any(mark in document.head for mark in marks)
 
 
-FORMAT = Format("xunit", TEST_CASES, recognises, read, version=2, twin_rank=5)
+FORMAT = Format("xunit", TEST_CASES, recognises, read, version=3, twin_rank=5)

@@ -38,4 +38,4 @@ def read(document: Document) -> Contents:
     return as_contents(scan(document), document, document.labels)
 
 
-FORMAT = Format("junit", TEST_CASES, recognises, read, version=8, twin_rank=2)
+FORMAT = Format("junit", TEST_CASES, recognises, read, version=9, twin_rank=2)

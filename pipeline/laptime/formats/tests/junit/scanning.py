@@ -14,7 +14,7 @@ from laptime.formats.tests.junit.case import FAILURE_TAGS, RERUN_TAGS, STATING, 
 from laptime.formats.tests.junit.runners import Runner
 from laptime.formats.tests.report import messages, outcomes
 from laptime.formats.tests.report.attempt_texts import OUTPUTS
-from laptime.formats.tests.report.cases import NO_NAME, Report
+from laptime.formats.tests.report.cases import NO_NAME, Report, Teardown
 from laptime.formats.tests.report.details import Part
 from laptime.formats.tests.report.suites import Span, seconds_in, stated_seconds
 
@@ -283,8 +283,8 @@ class _Scanner:
         elif (case.message or "").startswith(("failed on teardown", "test teardown failure")):
             index = self._failed.pop(hash(node_id), None)
             if index is not None:
-                self._report.teardowns[index] = time
-                self._report.further_failures[index] = messages.as_further(case.message or "")
+                said = messages.as_further(case.message or "")
+                self._report.teardowns[index] = Teardown(time, said)
                 self._keep_setups(case, index)
                 self._report.details.add([index], case.texts().parts())
                 return True

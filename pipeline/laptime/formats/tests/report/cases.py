@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import polars as pl
 
@@ -22,6 +23,13 @@ Cells = tuple[int | None, str, str, str, str | None, str, str | None, str, int, 
 """One for each of those columns."""
 
 
+class Teardown(NamedTuple):
+    """What it adds to its test's time and message."""
+
+    time: str
+    message: str
+
+
 @dataclass
 class Report:
     cases: FrameParts = field(default_factory=FrameParts)
@@ -30,10 +38,8 @@ class Report:
     suites: Suites = field(default_factory=Suites)
     setups: dict[str, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))
     """For each column of set-up times, those of the few cases that have one, by index."""
-    teardowns: dict[int, str] = field(default_factory=dict)
-    """The time of a failed test's failed teardown, by the test's index."""
-    further_failures: dict[int, str] = field(default_factory=dict)
-    """What that teardown adds to the test's message, likewise."""
+    teardowns: dict[int, Teardown] = field(default_factory=dict)
+    """Those that failed after their test did, by the test's index."""
     outlived_failures: list[int] = field(default_factory=list)
     """The indexes of the failures after which a test of the same file passed."""
     last_failures: dict[object, list[int]] = field(default_factory=lambda: defaultdict(list))

@@ -2,32 +2,32 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from laptime.core.masking import masked
 from laptime.core.messages import (
     FURTHER_FAILURE,
     MESSAGE_LENGTH,
+    fingerprint,
     first_line,
     gist,
     is_bare,
     signature,
 )
 from laptime.core.text import counted, shown
+from laptime.formats.tests.report.playwright_errors import tries_in
 
 _LINES_KEPT, _LINE_LENGTH = 12, 200
+# Of further errors. A fingerprint stands for the rest.
+_ERRORS_KEPT, _WORDS_KEPT = 12, 30
 # A secret that is cut short may no longer look like one, so more is masked than is kept.
 _LONGEST_SECRET, _READ = 2000, 100_000
 # The lines that Go and Playwright put around a test's output.
-_FRAMING = re.compile(r"=== (RUN|PAUSE|CONT|NAME)|--- (FAIL|PASS|SKIP): |(\S+ › )?\S+:\d+:\d+ › ")  # noqa: RUF001
+_FRAMING = re.compile(r"=== (RUN|PAUSE|CONT|NAME)|--- (FAIL|PASS|SKIP): |.*?:\d+:\d+ › ")  # noqa: RUF001
 # What follows the cause: Go's stacks, and Playwright's code, stack and log of calls.
 _AFTERMATH = re.compile(r"^goroutine \d+ \[|^[ >]+\d+ \||^ +at \S*/|^ *Call log:", re.MULTILINE)
 # Java puts a failed cleanup in the test's trace, and NUnit and MSTest in its message.
 _CLEANUP = re.compile(r"\n[ \t]*(?:Suppressed: |(?=TearDown : |TestCleanup method ))(.+)")
-# Playwright puts each of a try's errors after the stack of the one before.
-_PLAYWRIGHTS_STACK = re.compile(r"^ +at \S.*\n *\n(?= *\S)(?! +at \S)", re.MULTILINE)
-_PLAYWRIGHTS_RETRY = re.compile(r"^ +Retry #\d.*", re.MULTILINE)
-_PLAYWRIGHTS_FILES = re.compile(r"^ +(?:attachment #\d|Error Context: )", re.MULTILINE)
 
 Failure = tuple[str, str]
 """Its message as the report states it, and its trace."""
@@ -41,33 +41,35 @@ def kept_message(
     They all count, or a known failure would hide any new error that follows it.
     """
     first, *later = _tries(runner, failure)
-    errors = first + [_own_message(*other) for other in others[:_LINES_KEPT]]
-    later += (each for retry in retries[:_LINES_KEPT] for each in _tries(runner, retry))
-    for error in chain.from_iterable(later):
-        if signature(error) not in map(signature, errors):
-            errors.append(error)
-    own = _own_message(*failure) if runner == "playwright" else first[0]
-    return own + "".join(map(as_further, errors[1 : _LINES_KEPT + 1])) or None
+    errors = first + [_own_message(*other) for other in others]
+    later += (each for retry in retries for each in _tries(runner, retry))
+    if later:
+        known = set(map(signature, errors))
+        again = {signature(error): error for error in chain.from_iterable(later)}
+        errors += (error for key, error in again.items() if key not in known)
+    further, rest = errors[1 : _ERRORS_KEPT + 1], errors[_ERRORS_KEPT + 1 :]
+    if rest:
+        further.append(f"{counted(len(rest), 'more error')} {fingerprint(rest)}")
+    return _own_message(*failure) + "".join(map(as_further, further)) or None
 
 
 def _tries(runner: str, failure: Failure) -> list[list[str]]:
     """The errors that one failure tells of. Only Playwright's may hold several tries."""
     stated, trace = failure
     if runner == "playwright" and trace.strip():
-        return list(map(_playwrights_errors, _PLAYWRIGHTS_RETRY.split(trace)[:_LINES_KEPT]))
-    return [[_own_message(*failure), *dict.fromkeys(_CLEANUP.findall(f"{stated}\n{trace}"))]]
-
-
-def _playwrights_errors(one_try: str) -> list[str]:
-    text = _PLAYWRIGHTS_FILES.split(one_try, maxsplit=1)[0]
-    errors = ("\n".join(_lines_of(error)) for error in _PLAYWRIGHTS_STACK.split(text))
-    return list(filter(None, islice(errors, _LINES_KEPT))) or [""]
+        tries = (["\n".join(_lines_of(error)) for error in each] for each in tries_in(trace))
+        return [list(filter(None, errors)) or [""] for errors in tries]
+    cleanups = dict.fromkeys(_CLEANUP.findall(f"{stated}\n{trace}"))
+    return [[_own_message(*failure), *(_start(line, MESSAGE_LENGTH) for line in cleanups)]]
 
 
 def as_further(message: str) -> str:
-    """What goes at the end of a case's message, for another failure that it had."""
-    said = " ".join(gist(_start(message, MESSAGE_LENGTH)).split())
-    return f"\n{FURTHER_FAILURE}{said[:_LINE_LENGTH]}"
+    """What goes at the end of a case's message, for the kept message of another failure."""
+    words = gist(message).split()
+    # By words, since the length of a number would move any other cut.
+    if len(words) > _WORDS_KEPT or len(first_line(message)) == MESSAGE_LENGTH:
+        words = [*words[:-1][:_WORDS_KEPT], "...", fingerprint([message])]
+    return f"\n{FURTHER_FAILURE}{' '.join(words)}"
 
 
 def _own_message(stated: str, trace: str) -> str:

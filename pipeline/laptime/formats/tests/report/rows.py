@@ -42,8 +42,8 @@ def as_contents(report: Report, document: Document, notation: Labels) -> Content
         ]
         cases.add(pl.DataFrame(columns))
     cases.take_columns(report.cases, _AS_SCANNED)
-    if report.further_failures:
-        cases = FrameParts(_with_further_failures(cases, report.further_failures))
+    if further := {index: teardown.message for index, teardown in report.teardowns.items()}:
+        cases = FrameParts(_with_further_failures(cases, further))
     return Contents(
         {TEST_CASES: cases},
         suites.started_at(report.suites, document.notes),

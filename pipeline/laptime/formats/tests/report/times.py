@@ -41,7 +41,7 @@ def case_seconds(report: Report, notes: Notes, notation: Labels) -> pl.Series:
     seconds = pl.concat(parts, rechunk=True)
     del parts
     if report.teardowns:
-        tests, more = list(report.teardowns), pl.Series(report.teardowns.values())
+        tests, more = list(report.teardowns), pl.Series(x.time for x in report.teardowns.values())
         seconds.scatter(tests, seconds.gather(tests) + _plain_seconds(more, mark).fill_null(0))
     if notation.unit:
         seconds *= seconds_per_unit(notation)
