@@ -26,7 +26,7 @@ _INSTANCE_SETTINGS = {
     "nux": {"enabled": False},
     # Capturing output starts two processes for each step. dbt's log is in the run's events.
     "compute_logs": {
-        "module": "dagster._core.storage.noop_compute_log_manager",
+        "module": "dagster.core.storage.noop_compute_log_manager",
         "class": "NoOpComputeLogManager",
     },
     "python_logs": {"python_log_level": "INFO"},
