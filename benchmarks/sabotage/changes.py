@@ -35,6 +35,8 @@ class Change:
     mishap: Mishap | None = None
     needs_passing_test: bool = False
     needs_red_main: bool = False
+    hides: bool = False
+    """It lands on the test that is red or in quarantine, wherever there is one."""
     may_be_traceless_in: str | None = None
     """A runner that is known to leave this break out of its report."""
     looks_like_a_loss: bool = False
@@ -147,6 +149,7 @@ BREAKS = (
     Change("a wrong answer", in_test(Fault.WRONG_ANSWER)),
     Change("a null answer", in_test(Fault.NO_ANSWER), TESTS),
     Change("an error or panic", in_test(Fault.EXCEPTION)),
+    Change("a cleanup that fails", in_test(Fault.CLEANUP), TESTS, hides=True),
     Change("an import", in_module(Fault.IMPORT), LOADED),
     Change("a syntax error", in_module(Fault.SYNTAX), TESTS),
     Change("a crash", in_test(Fault.CRASH)),

@@ -114,7 +114,7 @@ def _draw(main: Main, change: Change, context: Context, seed: str) -> Plan:
     ports = [test.port for test in main.suite.tests]
     if change.needs_passing_test:
         ports = [port for port in ports if port not in troubled]
-    elif troubled and aim.random() < AIMED_SHARE:
+    elif troubled and (change.hides or aim.random() < AIMED_SHARE):
         ports = list(troubled)
     port = aim.choice(ports)
 

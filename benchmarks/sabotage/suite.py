@@ -35,6 +35,8 @@ class Fault(Enum):
     KILL = auto()
     INTERRUPT = auto()
     SKIP = auto()
+    # It meets this at its end, whether or not it has failed.
+    CLEANUP = auto()
     # A kernel's time.
     NAN = auto()
     SLOWDOWN = auto()
@@ -54,7 +56,7 @@ class Test:
     fault: Fault | None = None
 
     def symptom(self, busy: frozenset[int]) -> str | None:
-        """What first goes wrong in it, leaving out the numbers."""
+        """What goes wrong in it, leaving out the numbers."""
         if self.fault not in (None, Fault.ASSERTION, Fault.WRONG_ANSWER, Fault.NO_ANSWER):
             return self.fault.name
         if self.port in busy:

@@ -28,11 +28,9 @@ def results(output: Output) -> list[Result]:
 
 def _result(case: ElementTree.Element) -> Result:
     name = f"{case.get('classname')} {case.get('name')}"
-    for ending in case:
-        if ending.tag in ("failure", "error", "skipped"):
-            error = f"{ending.get('message', '')} {ending.text}"
-            return Result(name, ending.tag, re.sub("[^A-Za-z]", "", error))
-    return Result(name, "passed", "")
+    endings = [ending for ending in case if ending.tag in ("failure", "error", "skipped")]
+    errors = " ".join(f"{ending.get('message', '')} {ending.text}" for ending in endings)
+    return Result(name, endings[0].tag if endings else "passed", re.sub("[^A-Za-z]", "", errors))
 
 
 def confirm_harmless(runner: RealRunner, jobs: Sequence[Job], busy: frozenset[int]) -> None:

@@ -60,6 +60,7 @@ STATEMENTS = {
     Fault.KILL: "network.Kill()",
     Fault.INTERRUPT: "network.Interrupt()",
     Fault.SKIP: 't.Skip("no database")',
+    Fault.CLEANUP: 't.Cleanup(func() { t.Error("the basket was not emptied") })',
 }
 
 

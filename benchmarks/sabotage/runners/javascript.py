@@ -38,11 +38,18 @@ PLAYWRIGHT_CONFIG = """\
 module.exports = { workers: 1, projects: [{ name: "chromium" }, { name: "firefox" }] };
 """
 
+EMPTY_BASKET = """\
+  const basket = [];
+  %s(() => {
+    if (basket.pop()) throw new Error("the basket was not emptied");
+  });"""
+
 _WAIT = "await new Promise((resolve) => setTimeout(resolve, 2000));"
 STATEMENTS = {
     Fault.EXCEPTION: "undefined.currency;",
     Fault.ONE_BROWSER: 'if (test.info().project.name === "firefox") undefined.currency;',
     Fault.UNHANDLED_ERROR: 'Promise.reject(new Error("the receipt was not sent"));',
+    Fault.CLEANUP: 'basket.push("an item");',
     Fault.CRASH: f'process.kill(process.pid, "SIGABRT"); {_WAIT}',
     Fault.EXIT: "process.exit(0);",
     Fault.KILL: f'process.kill(Number(process.env.RUNNER_PID), "SIGKILL"); {_WAIT}',
@@ -56,6 +63,7 @@ class NodeRunner(RealRunner):
     config_files: ClassVar[Mapping[str, str]] = {}
     test_library: ClassVar[str]
     describe: ClassVar[str] = "describe"
+    after_each: ClassVar[str] = "afterEach"
 
     def __init__(self, scratch: Path) -> None:
         super().__init__(scratch)
@@ -95,12 +103,14 @@ class NodeRunner(RealRunner):
     def _tests(self, module: Module) -> str:
         src = "../" * (1 + module.folder.count("/")) + "src"
         is_amiss = module.fault is Fault.IMPORT
+        cleans_up = any(test.fault is Fault.CLEANUP for test in module.tests)
         return lines(
             *["// A remark."] * module.comment_lines,
-            self.importing("describe, expect, test", self.test_library),
+            self.importing("afterEach, describe, expect, test", self.test_library),
             self.importing("connect", f"{src}/network.js"),
             self.importing("total", f"{src}/{'currencies' if is_amiss else module.name}.js"),
             f'\n{self.describe}("{module.name}", () => {{',
+            EMPTY_BASKET % self.after_each if cleans_up else None,
             *(self._test(module, test) for test in module.tests),
             "});",
         )
@@ -150,6 +160,7 @@ class Playwright(CommonJsRunner):
     config_files: ClassVar = {"playwright.config.js": PLAYWRIGHT_CONFIG}
     test_library = "@playwright/test"
     describe = "test.describe"
+    after_each = "test.afterEach"
     results_per_test = 2
 
 

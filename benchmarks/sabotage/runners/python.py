@@ -26,6 +26,7 @@ STATEMENTS = {
     Fault.KILL: 'os.kill(int(os.environ["RUNNER_PID"]), signal.SIGKILL)',
     Fault.INTERRUPT: 'os.kill(int(os.environ["RUNNER_PID"]), signal.SIGINT)',
     Fault.SKIP: 'pytest.skip("no database")',
+    Fault.CLEANUP: 'request.addfinalizer(lambda: os.remove("basket.lock"))',
 }
 
 
@@ -67,8 +68,9 @@ def _tests(module: Module) -> str:
 
 
 def _test(module: Module, test: Test) -> str:
+    fixtures = "request" if test.fault is Fault.CLEANUP else ""
     return lines(
-        f"def test_{test.name.replace(' ', '_')}():",
+        f"def test_{test.name.replace(' ', '_')}({fixtures}):",
         f"    {STATEMENTS[test.fault]}" if test.fault in STATEMENTS else None,
         f"    connect({test.port})",
         f"    assert total({test.quantity}) == {module.expected(test)}",
