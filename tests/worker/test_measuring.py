@@ -73,6 +73,12 @@ def test_inputs_for_kernels_that_a_cpu_lacks_pass_on_the_meta_device(name):
         assert next(tensors_in(answer)).is_meta
 
 
+def test_weights_that_are_packed_with_their_scales_are_bytes():
+    case = aten.resolve("dyn_quant_pack_4bit_weight").case(Inputs([8, 4, 64], torch.float32, CPU))
+    assert case.arguments[0].dtype == torch.uint8
+    assert case().numel() > 0
+
+
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
 def test_the_mode_of_each_row_is_no_tie(dtype):
     case = aten.resolve("mode").case(Inputs([64, 64], dtype, CPU))

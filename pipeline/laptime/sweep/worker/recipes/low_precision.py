@@ -43,6 +43,12 @@ def _pack_int4(s: Inputs) -> Call:
     return call("_convert_weight_to_int4pack", pairs, _INNER_K_TILES)
 
 
+def _pack_int4_with_scales(s: Inputs) -> Call:
+    _, _, n, k = _sizes(s)
+    pairs, scales = s.index(256, n, k // 2).to(torch.uint8), s.x(n, k // _GROUP_SIZE)
+    return call("_dyn_quant_pack_4bit_weight", pairs, scales, None, _GROUP_SIZE, k, n)
+
+
 def _int4_mm(s: Inputs) -> Call:
     _, m, n, k = _sizes(s)
     weights, groups = s.index(1 << 30, n, k // 8).int(), k // _GROUP_SIZE
@@ -66,6 +72,7 @@ MATRIX: dict[str, Build] = {
     "scaled_mm": _scaled_mm,
     "scaled_grouped_mm": _scaled_grouped_mm,
     "convert_weight_to_int4pack": _pack_int4,
+    "dyn_quant_pack_4bit_weight": _pack_int4_with_scales,
     "weight_int4pack_mm_with_scales_and_zeros": _int4_mm,
     "sparse_semi_structured_mm": _sparse_mm,
 }
