@@ -167,6 +167,13 @@ COLLECTION = '<error message="collection failure">in /{}/tests/test_a.py\nE   {}
         (said("lost 0x7f3a at '/tmp/tmpab_c/x'"), said("lost 0xffee at '/tmp/tmpz/x'"), True),
         (said("no job 'a8Kq2x'"), said("no job 'Zz91b'"), True),
         (said("x " + "12345 " * 200), said("x " + "1234 " * 200), True),
+        (said("x " + "1 " * 200), said("x " + "1234 " * 200), True),
+        (said("x " + "12 in " * 30_000), said("x " + "1234 in " * 30_000), True),
+        (said("a long story " * 99 + "timeout"), said("a long story " * 99 + "wrong"), False),
+        (jest("a line\n" * 99 + "3"), jest("a line\n" * 99 + "50"), True),
+        (jest("a line\n" * 99 + "3"), jest("a line\n" * 99 + "undefined"), False),
+        (go("got 1, " * 99), go("got 22, " * 99), True),
+        (go("got 1, " * 99 + "timeout"), go("got 1, " * 99 + "wrong total"), False),
         (said("KeyError: 'user'"), said("KeyError: 'price'"), False),
         (said("failed on setup with 'OSError: 3 s'"), said("failed on setup with 'E: 3 s'"), False),
         (

@@ -1,17 +1,17 @@
 """Failures' messages, and whether two of them tell of the same error."""
 
 import re
-from collections.abc import Iterable
 from itertools import takewhile
 
 from laptime.core.hashing import short_hash
 
-MESSAGE_LENGTH = 500
-"""How much of a message is stored."""
 FURTHER_FAILURE = "It also failed with: "
 """Begins a line at the end of a message, for each other failure of the same case."""
-_WORDS_OF_A_CUT_LINE = 20
-_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
+LONGEST_READ = 100_000
+"""Readers look at no more of one error."""
+# Where a reader stops depends on the numbers before, so less than that is compared.
+_COMPARED = LONGEST_READ // 5
+_FINGERPRINT = re.compile(r"\n\[cut short, from ([0-9a-f]{16})\]")
 
 # These say that a test failed, but not how. The last two are Playwright's: its matcher, and in
 # older versions the test's place and title.
@@ -46,35 +46,40 @@ def is_bare(message: str) -> bool:
 
 def gist(message: str | None) -> str:
     """The lines that say what went wrong: the first, and more if any error could begin so."""
-    first, *others = (message or "").split(f"\n{FURTHER_FAILURE}")
+    first, *others = _errors_in(_FINGERPRINT.sub("", message or ""))
     return f"\n{FURTHER_FAILURE}".join([_gist_of_one(first), *others])
 
 
-def _gist_of_one(message: str) -> str:
-    first, *rest = message.split("\n")
+def signature(message: str | None) -> str:
+    """The same for messages that differ only in what changes from run to run, such as numbers."""
+    first, *others = map(_signature_of_one, _errors_in(message or ""))
+    return short_hash(first, *others) if others else first
+
+
+def standing_for(message: str, shorter: str) -> str:
+    """`shorter`, with what it needs to have the signature of `message`."""
+    if shorter == message or signature(shorter) == (whole := signature(message)):
+        return shorter
+    return f"{shorter}\n[cut short, from {whole}]"
+
+
+def _errors_in(message: str) -> list[str]:
+    return message.split(f"\n{FURTHER_FAILURE}")
+
+
+def _gist_of_one(error: str) -> str:
+    first, *rest = error.split("\n")
     if not (is_bare(first) or _OPENING.fullmatch(_masked(first))):
         return first.strip()
-    if len(message) == MESSAGE_LENGTH:
-        # The last line is cut short, at a place that depends on the numbers before it.
-        rest = rest[:-1]
     lines = filter(None, map(str.strip, rest))
     said = list(takewhile(lambda line: not _STACK_FRAME.match(line), lines))
     return "\n".join(said if said and is_bare(first) else [first.strip(), *said])
 
 
-def signature(message: str | None) -> str:
-    """The same for messages that differ only in what changes from run to run, such as numbers."""
-    first, separator, further = (message or "").partition(f"\n{FURTHER_FAILURE}")
-    masked = _masked(_gist_of_one(first))
-    if len(first_line(first)) == MESSAGE_LENGTH:
-        # Where such a line is cut depends on the numbers in it.
-        masked = " ".join(re.findall(r"[^\W\d]+", masked)[:-1][:_WORDS_OF_A_CUT_LINE]) or masked[:1]
-    return short_hash(masked + _masked(separator + further))
-
-
-def fingerprint(messages: Iterable[str]) -> str:
-    """Stands in a message for errors that are left out. It has no digit, which would not count."""
-    return f"[{short_hash(*sorted(map(signature, messages))).translate(_AS_LETTERS)}]"
+def _signature_of_one(error: str) -> str:
+    if stated := _FINGERPRINT.search(error):
+        return stated[1]
+    return short_hash(_masked(_gist_of_one(error))[:_COMPARED].split())
 
 
 def _masked(text: str) -> str:

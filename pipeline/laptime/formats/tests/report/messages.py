@@ -7,21 +7,19 @@ from itertools import chain
 from laptime.core.masking import masked
 from laptime.core.messages import (
     FURTHER_FAILURE,
-    MESSAGE_LENGTH,
-    fingerprint,
+    LONGEST_READ,
     first_line,
     gist,
     is_bare,
     signature,
+    standing_for,
 )
 from laptime.core.text import counted, shown
 from laptime.formats.tests.report.playwright_errors import tries_in
 
+_MESSAGE_LENGTH = 500
 _LINES_KEPT, _LINE_LENGTH = 12, 200
-# Of further errors. A fingerprint stands for the rest.
-_ERRORS_KEPT, _WORDS_KEPT = 12, 30
-# A secret that is cut short may no longer look like one, so more is masked than is kept.
-_LONGEST_SECRET, _READ = 2000, 100_000
+_ERRORS_KEPT = 12
 # The lines that Go and Playwright put around a test's output.
 _FRAMING = re.compile(r"=== (RUN|PAUSE|CONT|NAME)|--- (FAIL|PASS|SKIP): |.*?:\d+:\d+ › ")  # noqa: RUF001
 # What follows the cause: Go's stacks, and Playwright's code, stack and log of calls.
@@ -49,7 +47,8 @@ def kept_message(
         errors += (error for key, error in again.items() if key not in known)
     further, rest = errors[1 : _ERRORS_KEPT + 1], errors[_ERRORS_KEPT + 1 :]
     if rest:
-        further.append(f"{counted(len(rest), 'more error')} {fingerprint(rest)}")
+        whole = f"\n{FURTHER_FAILURE}".join(rest)
+        further.append(standing_for(whole, counted(len(rest), "more error")))
     return _own_message(*failure) + "".join(map(as_further, further)) or None
 
 
@@ -60,33 +59,32 @@ def _tries(runner: str, failure: Failure) -> list[list[str]]:
         tries = (["\n".join(_lines_of(error)) for error in each] for each in tries_in(trace))
         return [list(filter(None, errors)) or [""] for errors in tries]
     cleanups = dict.fromkeys(_CLEANUP.findall(f"{stated}\n{trace}"))
-    return [[_own_message(*failure), *(_start(line, MESSAGE_LENGTH) for line in cleanups)]]
+    return [[_own_message(*failure), *map(_read, cleanups)]]
 
 
 def as_further(message: str) -> str:
-    """What goes at the end of a case's message, for the kept message of another failure."""
-    words = gist(message).split()
-    # By words, since the length of a number would move any other cut.
-    if len(words) > _WORDS_KEPT or len(first_line(message)) == MESSAGE_LENGTH:
-        words = [*words[:-1][:_WORDS_KEPT], "...", fingerprint([message])]
-    return f"\n{FURTHER_FAILURE}{' '.join(words)}"
+    """What goes at the end of a case's message, for the masked message of another failure."""
+    line = " ".join(gist(message).split())
+    return f"\n{FURTHER_FAILURE}{standing_for(message, line[:_LINE_LENGTH])}"
 
 
 def _own_message(stated: str, trace: str) -> str:
     """Jest and others state no message, and gotestsum's is always `Failed`."""
     if not (is_bare(stated) and trace.strip()):
-        return _start(stated or trace.strip(), MESSAGE_LENGTH)
+        whole = _read(stated or trace.strip())
+        return standing_for(whole, whole[:_MESSAGE_LENGTH])
     # Such a trace is a log, and the cause is at its end.
-    return "\n".join([_start(stated, _LINE_LENGTH), *_lines_of(trace)[-_LINES_KEPT:]])
+    lines = [_read(stated), *_lines_of(trace)[-_LINES_KEPT:]]
+    return standing_for("\n".join(lines), "\n".join(line[:_LINE_LENGTH] for line in lines))
 
 
 def _lines_of(log: str) -> list[str]:
-    said = map(str.strip, masked(_AFTERMATH.split(log, maxsplit=1)[0][-_READ:]).splitlines())
-    return [line[:_LINE_LENGTH] for line in said if line and not _FRAMING.match(line)]
+    said = _read(_AFTERMATH.split(log, maxsplit=1)[0][-LONGEST_READ:])
+    return [line for line in map(str.strip, said.splitlines()) if line and not _FRAMING.match(line)]
 
 
 def outside_any_test(said: str) -> str:
-    text = first_line(_start(said.strip(), MESSAGE_LENGTH))
+    text = first_line(_read(said.strip()))
     return "a failure lies outside any test" + (f" ({shown(text, _LINE_LENGTH)})" if text else "")
 
 
@@ -94,5 +92,6 @@ def that_no_test_has(subject: str, failure_count: int) -> str:
     return f"{subject} counts {counted(failure_count, 'failure')} that no test has"
 
 
-def _start(text: str, length: int) -> str:
-    return masked(text[: length + _LONGEST_SECRET])[:length]
+def _read(text: str) -> str:
+    """A secret that is cut short may no longer look like one, so far more is masked than kept."""
+    return masked(text[:LONGEST_READ])
