@@ -17,9 +17,10 @@ _SPREAD_ALLOWANCE = 1.02
 
 def pack(items: Sequence[Item], shard_count: int, lanes: int, shard_s: float = 0) -> Plan:
     """`items` must come in an order that does not vary: it breaks ties."""
-    ordered = sorted(items, key=attrgetter("predicted_s"), reverse=True)
-    serial = [item for item in ordered if item.serial]
-    others = [item for item in ordered if not item.serial]
+    serial = [item for item in items if item.serial]
+    others = [item for item in items if not item.serial]
+    for group in (serial, others):
+        group.sort(key=attrgetter("predicted_s"), reverse=True)
     spread = _best_spread(serial, others, shard_count, lanes)
     dealt = _deal(serial, others, shard_count, lanes, spread)
     # A shard with nothing to run still starts, and collects every test.
