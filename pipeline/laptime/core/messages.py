@@ -22,6 +22,13 @@ _BARE = re.compile(
 )
 # Every failed assertion of Jest begins alike, and so do pytest's comparisons of numbers.
 _OPENING = re.compile(r".*\bexpect\(.*|(\w*Error:? ?)?(assert (#|True|False|None|not|\W)*)?")
+# pytest, unittest and Vitest shorten large values in the first line, and then show what differs.
+_ABRIDGED = re.compile(
+    r"(AssertionError:|assert|expected) .*?(\.\.\.|…|\[\d+ chars\]|Array\(\d|\{ Object \()"
+    r"|(Error: )?Snapshot .* mismatched"
+)
+# Where a diff points to characters. It does so or not, depending on the numbers in a line.
+_POINTERS = re.compile(r"\?[\s^+-]*")
 _STACK_FRAME = re.compile(r'at \S.*(:\d+|<anonymous>|\))$|File ".*", line \d|❯ ')  # noqa: RUF001
 _CHANGES_BY_ITSELF = re.compile(
     r"""
@@ -42,6 +49,10 @@ def first_line(message: str | None) -> str:
 
 def is_bare(message: str) -> bool:
     return bool(_BARE.fullmatch(message))
+
+
+def is_abridged(message: str) -> bool:
+    return bool(_ABRIDGED.match(message))
 
 
 def gist(message: str | None) -> str:
@@ -69,9 +80,9 @@ def _errors_in(message: str) -> list[str]:
 
 def _gist_of_one(error: str) -> str:
     first, *rest = error.split("\n")
-    if not (is_bare(first) or _OPENING.fullmatch(_masked(first))):
+    if not (is_bare(first) or is_abridged(first) or _OPENING.fullmatch(_masked(first))):
         return first.strip()
-    lines = filter(None, map(str.strip, rest))
+    lines = (line for line in map(str.strip, rest) if line and not _POINTERS.fullmatch(line))
     said = list(takewhile(lambda line: not _STACK_FRAME.match(line), lines))
     return "\n".join(said if said and is_bare(first) else [first.strip(), *said])
 
@@ -79,7 +90,11 @@ def _gist_of_one(error: str) -> str:
 def _signature_of_one(error: str) -> str:
     if stated := _FINGERPRINT.search(error):
         return stated[1]
-    return short_hash(_masked(_gist_of_one(error))[:_COMPARED].split())
+    lines = _masked(_gist_of_one(error))[:_COMPARED].split("\n")
+    if is_abridged(error):
+        # Python lists the items that differ in another order each time.
+        lines[1:] = sorted(lines[1:])
+    return short_hash(" ".join(lines).split())
 
 
 def _masked(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import chain
+from textwrap import dedent
 
 from laptime.core.masking import masked
 from laptime.core.messages import (
@@ -10,6 +11,7 @@ from laptime.core.messages import (
     LONGEST_READ,
     first_line,
     gist,
+    is_abridged,
     is_bare,
     signature,
     standing_for,
@@ -26,6 +28,8 @@ _FRAMING = re.compile(r"=== (RUN|PAUSE|CONT|NAME)|--- (FAIL|PASS|SKIP): |.*?:\d+
 _AFTERMATH = re.compile(r"^goroutine \d+ \[|^[ >]+\d+ \||^ +at \S*/|^ *Call log:", re.MULTILINE)
 # Java puts a failed cleanup in the test's trace, and NUnit and MSTest in its message.
 _CLEANUP = re.compile(r"\n[ \t]*(?:Suppressed: |(?=TearDown : |TestCleanup method ))(.+)")
+_PYTESTS_CUT = "; full report in element text]"
+_PYTESTS_ERROR = re.compile(r"^E .*(?:\nE(?: .*)?$)*", re.MULTILINE)
 
 Failure = tuple[str, str]
 """Its message as the report states it, and its trace."""
@@ -71,11 +75,25 @@ def as_further(message: str) -> str:
 def _own_message(stated: str, trace: str) -> str:
     """Jest and others state no message, and gotestsum's is always `Failed`."""
     if not (is_bare(stated) and trace.strip()):
-        whole = _read(stated or trace.strip())
+        whole = _read(_in_full(stated, trace) or trace.strip())
         return standing_for(whole, whole[:_MESSAGE_LENGTH])
-    # Such a trace is a log, and the cause is at its end.
-    lines = [_read(stated), *_lines_of(trace)[-_LINES_KEPT:]]
-    return standing_for("\n".join(lines), "\n".join(line[:_LINE_LENGTH] for line in lines))
+    # Such a trace is a log, and the cause is at its end. But all of a matcher's diff counts.
+    first, lines = _read(stated), _lines_of(trace)
+    last = lines[-_LINES_KEPT:]
+    whole = "\n".join([first, *(lines if stated.startswith("expect(") else last)])
+    return standing_for(whole, "\n".join(line[:_LINE_LENGTH] for line in (first, *last)))
+
+
+def _in_full(stated: str, trace: str) -> str:
+    """Vitest has what differs only in its trace, and pytest the end of a long message."""
+    if is_abridged(stated) and stated in first_line(trace.lstrip()):
+        return stated + trace.partition(stated)[2].rstrip()
+    if _PYTESTS_CUT in stated and (errors := _PYTESTS_ERROR.findall(trace)):
+        error = dedent(errors[-1][1:].replace("\nE", "\n")).strip()
+        # Such as `failed on setup with`.
+        introduction = stated.partition(first_line(error)[:_LINE_LENGTH])[0]
+        return introduction + error
+    return stated
 
 
 def _lines_of(log: str) -> list[str]:
