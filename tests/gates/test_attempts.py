@@ -174,6 +174,8 @@ COLLECTION = '<error message="collection failure">in /{}/tests/test_a.py\nE   {}
         (jest("a line\n" * 99 + "3"), jest("a line\n" * 99 + "undefined"), False),
         (go("got 1, " * 99), go("got 22, " * 99), True),
         (go("got 1, " * 99 + "timeout"), go("got 1, " * 99 + "wrong total"), False),
+        # No pattern may try each way to read these numbers.
+        (said(f"assert {[1] * 60} == rows"), said(f"assert {[22] * 60} == rows"), True),
         (said("KeyError: 'user'"), said("KeyError: 'price'"), False),
         (said("failed on setup with 'OSError: 3 s'"), said("failed on setup with 'E: 3 s'"), False),
         (

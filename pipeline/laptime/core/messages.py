@@ -21,7 +21,7 @@ _BARE = re.compile(
     re.IGNORECASE,
 )
 # Every failed assertion of Jest begins alike, and so do pytest's comparisons of numbers.
-_OPENING = re.compile(r".*\bexpect\(.*|(\w*Error:? ?)?(assert (#|True|False|None|not|\W)*)?")
+_OPENING = re.compile(r".*\bexpect\(.*|(\w*Error:? ?)?(assert (True|False|None|not|\W)*)?")
 # pytest, unittest and Vitest shorten large values in the first line, and then show what differs.
 _ABRIDGED = re.compile(
     r"(AssertionError:|assert|expected) .*?(\.\.\.|…|\[\d+ chars\]|Array\(\d|\{ Object \()"
@@ -32,11 +32,11 @@ _POINTERS = re.compile(r"\?[\s^+-]*")
 _STACK_FRAME = re.compile(r'at \S.*(:\d+|<anonymous>|\))$|File ".*", line \d|❯ ')  # noqa: RUF001
 _CHANGES_BY_ITSELF = re.compile(
     r"""
-    (?:/tmp|/var/folders|\\Temp)[/\\][^\s'"]*         # a temporary file
-    | (?<![\w./])(?:/[\w.@-]+)+/(?=[\w-]+\.\w)           # the folder of a checkout or a library
+    (?:/tmp|/var/folders|\\Temp)[/\\][^\s'"]*          # a temporary file
+    | (?<![\w./])(?:/[\w.@-]+){1,40}/(?=[\w-]+\.\w)    # the folder of a checkout or a library
     | \b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b  # a UUID
     | \b0x[0-9a-f]+\b | \b(?=[a-f]*\d)[0-9a-f]{6,}\b   # an address or a hash
-    | (?<=['"])[\w.-]*\d[\w.-]*(?=['"])                # a quoted id
+    | (?<=['"])(?=[\w.-]*\d)[\w.-]+(?=['"])            # a quoted id
     | -?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?
     """,
     re.VERBOSE | re.IGNORECASE,
