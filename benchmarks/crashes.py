@@ -22,25 +22,31 @@ RUNS_KILLED_A_ROUND = 4
 AT_ONCE = 2
 
 
-def kill(home: Home, arguments: list[object], within_s: float, chance: random.Random) -> None:
-    """Half of the kills spare the command's children. One that comes too late is tried sooner."""
+def kill(home: Home, arguments: list[object], within_s: float, chance: random.Random) -> bool:
+    """Half of the kills spare the command's children. One that comes too late is tried sooner.
+
+    Returns whether it was in time, since the command then still had its work to do.
+    """
+    is_in_time = True
     while True:
         with killed(home, *arguments, with_children=chance.random() < 0.5) as process:
             after_s = chance.uniform(0.1, 1) * within_s
             try:
                 assert process.wait(after_s) == 0, process.stderr.read()
             except subprocess.TimeoutExpired:
-                return
-        within_s = after_s
+                return is_in_time
+        within_s, is_in_time = after_s, False
 
 
 def one_round(scene: Scene, home: Home, takes_s: dict[str, float], seed: int) -> Iterator[str]:
     """What each kill left published. Each falls on what the one before it left."""
-    chance = random.Random(seed)
+    chance, finished = random.Random(seed), set()
     for command, *arguments in [["ingest", scene.new_files], *[["run"]] * RUNS_KILLED_A_ROUND]:
-        kill(home, [command, *arguments], takes_s[command], chance)
+        if not kill(home, [command, *arguments], takes_s[command], chance):
+            finished.add(command)
         scene.check_whole(home)
-        yield f"{command} killed, {'old' if marts(home) == scene.old else 'new'} warehouse"
+        left = f"{'old' if marts(home) == scene.old else 'new'} warehouse"
+        yield f"{command} killed, {'with nothing left to do' if command in finished else left}"
         if command == "ingest":
             scene.ingest(home)
     laptime(home, "run")
