@@ -5,12 +5,14 @@ On a cluster they hit the coordinator, whose tasks go on running beside those of
 
 import random
 import subprocess
+import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
 from pathlib import Path
 
-from benchmarks.harness import Figure, best_of
+from benchmarks.harness import Figure
 from laptime.core.home import Home
 from laptime.warehouse.build import project
 from tests.faults.scene import Scene, killed
@@ -20,6 +22,13 @@ from tests.support import laptime, marts
 ROUNDS, ROUNDS_ON_A_CLUSTER = 10, 4
 RUNS_KILLED_A_ROUND = 4
 AT_ONCE = 2
+
+
+def seconds(home: Home, *arguments: object) -> float:
+    start = time.monotonic()
+    with killed(home, *arguments) as process:
+        assert process.wait() == 0, process.stderr.read()
+    return time.monotonic() - start
 
 
 def kill(home: Home, arguments: list[object], within_s: float, chance: random.Random) -> bool:
@@ -66,10 +75,9 @@ def run(scratch: Path) -> Iterator[Figure]:
 
 
 def rounds(scene: Scene, scratch: Path, count: int, name: str) -> Figure:
-    timed = scene.copy(scratch / "timed")
-    takes_s = {"ingest": best_of(1, lambda: laptime(timed, "ingest", scene.new_files))}
-    # Two at once run slower than this one, and kills must reach their last steps too.
-    takes_s["run"] = 1.7 * best_of(1, lambda: laptime(timed, "run"))
+    def timed(number: int) -> dict[str, float]:
+        home = scene.copy(scratch / f"timed-{number}")
+        return {"ingest": seconds(home, "ingest", scene.new_files), "run": seconds(home, "run")}
 
     def play(seed: int) -> list[str]:
         try:
@@ -78,6 +86,8 @@ def rounds(scene: Scene, scratch: Path, count: int, name: str) -> Figure:
             return [f"FAILED (round {seed}: {error})"]
 
     with ThreadPoolExecutor(AT_ONCE) as pool:
+        # As the rounds will run, or most kills would come too early or too late.
+        takes_s = min(pool.map(timed, range(AT_ONCE)), key=itemgetter("run"))
         outcomes = Counter(outcome for round in pool.map(play, range(count)) for outcome in round)
     failures = sum(outcome.startswith("FAILED") for outcome in outcomes)
     detail = "; ".join(f"{count} times {outcome}" for outcome, count in outcomes.most_common())
