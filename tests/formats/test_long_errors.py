@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from laptime.core.messages import signature
-from tests.support import frame, run_pytest
+from tests.support import frame, junit, run_pytest
 
 WRITTEN = Path(__file__).with_name("long_errors")
 COMPARES = """
@@ -73,3 +73,9 @@ def test_pytests_diff_counts_but_not_its_numbers_or_order(tmp_path):
     assert alike(main, of_run("old", "7")) == {True}
     assert alike(main, of_run("new", "1001")) == {False}
     assert len(set(main)) == len(main) == 6
+
+
+def test_a_message_stays_as_it_is_if_its_trace_lacks_the_rest():
+    message = "wrong [truncated; full report in element text]"
+    report = junit(("C", "x", 1, f'<failure message="{message}">E </failure>'), suite="C")
+    assert frame(report)["message"].item() == message

@@ -29,7 +29,7 @@ _AFTERMATH = re.compile(r"^goroutine \d+ \[|^[ >]+\d+ \||^ +at \S*/|^ *Call log:
 # Java puts a failed cleanup in the test's trace, and NUnit and MSTest in its message.
 _CLEANUP = re.compile(r"\n[ \t]*(?:Suppressed: |(?=TearDown : |TestCleanup method ))(.+)")
 _PYTESTS_CUT = "; full report in element text]"
-_PYTESTS_ERROR = re.compile(r"^E .*(?:\nE(?: .*)?$)*", re.MULTILINE)
+_PYTESTS_ERROR = re.compile(r"^E +\S.*(?:\nE(?: .*)?$)*", re.MULTILINE)
 
 Failure = tuple[str, str]
 """Its message as the report states it, and its trace."""
