@@ -53,7 +53,8 @@ def kept_message(
     if rest:
         whole = f"\n{FURTHER_FAILURE}".join(rest)
         further.append(standing_for(whole, counted(len(rest), "more error")))
-    return _own_message(*failure) + "".join(map(as_further, further)) or None
+    own = _own_message(*failure) if runner == "playwright" else first[0]
+    return own + "".join(map(as_further, further)) or None
 
 
 def _tries(runner: str, failure: Failure) -> list[list[str]]:
