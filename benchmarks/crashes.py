@@ -5,14 +5,13 @@ On a cluster they hit the coordinator, whose tasks go on running beside those of
 
 import random
 import subprocess
-import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from operator import itemgetter
 from pathlib import Path
 
-from benchmarks.harness import Figure
+from benchmarks.harness import Figure, best_of
 from laptime.core.home import Home
 from laptime.warehouse.build import project
 from tests.faults.scene import Scene, killed
@@ -25,10 +24,10 @@ AT_ONCE = 2
 
 
 def seconds(home: Home, *arguments: object) -> float:
-    start = time.monotonic()
     with killed(home, *arguments) as process:
-        assert process.wait() == 0, process.stderr.read()
-    return time.monotonic() - start
+        took_s = best_of(1, process.wait)
+        assert process.returncode == 0, process.stderr.read()
+    return took_s
 
 
 def kill(home: Home, arguments: list[object], within_s: float, chance: random.Random) -> bool:
